@@ -1,0 +1,1 @@
+//! Graph-building games: semi-random processes and Waiter–Client.

@@ -1,0 +1,1 @@
+//! The sprague command: solve impartial combinatorial games.

@@ -1,0 +1,1 @@
+//! Questions about ranges of positions: tables, losing positions and claims.

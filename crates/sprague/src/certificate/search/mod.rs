@@ -1,0 +1,1 @@
+//! Certificates of nimbers found by search.

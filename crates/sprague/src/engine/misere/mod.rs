@@ -1,0 +1,1 @@
+//! Misère theory: genus, canonical forms and quotients.

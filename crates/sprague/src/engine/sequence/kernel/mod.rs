@@ -1,0 +1,1 @@
+//! The vector kernel for finite octal codes and Grundy's game.

@@ -1,0 +1,1 @@
+//! Tables of games with several coordinates.

@@ -1,0 +1,18 @@
+//! Impartial combinatorial games: winners, winning moves, Grundy values, periods and misère theory.
+
+mod analysis;
+mod budget;
+mod certificate;
+mod engine;
+mod error;
+mod game;
+mod options;
+mod rules;
+mod text;
+mod value;
+
+pub use budget::{Budget, Progress};
+pub use error::{Error, ErrorKind, Place, Result};
+pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
+pub use options::{Methods, Options};
+pub use value::{Basis, Convention, Natural, Nimber, Outcome, Value};

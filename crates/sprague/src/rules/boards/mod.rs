@@ -1,0 +1,1 @@
+//! Games on boards and graphs.

@@ -1,0 +1,1 @@
+//! Graphs and posets that games are played on.

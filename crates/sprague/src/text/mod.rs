@@ -1,0 +1,3 @@
+//! Text as people type and save it.
+
+pub(crate) mod graph;

@@ -1,0 +1,63 @@
+//! How far an answer can be trusted.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Serialize;
+
+/// What an answer rests on. An answer built from several takes the greatest of their bases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    /// Worked out exhaustively from the rules.
+    Computed,
+    /// Given by a theorem whose conditions were checked.
+    Proved,
+    /// A pattern with no proof.
+    Conjectured,
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Computed => "computed",
+            Self::Proved => "proved",
+            Self::Conjectured => "conjectured",
+        })
+    }
+}
+
+/// An answer with its basis and, as a noun phrase, the method that gave it.
+#[derive(Clone, Debug)]
+pub(crate) struct Known<T> {
+    pub answer: T,
+    pub basis: Basis,
+    pub method: Cow<'static, str>,
+}
+
+impl<T> Known<T> {
+    pub fn new(answer: T, basis: Basis, method: impl Into<Cow<'static, str>>) -> Self {
+        Self { answer, basis, method: method.into() }
+    }
+
+    pub fn computed(answer: T, method: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(answer, Basis::Computed, method)
+    }
+
+    pub fn proved(answer: T, method: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(answer, Basis::Proved, method)
+    }
+
+    pub fn conjectured(answer: T, method: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(answer, Basis::Conjectured, method)
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Known<U> {
+        Known { answer: change(self.answer), basis: self.basis, method: self.method }
+    }
+
+    /// Weakens the basis to that of something the answer relied on.
+    pub fn resting_on(self, basis: Basis) -> Self {
+        Self { basis: self.basis.max(basis), ..self }
+    }
+}
