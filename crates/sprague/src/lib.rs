@@ -15,4 +15,5 @@ pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
 pub use options::{Methods, Options};
+pub use text::{read_file, read_stream, single_number, write_file};
 pub use value::{Basis, Convention, Natural, Nimber, Outcome, Value};
