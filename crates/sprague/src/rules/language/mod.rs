@@ -1,1 +1,44 @@
-//! The rule language.
+//! The rule language: games defined in a few lines that read like a paper's definition.
+//!
+//! Text becomes tokens, then syntax, then one typed intermediate form. The interpreter gives that
+//! form its meaning; everything faster is tested against it.
+
+pub(crate) mod arithmetic;
+mod datum;
+mod expression;
+mod game;
+mod interpret;
+pub(crate) mod ir;
+mod lexer;
+mod lower;
+mod operation;
+mod parser;
+mod position;
+mod source;
+mod syntax;
+
+use std::sync::Arc;
+
+pub(crate) use datum::{Datum, Type};
+pub(crate) use expression::Expression;
+pub(crate) use game::{Position, RuleGame, State};
+pub(crate) use interpret::{Machine, Target, Values};
+use lower::Resolver;
+use source::Source;
+
+use crate::Result;
+
+/// Reads rules. `origin` names the file in errors, `parameters` replace the values of `param`
+/// lines, and `resolve` finds the catalogue games that the rules call, by texts such as
+/// `slow-nim:k=2`.
+pub(crate) fn load(
+    origin: &str,
+    source: &str,
+    parameters: &[(String, String)],
+    resolve: &Resolver,
+) -> Result<RuleGame> {
+    let source = Source::new(origin, &source.replace("\r\n", "\n").replace('\r', "\n"));
+    let file = parser::file(&source)?;
+    let (program, parameters) = lower::file(source, &file, parameters, resolve)?;
+    Ok(RuleGame { program: Arc::new(program), parameters })
+}

@@ -1,0 +1,227 @@
+//! Loaded rules as a [`Game`].
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::datum::Datum;
+use super::interpret::{Machine, Target, Values};
+use super::ir::{Definition, Kind, Program, Rule};
+use crate::{Budget, Error, Flow, Game, Moves, Natural, Part, Result, Shape, Stop};
+
+/// The most coins in a row.
+const MOST_COINS: usize = 100_000;
+
+/// A game defined in the rule language.
+#[derive(Clone, Debug)]
+pub(crate) struct RuleGame {
+    pub(super) program: Arc<Program>,
+    pub(super) parameters: Vec<(String, Datum)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Position {
+    /// What a move that wins at once leaves. The opponent must reply here, and cannot.
+    Won,
+    Own(State),
+    /// A position of a catalogue game.
+    Foreign(Part),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct State {
+    pub game: usize,
+    pub values: Values,
+    /// The length of the row of coins, which only its written form needs.
+    pub coins: usize,
+}
+
+impl RuleGame {
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The game that is analysed.
+    pub fn main(&self) -> &Definition {
+        &self.program.games[0]
+    }
+
+    /// The position of a part, in a row of at least `coins` coins.
+    pub fn target(&self, (game, values): Target, coins: usize) -> Result<Position> {
+        let definition = &self.program.games[game];
+        if let Some(rules) = &definition.foreign {
+            let numbers = values.iter().filter_map(Datum::naturals).concat();
+            let part = rules.position(&numbers);
+            return Ok(Position::Foreign(part.map_err(|error| self.locate(game, error))?));
+        }
+        let rows = definition.coordinates.iter().zip(&values);
+        let rows = rows.filter(|((_, kind), _)| *kind == Kind::Coins).map(|(_, row)| row.items());
+        let last_head = |row: &[Datum]| row.last().map_or(0, |n| n.small().unwrap_or(usize::MAX));
+        let coins = rows.map(|row| last_head(row).max(coins)).max().unwrap_or(0);
+        if coins > MOST_COINS {
+            return Err(Error::too_large(format!("a row has more than {MOST_COINS} coins")));
+        }
+        Ok(Position::Own(State { game, values, coins }))
+    }
+
+    /// The position with these coordinates, and the defaults of any that are left out.
+    pub fn start(&self, game: usize, mut values: Values, coins: usize) -> Result<Position> {
+        let budget = Budget::default();
+        Machine::new(&self.program, &budget, &[]).complete(game, &mut values)?;
+        // A default below zero, as in `limit = n - 1` for the empty heap, allows nothing.
+        for value in values.iter_mut().filter(|value| matches!(value, Datum::Number(_))) {
+            *value = Datum::ZERO.max(value.clone());
+        }
+        self.target((game, values), coins)
+    }
+
+    /// Marks a game's name as the place of an error.
+    pub fn locate(&self, game: usize, error: Error) -> Error {
+        self.program.source.locate(self.program.games[game].span, error)
+    }
+
+    /// Says at which position an error in the rules arose.
+    pub fn blame(&self, state: &State, error: Error) -> Error {
+        const MOST_SHOWN: usize = 120;
+        let mut text = self.write_call(state);
+        if text.len() > MOST_SHOWN {
+            text = format!("{}…", &text[..text.floor_char_boundary(MOST_SHOWN)]);
+        }
+        error.context(format_args!("at the position {text}"))
+    }
+
+    fn label(&self, from: &State, machine: &Machine, rule: &Rule, to: &[Target]) -> String {
+        if let [(_, Kind::Coins)] = self.program.games[from.game].coordinates[..]
+            && let [(game, values)] = to
+            && *game == from.game
+        {
+            let (before, after) = (&from.values[0], &values[0]);
+            let all = before.items().iter().merge(after.items());
+            let turned = all.filter(|coin| before.contains(coin) != after.contains(coin));
+            return format!("turn {}", turned.format(", "));
+        }
+        let variables = rule.label.variables.iter();
+        let bindings = variables.map(|(name, slot)| format!("{name} = {}", machine.get(*slot)));
+        let with = if rule.label.variables.is_empty() { "" } else { " with " };
+        format!("{}{with}{}", rule.label.text, bindings.format(", "))
+    }
+}
+
+impl Game for RuleGame {
+    type Position = Position;
+
+    fn moves(&self, from: &Position, moves: &mut Moves<'_, Position>) -> Flow {
+        let Position::Own(state) = from else { return Ok(()) };
+        let mut machine = Machine::new(&self.program, moves.budget(), &state.values);
+        let (mut parts, mut receiver_stopped) = (Vec::new(), false);
+        let flow = machine.options(state.game, &mut |machine, rule, to| {
+            parts.clear();
+            parts.extend(rule.terms.is_none().then_some(Position::Won));
+            for target in to {
+                parts.push(self.target(target.clone(), state.coins)?);
+            }
+            let flow = moves.offer(rule.kind, &parts, || self.label(state, machine, rule, to));
+            receiver_stopped = flow.is_err();
+            flow
+        });
+        match flow {
+            Err(Stop::Failed(error)) if !receiver_stopped => Err(self.blame(state, error).into()),
+            _ => flow,
+        }
+    }
+
+    fn name(&self) -> String {
+        let settings = self.parameters.iter();
+        let settings = settings.map(|(name, value)| format!(":{name}={}", value.items().iter().join(",")));
+        format!("{}{}", self.main().name, settings.format(""))
+    }
+
+    fn describe(&self) -> String {
+        const MOST_QUOTED: usize = 160;
+        let main = self.main();
+        let names = main.coordinates.iter().map(|(name, _)| name).join(", ");
+        let spans = main.rules.iter().map(|rule| rule.span).dedup().collect_vec();
+        let quoted = spans.iter().map(|&span| self.program.source.quote(span)).join("; ");
+        let moves = match quoted.len() {
+            ..=MOST_QUOTED => quoted,
+            _ => format!("{} kinds of move", spans.len()),
+        };
+        let settings = self.parameters.iter().map(|(name, value)| format!(", {name} = {value}"));
+        let symmetry = if main.is_symmetric { ", symmetric" } else { "" };
+        format!("{}({names}){}{symmetry}: {moves}", main.name, settings.format(""))
+    }
+
+    fn shape(&self) -> Shape {
+        let kinds = self.main().given().iter().map(|(_, kind)| *kind).collect_vec();
+        match kinds.iter().filter(|&&kind| kind != Kind::Number).collect_vec()[..] {
+            [] | [Kind::Coins] if kinds.len() == 1 => Shape::Heap,
+            [] => Shape::Coordinates(kinds.len()),
+            [Kind::Heaps] => Shape::AnyLength,
+            _ => Shape::Other,
+        }
+    }
+
+    fn coordinate_names(&self) -> Option<Vec<String>> {
+        let given = self.main().given().iter();
+        given.map(|(name, kind)| (*kind == Kind::Number).then(|| name.clone())).collect()
+    }
+
+    fn is_symmetric(&self) -> bool {
+        self.main().is_symmetric && self.main().defaults.is_empty()
+    }
+
+    fn position(&self, numbers: &[Natural]) -> Result<Position> {
+        let given = self.main().given();
+        let Some(spare) = (numbers.len() + 1).checked_sub(given.len()).filter(|_| self.shape() != Shape::Other)
+        else {
+            return Err(self.misread(0));
+        };
+        let mut numbers = numbers.iter().cloned().map(Datum::of);
+        let values = given.iter().map(|(_, kind)| match kind {
+            Kind::Heaps => Datum::list(numbers.by_ref().take(spare)),
+            Kind::Coins => Datum::set(numbers.next().filter(Datum::is_true)),
+            _ => numbers.next().unwrap_or(Datum::ZERO),
+        });
+        self.start(0, values.collect(), 0)
+    }
+
+    fn numbers(&self, position: &Position) -> Option<Vec<Natural>> {
+        let Position::Own(state @ State { game: 0, .. }) = position else { return None };
+        let given = &state.values[..self.main().given().len()];
+        let is_start = || self.start(0, given.into(), 0).is_ok_and(|start| start == *position);
+        let is_plain = state.coins == 0 && self.main().defaults.is_empty();
+        if self.shape() == Shape::Other || !is_plain && !is_start() {
+            return None;
+        }
+        let numbers = given.iter().filter_map(Datum::naturals).concat();
+        match (self.shape(), numbers.len()) {
+            (Shape::Heap, 0) => Some(vec![Natural::ZERO]),
+            (Shape::Heap, 2..) => None,
+            _ => Some(numbers),
+        }
+    }
+
+    fn validate(&self, position: &Position) -> Result<()> {
+        let Position::Own(state) = position else { return Ok(()) };
+        let budget = Budget::default();
+        let found = Machine::new(&self.program, &budget, &[]).forbidding(state.game, &state.values);
+        let Some(span) = found.map_err(|error| self.blame(state, error))? else { return Ok(()) };
+        let message = format!("{} is not a position of the game", self.write_call(state));
+        Err(self.program.source.error(span, message, "the marked line rules it out"))
+    }
+
+    fn read(&self, text: &str) -> Result<Option<Position>> {
+        self.read_position(text.trim())
+    }
+
+    fn write(&self, position: &Position) -> String {
+        self.write_position(position)
+    }
+
+    fn foreign(&self, position: &Position) -> Option<Part> {
+        match position {
+            Position::Foreign(part) => Some(part.clone()),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The text that rules came from, kept so that any later error can point into it.
+
+use std::sync::Arc;
+
+use crate::Error;
+
+/// A stretch of the source, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    origin: Arc<str>,
+    text: Arc<str>,
+}
+
+impl Source {
+    pub fn new(origin: &str, text: &str) -> Self {
+        Self { origin: origin.into(), text: text.into() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text of a span, on one line.
+    pub fn quote(&self, span: Span) -> String {
+        itertools::join(self.text[span.start..span.end].split_whitespace(), " ")
+    }
+
+    /// Marks `span` as the place of `error`, unless it has a place already.
+    pub fn locate(&self, span: Span, error: Error) -> Error {
+        match error.place() {
+            Some(_) => error,
+            None => error.at(&self.origin, &self.text, span.start..span.end),
+        }
+    }
+
+    /// Bad input at `span`, with the way forward.
+    pub fn error(&self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Error {
+        self.locate(span, Error::input(message).with_help(help))
+    }
+}
+
+/// The name among `known` that `name` is most likely a slip for.
+pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = name.to_lowercase();
+    let distance = |other: &str| strsim::damerau_levenshtein(&lower, &other.to_lowercase());
+    let scored = known.into_iter().map(|other| (distance(other), other));
+    scored.min().filter(|(distance, _)| *distance <= name.len() / 3).map(|(_, other)| other)
+}
