@@ -132,7 +132,8 @@ impl Game for RuleGame {
 
     fn name(&self) -> String {
         let settings = self.parameters.iter();
-        let settings = settings.map(|(name, value)| format!(":{name}={}", value.items().iter().join(",")));
+        let settings =
+            settings.map(|(name, value)| format!(":{name}={}", value.items().iter().join(",")));
         format!("{}{}", self.main().name, settings.format(""))
     }
 
@@ -172,7 +173,8 @@ impl Game for RuleGame {
 
     fn position(&self, numbers: &[Natural]) -> Result<Position> {
         let given = self.main().given();
-        let Some(spare) = (numbers.len() + 1).checked_sub(given.len()).filter(|_| self.shape() != Shape::Other)
+        let Some(spare) =
+            (numbers.len() + 1).checked_sub(given.len()).filter(|_| self.shape() != Shape::Other)
         else {
             return Err(self.misread(0));
         };

@@ -130,7 +130,8 @@ impl<'a> Lexer<'a> {
         let text = self.run(|c| c.is_ascii_alphanumeric() || c == '_');
         let plain = text.replace('_', "");
         let (digits, zeros) = plain.split_once(['e', 'E']).unwrap_or((&plain, "0"));
-        let (Ok(zeros), true) = (zeros.parse::<usize>(), digits.bytes().all(|b| b.is_ascii_digit()))
+        let (Ok(zeros), true) =
+            (zeros.parse::<usize>(), digits.bytes().all(|b| b.is_ascii_digit()))
         else {
             let (factor, name) = text.split_at(self.run(|c| c.is_ascii_digit()).len());
             let help = format!("for a product, write `{factor} * {name}`");

@@ -42,3 +42,6 @@ pub(crate) fn load(
     let (program, parameters) = lower::file(source, &file, parameters, resolve)?;
     Ok(RuleGame { program: Arc::new(program), parameters })
 }
+
+#[cfg(test)]
+mod tests;

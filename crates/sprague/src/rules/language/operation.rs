@@ -178,7 +178,7 @@ fn change(op: Op, heaps: &Datum, chosen: &Datum, amount: &Datum) -> Result<Datum
 fn reductions(heaps: &Datum, chosen: &Datum) -> Result<Datum> {
     let chosen = places(heaps, chosen)?;
     let sizes = heaps.items().iter().map(Datum::number).enumerate().map(|(index, size)| {
-        range(if chosen.contains(&index) { &IBig::ZERO } else { size }, size)
+        range(&if chosen.contains(&index) { IBig::ZERO } else { size.clone() }, size)
     });
     let all = sizes.multi_cartesian_product().map(Datum::list);
     Ok(Datum::list(gather(all.filter(|lower| lower.items() != heaps.items()))?))

@@ -38,7 +38,8 @@ impl RuleGame {
         if text == WON && self.program.rules().any(|rule| rule.terms.is_none()) {
             return Ok(Some(Position::Won));
         }
-        if let ([(_, Kind::Coins)], Some((heads, coins))) = (self.main().given(), read_coins(text)) {
+        if let ([(_, Kind::Coins)], Some((heads, coins))) = (self.main().given(), read_coins(text))
+        {
             return self.start(0, [heads].into_iter().collect(), coins).map(Some);
         }
         let call = text.strip_suffix(')').and_then(|text| text.split_once('('));
@@ -49,7 +50,9 @@ impl RuleGame {
         let needs_own_reader = self.shape() == Shape::Other || text.contains('{');
         match (named, call) {
             (Some(game), Some((_, fields))) => self.read_fields(game, &fields).map(Some),
-            _ if !needs_own_reader || fields(text).is_some_and(|all| all.contains(&"+")) => Ok(None),
+            _ if !needs_own_reader || fields(text).is_some_and(|all| all.contains(&"+")) => {
+                Ok(None)
+            }
             _ if text.contains("^{") => Ok(None),
             (_, Some(("", fields))) => self.read_fields(0, &fields).map(Some),
             _ => self.read_fields(0, &fields(text).unwrap_or_default()).map(Some),
@@ -59,7 +62,8 @@ impl RuleGame {
     fn read_fields(&self, game: usize, fields: &[&str]) -> Result<Position> {
         let definition = &self.program.games[game];
         let whole = format!("[{}]", fields.join(","));
-        let is_bare_list = definition.given()[0].1 == Kind::Heaps && !whole[1..].contains(['[', '(']);
+        let is_bare_list =
+            definition.given()[0].1 == Kind::Heaps && !whole[1..].contains(['[', '(']);
         let fields = if is_bare_list { &[whole.as_str()] } else { fields };
         if !(definition.given().len()..=definition.coordinates.len()).contains(&fields.len()) {
             return Err(self.misread(game));

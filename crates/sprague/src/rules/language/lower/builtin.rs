@@ -119,7 +119,9 @@ fn on_collections(name: &str, types: &[Type]) -> Option<(Op, Type)> {
         ("mex", []) if is_flat(first) => (Op::Mex, Type::Number),
         ("subsets", [_]) if all_flat => (Op::Subsets, item?.set().list()),
         ("flip", [_, ..]) if *first == numbers && all_flat => (Op::Flip, numbers),
-        ("take", [_, Type::Number | Type::Truth]) if *first == heaps && all_flat => (Op::Take, heaps),
+        ("take", [_, Type::Number | Type::Truth]) if *first == heaps && all_flat => {
+            (Op::Take, heaps)
+        }
         ("put", [_, Type::Number | Type::Truth]) if *first == heaps && all_flat => (Op::Put, heaps),
         ("reductions", [_]) if *first == heaps && all_flat => (Op::Reductions, heaps.list()),
         _ if *first != Type::Graph => return None,
@@ -133,7 +135,12 @@ fn on_collections(name: &str, types: &[Type]) -> Option<(Op, Type)> {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn builtin(&mut self, name: &str, arguments: Vec<Typed>, span: Span) -> Result<Typed> {
+    pub(super) fn builtin(
+        &mut self,
+        name: &str,
+        arguments: Vec<Typed>,
+        span: Span,
+    ) -> Result<Typed> {
         let (exprs, types): (Vec<Expr>, Vec<Type>) = arguments.into_iter().unzip();
         let Some((expr, of_type)) = self.expand(name, exprs, types.clone(), span) else {
             let usage = USAGES.iter().find(|usage| name_of(usage) == name).unwrap_or(&"");
@@ -209,7 +216,10 @@ impl Lowerer<'_> {
             _ if types.len() < 2 || !types.iter().all(Type::is_number) => return None,
             (Fold::With(op), _) if !is_count => {
                 exprs.sort();
-                return Some((exprs.into_iter().reduce(|a, b| apply(op, vec![a, b], span))?, of_type));
+                return Some((
+                    exprs.into_iter().reduce(|a, b| apply(op, vec![a, b], span))?,
+                    of_type,
+                ));
             }
             _ => Expr::Apply(Op::List, exprs, span),
         };

@@ -106,7 +106,8 @@ impl Lowerer<'_> {
 
     fn conditional(&mut self, nodes: &[Node; 3], span: Span) -> Result<Typed> {
         let condition = self.expression(&nodes[0])?.0;
-        let ((yes, first), (no, second)) = (self.expression(&nodes[1])?, self.expression(&nodes[2])?);
+        let ((yes, first), (no, second)) =
+            (self.expression(&nodes[1])?, self.expression(&nodes[2])?);
         let of_type = first.join(&second).ok_or_else(|| self.mismatch(span, &first, &second))?;
         Ok((Expr::If(Box::new([condition, yes, no])), of_type))
     }
@@ -134,7 +135,9 @@ impl Lowerer<'_> {
             ("<=", ..) if numbers => (not(both(Op::Less, b, a), span), Type::Truth),
             (">=", ..) if numbers => (not(both(Op::Less, a, b), span), Type::Truth),
             ("..", ..) if numbers => (both(Op::Range, a, b), Type::Number.set()),
-            ("in", _, Some(item)) if item.join(&left).is_some() => (member(a, b, span), Type::Truth),
+            ("in", _, Some(item)) if item.join(&left).is_some() => {
+                (member(a, b, span), Type::Truth)
+            }
             ("[]", ..) if right.is_number() && left.item().is_some() => {
                 (both(Op::Index, a, b), left.item().cloned().unwrap_or(Type::Number))
             }
@@ -144,7 +147,8 @@ impl Lowerer<'_> {
             }
             _ => {
                 let message = format!("`{sign}` does not apply to {left} and {right}");
-                let help = "pick out the items of a collection with `for`, or add to a set with `| {k}`";
+                let help =
+                    "pick out the items of a collection with `for`, or add to a set with `| {k}`";
                 return Err(self.source().error(span, message, help));
             }
         })
@@ -155,7 +159,8 @@ impl Lowerer<'_> {
         if bracket == Bracket::Curly && nodes.iter().any(is_range) && nodes.len() <= 32 {
             let mut union = Expr::Constant(Datum::set([]));
             for node in nodes {
-                let more = if is_range(node) { self.expression(node)?.0 } else { self.number(node)? };
+                let more =
+                    if is_range(node) { self.expression(node)?.0 } else { self.number(node)? };
                 union = Expr::Apply(Op::Union, vec![union, more], span);
             }
             return Ok((union, Type::Number.set()));
@@ -210,10 +215,12 @@ impl Lowerer<'_> {
                 return Err(self.source().error(span, message, format!("write `{text}({names})`")));
             }
             let (exprs, types): (_, Vec<_>) = arguments.into_iter().unzip();
-            let (index, result) = self.instance(helper, types.into_iter().map(Type::widened).collect())?;
+            let (index, result) =
+                self.instance(helper, types.into_iter().map(Type::widened).collect())?;
             return Ok((Expr::Call(index, exprs, span), result));
         }
-        if let Some(probe) = self.probe(text, arguments.iter().map(|a| a.0.clone()).collect(), span) {
+        if let Some(probe) = self.probe(text, arguments.iter().map(|a| a.0.clone()).collect(), span)
+        {
             let is_flat = |of_type: &Type| of_type.item().unwrap_or(of_type).is_number();
             return match arguments.iter().find(|(_, of_type)| !is_flat(of_type)) {
                 Some((_, found)) => Err(self.mismatch(span, &Type::Number, found)),
@@ -234,12 +241,18 @@ impl Lowerer<'_> {
         let help = match (text.as_str(), nearest(text, known)) {
             (_, Some(game)) if game == text => {
                 let help = "add games to games only, as in `move g(a) + g(b)`";
-                return self.source().error(*span, format!("`{text}` is a game, not a value"), help);
+                return self.source().error(
+                    *span,
+                    format!("`{text}` is a game, not a value"),
+                    help,
+                );
             }
             ("range", _) => "write a range as `1..n`, which includes both ends".to_owned(),
             ("floor" | "int", _) => "`//` divides and rounds down".to_owned(),
             (_, Some(other)) => format!("did you mean `{other}`?"),
-            _ if self.lookup(text, *span).is_some() => format!("for a product, write `{text} * (…)`"),
+            _ if self.lookup(text, *span).is_some() => {
+                format!("for a product, write `{text} * (…)`")
+            }
             _ => format!("define it with a line `def {text}(…) = …`"),
         };
         self.source().error(*span, format!("there is no function or game `{text}`"), help)

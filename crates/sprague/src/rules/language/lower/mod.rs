@@ -253,7 +253,8 @@ impl<'a> Lowerer<'a> {
         for (argument, of_type) in helper.arguments.iter().zip(&arguments) {
             self.declare(&argument.text, of_type.clone());
         }
-        let instance = Instance { name: name.clone(), arguments, result: None, is_recursive: false };
+        let instance =
+            Instance { name: name.clone(), arguments, result: None, is_recursive: false };
         self.instances.push(instance);
         self.program.functions.push(Function { body: Expr::number(0), height });
         self.depth += height;

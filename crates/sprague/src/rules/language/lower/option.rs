@@ -18,7 +18,9 @@ impl Lowerer<'_> {
             Form::Name(name) => name == "nothing" && self.lookup(name, node.span).is_none(),
             Form::Items(Bracket::Round, _) => view.order.len() > 1,
             Form::Binary("+" | "*", a, b) => self.is_sum(a, view) || self.is_sum(b, view),
-            Form::Conditional(nodes) => self.is_sum(&nodes[1], view) || self.is_sum(&nodes[2], view),
+            Form::Conditional(nodes) => {
+                self.is_sum(&nodes[1], view) || self.is_sum(&nodes[2], view)
+            }
             Form::Call(name, arguments, _) => match &arguments[..] {
                 _ if self.local_game(&name.text).is_some() => true,
                 _ if self.helpers.iter().any(|helper| helper.name.text == name.text) => false,
@@ -41,28 +43,39 @@ impl Lowerer<'_> {
         }
         match &node.form {
             Form::Items(_, items) => self.term(view.game, items, node.span, view),
-            Form::Binary("+", a, b) => Ok([self.summand(a, view)?, self.summand(b, view)?].concat()),
+            Form::Binary("+", a, b) => {
+                Ok([self.summand(a, view)?, self.summand(b, view)?].concat())
+            }
             Form::Binary(_, a, b) if self.is_sum(b, view) => self.copies(a, b, view),
             Form::Binary(_, a, b) => self.copies(b, a, view),
             Form::Conditional(nodes) => {
                 let condition = self.expression(&nodes[0])?.0;
                 let yes = under(&[Clause::If(condition.clone())], self.terms(&nodes[1], view)?);
-                let no = under(&[Clause::If(not(condition, node.span))], self.terms(&nodes[2], view)?);
+                let no =
+                    under(&[Clause::If(not(condition, node.span))], self.terms(&nodes[2], view)?);
                 Ok([yes, no].concat())
             }
-            Form::Call(name, arguments, settings) => match (self.local_game(&name.text), &arguments[..]) {
-                (Some(_), _) if !settings.is_empty() => {
-                    let help = "give the coordinates in order, without their names";
-                    Err(self.source().error(settings[0].0.span, "this game takes no settings", help))
+            Form::Call(name, arguments, settings) => {
+                match (self.local_game(&name.text), &arguments[..]) {
+                    (Some(_), _) if !settings.is_empty() => {
+                        let help = "give the coordinates in order, without their names";
+                        Err(self.source().error(
+                            settings[0].0.span,
+                            "this game takes no settings",
+                            help,
+                        ))
+                    }
+                    (Some(game), _) => self.term(game, arguments, node.span, view),
+                    (None, [Node { form: Form::Comprehension(_, body, phrases), .. }])
+                        if name.text == "sum" =>
+                    {
+                        self.scoped(|this| {
+                            Ok(under(&this.clauses(phrases)?, this.terms(body, view)?))
+                        })
+                    }
+                    (None, _) => self.foreign(name, arguments, settings, node.span),
                 }
-                (Some(game), _) => self.term(game, arguments, node.span, view),
-                (None, [Node { form: Form::Comprehension(_, body, phrases), .. }])
-                    if name.text == "sum" =>
-                {
-                    self.scoped(|this| Ok(under(&this.clauses(phrases)?, this.terms(body, view)?)))
-                }
-                (None, _) => self.foreign(name, arguments, settings, node.span),
-            },
+            }
             _ => Ok(Vec::new()),
         }
     }
@@ -100,7 +113,8 @@ impl Lowerer<'_> {
         }
         if !(definition.given().len()..=coordinates.len()).contains(&nodes.len()) {
             let names = coordinates.iter().map(|(name, _)| name).join(", ");
-            let parts = nodes.iter().map(|node| format!("{name}({})", self.source().quote(node.span)));
+            let parts =
+                nodes.iter().map(|node| format!("{name}({})", self.source().quote(node.span)));
             let help = match coordinates.len() {
                 1 if nodes.len() > 1 => format!("for a sum, write `{}`", parts.format(" + ")),
                 _ => format!("give them all, as in `({names})`"),

@@ -130,7 +130,8 @@ impl Parser<'_> {
 
     /// `a < b <= c` means `a < b and b <= c`.
     fn comparisons(&mut self, mut left: Node) -> Result<Node> {
-        let about_outcome = matches!(&left.form, Form::Name(name) if name == "P") && self.sees("==");
+        let about_outcome =
+            matches!(&left.form, Form::Name(name) if name == "P") && self.sees("==");
         let mut all: Option<Node> = None;
         while let Some((sign, COMPARISONS)) = self.operator() {
             if all.is_some() && (about_outcome || left.height > MOST_HEIGHT / 15) {

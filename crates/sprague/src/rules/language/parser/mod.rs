@@ -11,7 +11,17 @@ use super::syntax::{
 use crate::{Error, MoveKind, Result};
 
 const STATEMENTS: [&str; 12] = [
-    "move", "let", "require", "forbid", "end", "win", "symmetric", "for", "if", "game", "param",
+    "move",
+    "let",
+    "require",
+    "forbid",
+    "end",
+    "win",
+    "symmetric",
+    "for",
+    "if",
+    "game",
+    "param",
     "def",
 ];
 /// The most brackets or blocks inside one another, and the most phrases on one statement.
@@ -259,17 +269,23 @@ impl<'a> Parser<'a> {
             self.eat("if");
             let condition = self.expression()?;
             self.phrases(phrases)?;
-            phrases.push(Phrase::If(if is_required { self.negated(condition)? } else { condition }));
+            phrases.push(Phrase::If(if is_required {
+                self.negated(condition)?
+            } else {
+                condition
+            }));
             return Ok(Action::Forbid);
         }
         let bare = [("win", Action::Win), ("end", Action::End), ("symmetric", Action::Symmetric)];
-        bare.into_iter().find(|(word, _)| self.eat(word)).map(|(_, action)| action).ok_or_else(|| {
-            let help = match nearest(&self.source.quote(self.peek().span), STATEMENTS) {
-                Some(word) => format!("did you mean `{word}`?"),
-                None => format!("a line starts with one of: {}", STATEMENTS.join(", ")),
-            };
-            self.expected("a statement", &help)
-        })
+        bare.into_iter().find(|(word, _)| self.eat(word)).map(|(_, action)| action).ok_or_else(
+            || {
+                let help = match nearest(&self.source.quote(self.peek().span), STATEMENTS) {
+                    Some(word) => format!("did you mean `{word}`?"),
+                    None => format!("a line starts with one of: {}", STATEMENTS.join(", ")),
+                };
+                self.expected("a statement", &help)
+            },
+        )
     }
 
     fn negated(&self, node: Node) -> Result<Node> {
