@@ -2,15 +2,23 @@
 
 mod analysis;
 mod budget;
+mod catalogue;
 mod certificate;
 mod engine;
 mod error;
 mod game;
+mod notation;
 mod options;
 mod rules;
 mod text;
 mod value;
 
+pub use analysis::{
+    Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, RareHeaps, Solution, Summary,
+    ValueCount, Values, move_to, moves, period, solve, summary, values,
+};
+pub use catalogue::{GameInfo, ParameterInfo, game_info, games};
+pub use notation::{Notation, expression, game};
 pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};

@@ -1,4 +1,23 @@
 //! The planner, and the questions that users ask of it.
 
+mod goal_moves;
+mod heading;
+mod legal_moves;
 pub(crate) mod misere;
+mod period;
+pub(crate) mod planner;
 pub(crate) mod ranges;
+mod solution;
+mod solve;
+mod summary;
+mod tame;
+mod values;
+mod winning;
+
+pub use heading::Heading;
+pub use legal_moves::{LegalMoves, PlayedMove, move_to, moves};
+pub use period::{PeriodReport, period};
+pub use solution::{PartValue, Solution};
+pub use solve::solve;
+pub use summary::{RareHeaps, Summary, ValueCount, summary};
+pub use values::{Column, Values, values};

@@ -11,7 +11,7 @@ use super::{Flow, Game, Moves, Part, Shape, Solver};
 use crate::{Error, Natural, Result};
 
 /// Why a solver is attached, which decides the flags that turn it off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SolverKind {
     /// A shortcut with a stated domain.
     Theorem,
@@ -25,6 +25,7 @@ type MakeSolver = Arc<dyn Fn() -> AnySolver + Send + Sync>;
 struct Shared {
     rules: Arc<dyn AnyRules>,
     name: String,
+    description: Option<String>,
     solvers: Vec<(SolverKind, MakeSolver)>,
     facts: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -41,6 +42,7 @@ impl AnyGame {
         Self(Arc::new(Shared {
             rules: Arc::new(ErasedRules(rules)),
             name,
+            description: None,
             solvers: vec![],
             facts: vec![],
         }))
@@ -53,6 +55,18 @@ impl AnyGame {
     pub fn at<G: Game>(&self, position: G::Position) -> Part {
         assert!(self.rules::<G>().is_some(), "{} is a game of another type", self.0.name);
         Part { game: self.clone(), position: Arc::new(position) }
+    }
+
+    /// Replaces the name and the description that the rules give themselves.
+    pub(crate) fn named(mut self, name: String, description: String) -> Self {
+        let shared = Arc::make_mut(&mut self.0);
+        (shared.name, shared.description) = (name, Some(description));
+        self
+    }
+
+    /// The position with these small numbers.
+    pub(crate) fn at_numbers(&self, numbers: &[u64]) -> Result<Part> {
+        self.position(&numbers.iter().map(|&number| number.into()).collect::<Vec<Natural>>())
     }
 
     /// Attaches a theorem. Solvers are asked in the order in which they were attached.
@@ -105,9 +119,9 @@ impl AnyGame {
         (&*self.0.rules as &dyn Any).downcast_ref().map(|ErasedRules(rules)| rules)
     }
 
-    /// A fresh solver of each that is attached.
-    pub(crate) fn solvers(&self) -> impl Iterator<Item = (SolverKind, AnySolver)> {
-        self.0.solvers.iter().map(|(kind, make)| (*kind, make()))
+    /// A fresh copy of each attached solver of this kind.
+    pub(crate) fn solvers(&self, wanted: SolverKind) -> impl Iterator<Item = AnySolver> {
+        self.0.solvers.iter().filter(move |(kind, _)| *kind == wanted).map(|(_, make)| make())
     }
 
     fn check_count(&self, given: usize) -> Result<()> {
@@ -132,7 +146,7 @@ impl Game for AnyGame {
     }
 
     fn describe(&self) -> String {
-        self.0.rules.describe()
+        self.0.description.clone().unwrap_or_else(|| self.0.rules.describe())
     }
 
     fn shape(&self) -> Shape {

@@ -6,6 +6,7 @@ mod erase;
 mod moves;
 mod part;
 mod solver;
+mod write;
 
 use std::any::Any;
 use std::fmt::Debug;

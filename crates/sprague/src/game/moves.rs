@@ -4,7 +4,8 @@ use super::Part;
 use crate::{Budget, Error, Result};
 
 /// What a move does to the order of play.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum MoveKind {
     /// The opponent moves next, anywhere.

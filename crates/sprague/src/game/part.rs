@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::erase::AnyPosition;
-use super::{AnyGame, Flow, Game, Move, Moves, visit_moves};
+use super::{AnyGame, Flow, Game, Move, MoveKind, Moves, Step, visit_moves};
 use crate::{Budget, Natural, Result};
 
 /// One position of one game.
@@ -31,6 +31,11 @@ impl Part {
     /// The heap sizes or coordinates, if the position is a list of numbers.
     pub fn numbers(&self) -> Option<Vec<Natural>> {
         self.game.numbers(self)
+    }
+
+    /// The size of the heap, if the position is one heap.
+    pub(crate) fn heap(&self) -> Option<Natural> {
+        self.numbers().filter(|_| self.game.shape() == super::Shape::Heap)?.pop()
     }
 
     /// Offers every move.
@@ -81,7 +86,7 @@ impl Hash for Part {
 
 impl fmt::Debug for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}({})", self.game.name(), self.game.write(self))
+        fmt::Display::fmt(self, f)
     }
 }
 
@@ -104,6 +109,17 @@ impl Sum {
         let game = parts.first().map(|part| part.game.clone());
         let game = game.filter(|game| parts.iter().all(|part| part.game == *game));
         Self { parts, game, entailed: false, warnings: Vec::new() }
+    }
+
+    /// The position after `step` is played in part `index`.
+    pub(crate) fn after(&self, index: usize, step: &Step) -> Self {
+        let entailed = step.kind == MoveKind::Entailing;
+        let mut parts = self.parts.clone();
+        parts.splice(index..=index, step.to.iter().cloned());
+        if entailed && !step.to.is_empty() {
+            parts[..=index].rotate_right(1);
+        }
+        Self { parts, game: self.game.clone(), entailed, warnings: Vec::new() }
     }
 
     /// The parts, in the order given.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Natural;
+
 /// One digit of a code. Bit `i` allows a move that leaves exactly `i` non-empty heaps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Digit(pub u8);
@@ -25,13 +27,15 @@ pub(crate) struct Code {
     head: Vec<Digit>,
     /// The digits that follow, over and over; empty in a finite code.
     cycle: Vec<Digit>,
+    /// The places in `head` whose digit is not zero, which may be few among millions.
+    places: Vec<u32>,
     /// Whether the two heaps that a split leaves must differ in size, as in Grundy's game.
     unequal: bool,
 }
 
 impl Code {
     /// The largest amount that a code names one by one.
-    pub const MAX_PLACE: u64 = 1 << 24;
+    pub const MAX_PLACE: u64 = 1 << 22;
 
     /// `head` starts with the digit before the point.
     pub fn new(mut head: Vec<Digit>, mut cycle: Vec<Digit>) -> Self {
@@ -49,7 +53,8 @@ impl Code {
         if cycle == [Digit(0)] {
             cycle.clear();
         }
-        Self { head, cycle, unequal: false }
+        let places = (0..).zip(&head).filter(|(_, digit)| digit.0 != 0).map(|(place, _)| place);
+        Self { places: places.collect(), head, cycle, unequal: false }
     }
 
     /// The code with these digit values, the first standing before the point.
@@ -93,7 +98,22 @@ impl Code {
 
     /// The amounts with a non-zero digit that does not recur, ascending.
     pub fn places(&self) -> impl Iterator<Item = (u64, Digit)> + '_ {
-        (0..).zip(self.head.iter().copied()).filter(|(_, digit)| digit.0 != 0)
+        self.places.iter().map(|&place| (place.into(), self.head[place as usize]))
+    }
+
+    /// Every amount that can be taken with a heap left over, ascending; endless if such a digit
+    /// recurs.
+    pub fn partial_takes(&self) -> impl Iterator<Item = (u64, Digit)> + '_ {
+        let partial = |digit: &Digit| digit.0 > 1;
+        let cycle = if self.cycle.iter().any(partial) { &self.cycle[..] } else { &[] };
+        let recurring = (self.head.len() as u64..).zip(cycle.iter().copied().cycle());
+        self.places().chain(recurring).filter(move |(_, digit)| partial(digit))
+    }
+
+    /// As [`digit`](Self::digit), for an amount of any size.
+    pub fn big_digit(&self, amount: &Natural) -> Digit {
+        let (head, cycle) = (self.head.len() as u64, self.cycle.len().max(1) as u64);
+        self.digit(u64::try_from(amount).unwrap_or_else(|_| head + (amount - head) % cycle))
     }
 
     /// The last amount before the recurring digits: in a finite code, the most that a move takes.
@@ -117,7 +137,8 @@ impl Code {
 
     /// The most heaps that any move leaves.
     pub fn most_heaps(&self) -> u32 {
-        let union = self.head.iter().chain(&self.cycle).fold(0, |union, digit| union | digit.0);
+        let digits = self.places().map(|(_, digit)| digit).chain(self.cycle.iter().copied());
+        let union = digits.fold(0, |union, digit| union | digit.0);
         union.checked_ilog2().unwrap_or(0)
     }
 }

@@ -4,3 +4,5 @@ pub(crate) mod boards;
 pub(crate) mod code;
 pub(crate) mod graph;
 pub(crate) mod language;
+mod code_in_words;
+pub(crate) mod take_and_break;

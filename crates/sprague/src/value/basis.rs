@@ -61,3 +61,36 @@ impl<T> Known<T> {
         Self { basis: self.basis.max(basis), ..self }
     }
 }
+
+/// Collects the bases and methods of everything that an answer relies on.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trail {
+    basis: Option<Basis>,
+    methods: Vec<String>,
+}
+
+impl Trail {
+    /// Notes how `known` was found, and gives its answer.
+    pub fn take<T>(&mut self, known: Known<T>) -> T {
+        self.basis = self.basis.max(Some(known.basis));
+        for method in known.method.split("; ") {
+            if method != Self::NOTHING && !self.methods.iter().any(|noted| noted == method) {
+                self.methods.push(method.to_owned());
+            }
+        }
+        known.answer
+    }
+
+    /// The method of an answer that needed none.
+    const NOTHING: &str = "the rules alone";
+
+    /// `answer`, resting on all that was noted.
+    pub fn conclude<T>(&self, answer: T) -> Known<T> {
+        match self.basis {
+            Some(basis) if !self.methods.is_empty() => {
+                Known::new(answer, basis, self.methods.join("; "))
+            }
+            _ => Known::computed(answer, Self::NOTHING),
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! What an answer is made of: nimbers, values, outcomes, and the basis on which each rests.
 
 mod basis;
+pub(crate) mod bits;
 pub(crate) mod json;
 mod nimber;
 mod period;
@@ -11,7 +12,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 pub use basis::Basis;
-pub(crate) use basis::Known;
+pub(crate) use basis::{Known, Trail};
 pub use nimber::Nimber;
 pub(crate) use nimber::mex;
 pub(crate) use period::Period;

@@ -22,3 +22,13 @@ impl Period {
         }
     }
 }
+
+impl std::fmt::Display for Period {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "period {}", self.length)?;
+        if self.saltus > 0 {
+            write!(f, " with saltus {}", self.saltus)?;
+        }
+        write!(f, " from heap {}", self.start)
+    }
+}

@@ -1,0 +1,113 @@
+//! The moves in one part that meet a goal: from a solver if one knows them, and otherwise by
+//! trying every option.
+
+use std::time::Duration;
+
+use hashbrown::HashSet;
+
+use super::planner::Planner;
+use crate::engine::{Effort, is_huge};
+use crate::game::{Coverage, Found, Goal, Move, Oracle, Step, visit_moves};
+use crate::text::shorten;
+use crate::value::{Known, Trail};
+use crate::{Convention, Error, Flow, MoveKind, Outcome, Part, Result, Stop};
+
+/// The most options that are tried one by one when the heaps are huge.
+const FEW_OPTIONS: usize = 2_000;
+/// The time spent on completing a solver's list, which already answers the question.
+const TIME_TO_COMPLETE: Duration = Duration::from_secs(2);
+
+/// Keeps one move to each option, up to a limit.
+struct Collector {
+    steps: Vec<Step>,
+    seen: HashSet<(MoveKind, Vec<Part>)>,
+    most: usize,
+}
+
+impl Collector {
+    fn new(most: usize) -> Self {
+        Self { steps: Vec::new(), seen: HashSet::new(), most }
+    }
+
+    fn add(&mut self, option: &Move<'_, Part>) -> Flow {
+        let mut parts: Vec<Part> = option.to.iter().filter(|part| !part.is_empty_heap()).cloned().collect();
+        // The first part of an entailing option is the one that must be answered.
+        if option.kind != MoveKind::Entailing {
+            parts.sort();
+        }
+        if self.seen.insert((option.kind, parts)) {
+            self.steps.push(option.keep());
+        }
+        if self.steps.len() < self.most { Ok(()) } else { Err(Stop::Enough) }
+    }
+}
+
+impl Planner {
+    pub(super) fn goal_moves(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>> {
+        let try_all = |planner: &mut Self| {
+            planner.moves_where(part, most, &mut |planner, option| planner.meets(option.to, goal))
+        };
+        let Some(found) = self.solver_moves(part, goal, most)? else { return try_all(self) };
+        if found.answer.coverage == Coverage::All || found.answer.steps.len() >= most {
+            return Ok(found);
+        }
+        if found.answer.steps.is_empty() {
+            return try_all(self);
+        }
+        Ok(self.attempt(TIME_TO_COMPLETE, try_all)?.unwrap_or(found))
+    }
+
+    fn solver_moves(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Option<Known<Found>>> {
+        self.ask(part.game(), |solver, planner| {
+            let (budget, mut collector) = (planner.budget().clone(), Collector::new(most));
+            let mut answer = Ok(None);
+            let list = |moves: &mut crate::Moves<'_, Part>| {
+                answer = solver.moves_to(part.game(), part, goal, planner, moves);
+                Ok(())
+            };
+            visit_moves(&budget, list, |option| collector.add(&option))?;
+            Ok(answer?.map(|known| known.map(|coverage| Found { steps: collector.steps, coverage })))
+        })
+    }
+
+    fn meets(&mut self, option: &[Part], goal: &Goal) -> Result<Known<bool>> {
+        let loses = |outcome| outcome == Outcome::P;
+        Ok(match goal {
+            Goal::Value(zero) if zero.is_zero() => self.outcome(option, Convention::Normal)?.map(loses),
+            Goal::Value(target) => self.value(option)?.map(|value| value.nimber() == Some(target)),
+            Goal::MisereWin => self.outcome(option, Convention::Misere)?.map(loses),
+            Goal::Fickle => {
+                let wild = || Error::too_large("an option of a tame game is not known to be tame");
+                self.tame_sum(option)?.ok_or_else(wild)?.map(|tame| tame.fickle)
+            }
+        })
+    }
+
+    /// Up to `most` moves that pass `test`, found by trying each.
+    pub(super) fn moves_where(
+        &mut self,
+        part: &Part,
+        most: usize,
+        test: &mut dyn FnMut(&mut Self, &Move<'_, Part>) -> Result<Known<bool>>,
+    ) -> Result<Known<Found>> {
+        if is_huge(part) && self.has_many_options(part)? {
+            let message = format!("{} has too many moves to try, and no theorem picks the one needed", shorten(part));
+            return Err(Error::too_large(message));
+        }
+        let (mut collector, mut trail) = (Collector::new(most), Trail::default());
+        let budget = self.budget().clone();
+        let mut effort = Effort::new(&budget, &[]);
+        let finished = part.each_move(&budget, |option| {
+            effort.step(0, 0)?;
+            if trail.take(test(self, &option)?) { collector.add(&option) } else { Ok(()) }
+        })?;
+        let coverage = if finished { Coverage::All } else { Coverage::Some };
+        Ok(trail.conclude(Found { steps: collector.steps, coverage }))
+    }
+
+    fn has_many_options(&self, part: &Part) -> Result<bool> {
+        let mut count = 0..FEW_OPTIONS;
+        let finished = part.each_move(self.budget(), |_| count.next().map(drop).ok_or(Stop::Enough))?;
+        Ok(!finished)
+    }
+}

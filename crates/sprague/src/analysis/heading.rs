@@ -1,0 +1,68 @@
+//! The start of every report: how the question was read.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::{AnyGame, Convention, Error, Game, Options, Sum};
+
+/// How the game and the position were read.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Heading {
+    /// The game and its rules in words; one line for each game of a mixed sum.
+    pub game: String,
+    /// The position as text that reads back, if the question has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<String>,
+    /// Normal or misère play.
+    pub convention: Convention,
+    #[serde(skip)]
+    position_in_words: Option<String>,
+}
+
+impl Heading {
+    pub(crate) fn of_game(game: &AnyGame, options: &Options) -> Self {
+        let convention = options.convention;
+        Self { game: game.describe(), position: None, convention, position_in_words: None }
+    }
+
+    pub(crate) fn of_position(sum: &Sum, options: &Options) -> Self {
+        Self {
+            game: sum.describe_games(),
+            position: Some(sum.to_string()),
+            convention: options.convention,
+            position_in_words: Some(sum.describe()),
+        }
+    }
+}
+
+impl fmt::Display for Heading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.game.lines().try_for_each(|game| writeln!(f, "Game: {game}"))?;
+        if let Some(position) = &self.position_in_words {
+            writeln!(f, "Position: {position}")?;
+        }
+        match self.convention {
+            Convention::Normal => writeln!(f, "Play: normal (the last to move wins)"),
+            Convention::Misere => writeln!(f, "Play: misère (the last to move loses)"),
+        }
+    }
+}
+
+/// For `#[serde(serialize_with)]` on the limit that cut a report short.
+pub(crate) fn stop_message<S: Serializer>(
+    stopped: &Option<Error>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    stopped.as_ref().map(Error::message).serialize(serializer)
+}
+
+/// Keeps a limit to report beside a partial result, and passes on any other error.
+pub(crate) fn keep_limit<T>(result: crate::Result<T>) -> crate::Result<(Option<T>, Option<Error>)> {
+    match result {
+        Ok(answer) => Ok((Some(answer), None)),
+        Err(error) if error.is_limit() => Ok((None, Some(error))),
+        Err(error) => Err(error),
+    }
+}

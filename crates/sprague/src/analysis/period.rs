@@ -1,0 +1,173 @@
+//! The period of a one-heap game: proved, conjectured, or not found so far.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::heading::{keep_limit, stop_message};
+use super::planner::Planner;
+use super::values::require_one_heap;
+use super::{Column, Heading, values};
+use crate::engine::sequence::{Sequence, repeats};
+use crate::game::{Oracle, SolverKind};
+use crate::rules::code::Code;
+use crate::value::{Known, Period, json};
+use crate::{AnyGame, Basis, Convention, Error, Methods, Natural, Options, Result};
+
+/// How long the search runs when it is given neither a last heap nor a deadline.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The outcome of a search for a period.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PeriodReport {
+    /// How the question was read.
+    #[serde(flatten)]
+    pub heading: Heading,
+    /// The least period, if one was found.
+    #[serde(serialize_with = "json::optional_integer")]
+    pub period: Option<u64>,
+    /// The first heap from which it holds.
+    #[serde(serialize_with = "json::optional_integer")]
+    pub preperiod: Option<u64>,
+    /// How much the values rise in each period.
+    #[serde(serialize_with = "json::optional_integer")]
+    pub saltus: Option<u64>,
+    /// The last heap that was computed.
+    #[serde(serialize_with = "json::integer")]
+    pub searched_to: u64,
+    /// How the period was found, or sought.
+    pub method: String,
+    /// How far the answer can be trusted.
+    pub basis: Basis,
+    /// The limit that ended a search which found nothing, if one did.
+    #[serde(serialize_with = "stop_message", skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Error>,
+}
+
+/// What a search found among its first `len` heaps.
+struct Search {
+    period: Option<Known<Period>>,
+    len: u64,
+    stopped: Option<Error>,
+}
+
+/// Finds the period of a one-heap game among the heaps up to `to`, or else within about a minute.
+///
+/// ```
+/// let report = sprague::period(&sprague::game("kayles")?, None, &Default::default())?;
+/// assert_eq!((report.period, report.preperiod), (Some(12), Some(71)));
+/// assert_eq!(report.basis, sprague::Basis::Proved);
+/// # Ok::<(), sprague::Error>(())
+/// ```
+pub fn period(game: &AnyGame, to: Option<u64>, options: &Options) -> Result<PeriodReport> {
+    require_one_heap(game)?;
+    let mut options = options.clone();
+    if to.is_none() {
+        options.budget = options.budget.or_timeout(PATIENCE);
+    }
+    let end = to.map(|to| to.saturating_add(1));
+    let Search { period, len, stopped } = search(game, end, &options)?;
+    let stopped = stopped.filter(|_| period.is_none()).map(|limit| match limit.kind() {
+        crate::ErrorKind::Time => limit.with_help("go further with --to N or --timeout SECONDS"),
+        _ => limit,
+    });
+    let found = period.as_ref().map(|known| known.answer);
+    let nothing = Known::computed((), "a search of the values of every heap so far");
+    let known = period.map_or(nothing, |known| known.map(|_| ()));
+    Ok(PeriodReport {
+        heading: Heading::of_game(game, &options),
+        period: found.map(|period| period.length),
+        preperiod: found.map(|period| period.start),
+        saltus: found.map(|period| period.saltus),
+        searched_to: len.saturating_sub(1),
+        method: known.method.into_owned(),
+        basis: known.basis,
+        stopped,
+    })
+}
+
+fn search(game: &AnyGame, end: Option<u64>, options: &Options) -> Result<Search> {
+    if options.convention == Convention::Misere {
+        return Err(Error::input("a period of misère values does not decide misère sums")
+            .with_help("`sprague quotient GAME` proves the period that does"));
+    }
+    let code = game.fact::<Code>().filter(|_| options.methods != Methods::Plain);
+    let mut planner = Planner::new(options);
+    let known = match code {
+        Some(_) => planner.ask_among(&[SolverKind::Theorem], game, |solver, planner| solver.period(game, planner))?,
+        None => planner.period(game)?,
+    };
+    match (known, code) {
+        (Some(known), _) => Ok(Search { period: Some(known), len: 0, stopped: None }),
+        (None, Some(code)) => search_code(code, end, options),
+        (None, None) => search_pattern(game, end, options),
+    }
+}
+
+/// Whether a pattern has held for so long that an open-ended search may as well report it.
+fn is_convincing(pattern: &Known<Period>, len: u64) -> bool {
+    len >= 10_000.max(20 * (pattern.answer.start + pattern.answer.length))
+}
+
+fn search_code(code: &Code, end: Option<u64>, options: &Options) -> Result<Search> {
+    let (mut sequence, mut stopped) = (Sequence::new(code), None);
+    while sequence.period().is_none() && stopped.is_none() && end.is_none_or(|end| sequence.len() < end) {
+        options.budget.report("heaps", sequence.len(), end, "");
+        stopped = keep_limit(sequence.grow(end.unwrap_or(u64::MAX), true, &options.budget))?.1;
+        if end.is_none() && sequence.pattern().is_some_and(|pattern| is_convincing(&pattern, sequence.len())) {
+            break;
+        }
+    }
+    let period = sequence.period().cloned().or_else(|| sequence.pattern());
+    Ok(Search { period, len: sequence.len(), stopped })
+}
+
+/// No theorem covers the game, so a period can only be observed.
+fn search_pattern(game: &AnyGame, end: Option<u64>, options: &Options) -> Result<Search> {
+    let mut search = Search { period: None, len: 0, stopped: None };
+    loop {
+        let len = end.unwrap_or(10_000.max(4 * search.len));
+        let (report, refusal) = keep_limit(values(game, Natural::ZERO..=(len - 1).into(), options))?;
+        search.stopped = refusal.or(report.as_ref().and_then(|report| report.stopped.clone()));
+        if let Some(report) = report.filter(|report| report.values.len() as u64 > search.len) {
+            search.len = report.values.len() as u64;
+            let pattern = repeats::pattern(&comparable(report.values));
+            search.period = pattern.map(|period| repeats::conjecture(period, search.len));
+        }
+        let convinced = search.period.as_ref().is_some_and(|pattern| is_convincing(pattern, search.len));
+        if end.is_some() || convinced || search.stopped.is_some() {
+            return Ok(search);
+        }
+    }
+}
+
+/// The values as numbers, with a large number of its own for each that is no small nimber.
+fn comparable(column: Column) -> Vec<u32> {
+    let values = match column {
+        Column::Small(values) => return values,
+        Column::Any(values) => values,
+    };
+    let mut others = hashbrown::HashMap::new();
+    let number = |value: Option<crate::Value>| {
+        let small = value.as_ref().and_then(|value| u32::try_from(value.nimber()?.size()).ok());
+        let next = u32::MAX - others.len() as u32;
+        small.unwrap_or_else(|| *others.entry(value).or_insert(next))
+    };
+    values.into_iter().map(number).collect()
+}
+
+impl fmt::Display for PeriodReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.heading)?;
+        match (self.period, self.preperiod, self.saltus) {
+            (Some(length), Some(start), Some(saltus)) => {
+                let verb = if self.basis == Basis::Proved { "have" } else { "seem to have" };
+                writeln!(f, "The values {verb} {}.", Period { start, length, saltus })?;
+            }
+            _ => writeln!(f, "No period can be established from heaps 0 to {}.", self.searched_to)?,
+        }
+        writeln!(f, "Basis: {} ({})", self.basis, self.method)
+    }
+}

@@ -1,0 +1,135 @@
+//! Who wins a position, its value, and the winning moves.
+
+use std::time::Duration;
+
+use hashbrown::HashSet;
+
+use super::heading::keep_limit;
+use super::planner::{Planner, add};
+use super::{Heading, PartValue, PlayedMove, Solution};
+use crate::engine::is_huge;
+use crate::game::{Coverage, Oracle, SolverKind};
+use crate::value::Trail;
+use crate::{Convention, Error, ErrorKind, Options, Outcome, Part, Result, Sum, Value};
+
+/// The time spent on a value when a theorem has already given the outcome.
+const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
+
+/// Solves a position: who wins, its value, and the winning moves.
+///
+/// ```
+/// let position = sprague::expression("sticks(3, 5, 7)")?;
+/// let solution = sprague::solve(&position, &Default::default())?;
+/// assert_eq!(solution.outcome, sprague::Outcome::N);
+/// assert_eq!(solution.winning_moves.len(), 4);
+/// # Ok::<(), sprague::Error>(())
+/// ```
+pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
+    let mut solving = Solving { sum: position, planner: Planner::new(options), trail: Trail::default() };
+    let (outcome, values) = solving.outcome_and_values()?;
+    let remoteness = match options.remoteness {
+        true => Some(solving.trail.take(solving.planner.remoteness(&position.parts, options.convention)?)),
+        false => None,
+    };
+    let mut wins = Wins { moves: Vec::new(), complete: outcome != Outcome::N, stopped: None };
+    if outcome == Outcome::N && !options.value_only {
+        wins = solving.winning_moves(&values)?;
+    }
+    let grundy = match values.iter().map(Option::as_ref).collect::<Option<Vec<_>>>() {
+        Some(values) if options.convention == Convention::Normal => {
+            Some(values.into_iter().try_fold(Value::ZERO, |sum, value| add(&sum, value))?)
+        }
+        _ => None,
+    };
+    let parts = position.parts.iter().zip(values);
+    let found = solving.trail.conclude(());
+    Ok(Solution {
+        heading: Heading::of_position(position, options),
+        outcome,
+        grundy,
+        parts: parts.map(|(part, grundy)| PartValue { part: position.name_part(part), grundy }).collect(),
+        remoteness,
+        winning_moves: wins.moves,
+        all_moves_listed: wins.complete,
+        method: found.method.into_owned(),
+        basis: found.basis,
+        stopped: wins.stopped,
+    })
+}
+
+struct Solving<'a> {
+    sum: &'a Sum,
+    planner: Planner,
+    trail: Trail,
+}
+
+struct Wins {
+    moves: Vec<PlayedMove>,
+    complete: bool,
+    stopped: Option<Error>,
+}
+
+impl Solving<'_> {
+    fn outcome_and_values(&mut self) -> Result<(Outcome, Vec<Option<Value>>)> {
+        let parts = &self.sum.parts;
+        if self.planner.options().convention == Convention::Misere {
+            let outcome = self.trail.take(self.planner.outcome(parts, Convention::Misere)?);
+            return Ok((outcome, vec![None; parts.len()]));
+        }
+        let live = self.planner.live_parts(parts)?;
+        if let [alone] = live.as_slice()
+            && let Some((outcome, value)) = self.by_outcome_theorem(alone)?
+        {
+            let value_of = |part| if part == alone { value.clone() } else { Some(Value::ZERO) };
+            return Ok((outcome, parts.iter().map(value_of).collect()));
+        }
+        let (mut total, mut values) = (Value::ZERO, Vec::new());
+        for part in parts {
+            let value = self.trail.take(self.planner.part_value(part)?);
+            total = add(&total, &value)?;
+            values.push(Some(value));
+        }
+        Ok((total.outcome(), values))
+    }
+
+    /// The outcome of a lone part by a theorem, with the value too if that comes cheaply.
+    fn by_outcome_theorem(&mut self, part: &Part) -> Result<Option<(Outcome, Option<Value>)>> {
+        let (theorems, game) = (&[SolverKind::Theorem], part.game());
+        let outcome = self.planner.ask_among(theorems, game, |solver, planner| {
+            solver.outcome(game, part, Convention::Normal, planner)
+        })?;
+        let Some(outcome) = outcome else { return Ok(None) };
+        let outcome = self.trail.take(outcome);
+        let value = match outcome {
+            Outcome::P => return Ok(Some((outcome, Some(Value::ZERO)))),
+            _ if is_huge(part) => {
+                self.planner.ask_among(theorems, game, |solver, planner| solver.value(game, part, planner))?
+            }
+            _ => self.planner.attempt(TIME_FOR_EXTRA_VALUE, |planner| planner.part_value(part))?,
+        };
+        Ok(Some((outcome, value.map(|value| self.trail.take(value)))))
+    }
+
+    fn winning_moves(&mut self, values: &[Option<Value>]) -> Result<Wins> {
+        let (sum, most) = (self.sum, self.planner.options().max_moves);
+        let mut wins = Wins { moves: Vec::new(), complete: true, stopped: None };
+        let (mut tried, mut reached) = (HashSet::new(), HashSet::new());
+        for (index, rest) in self.planner.rests(&sum.parts, values)?.iter().enumerate() {
+            // Equal parts of a sum have the same moves.
+            if wins.moves.len() > most || !tried.insert(&sum.parts[index]) {
+                continue;
+            }
+            let (found, stopped) = keep_limit(self.planner.wins_in(sum, index, rest, most.saturating_add(1)))?;
+            wins.stopped = wins.stopped.or(stopped);
+            let found = found.map(|found| self.trail.take(found));
+            wins.complete &= found.as_ref().is_some_and(|found| found.coverage == Coverage::All);
+            let played = found.iter().flat_map(|found| &found.steps).map(|step| PlayedMove::new(sum, index, step));
+            wins.moves.extend(played.filter(|played| reached.insert(played.key())));
+        }
+        wins.complete &= wins.moves.len() <= most;
+        wins.moves.truncate(most);
+        // A part with too many moves to try costs only completeness, once another part has a win.
+        wins.stopped.take_if(|error| error.kind() == ErrorKind::Size && !wins.moves.is_empty());
+        Ok(wins)
+    }
+}

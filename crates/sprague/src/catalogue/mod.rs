@@ -1,0 +1,101 @@
+//! The named games: for each family its rules, its theorems and its citation.
+//!
+//! To add a game, write one file with an [`Entry`] and list it in its folder's `ENTRIES`. One test
+//! then checks its theorems against the plain solver.
+
+mod arguments;
+mod boards;
+mod circles;
+pub(crate) mod heaps;
+mod listing;
+mod variants;
+
+pub(crate) use arguments::Arguments;
+pub use listing::{GameInfo, ParameterInfo, game_info, games};
+
+use crate::text::{fold_name, nearest, shorten, word_list};
+use crate::{AnyGame, Error, Part, Result, Sum};
+
+const FAMILIES: &[&[Entry]] = &[heaps::ENTRIES, variants::ENTRIES, circles::ENTRIES, boards::ENTRIES];
+
+/// One named game, or one family with parameters.
+pub(crate) struct Entry {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub title: &'static str,
+    /// The rules in a sentence or two, starting in lower case, with no final stop.
+    pub rules: &'static str,
+    pub parameters: &'static [Parameter],
+    /// Sentences: the theorems that answers may use, each with its conditions.
+    pub proved: &'static [&'static str],
+    /// Sentences: the formulas that need `--conjectures`.
+    pub conjectured: &'static [&'static str],
+    pub open: &'static [&'static str],
+    pub citation: &'static str,
+    /// Small positions, as expressions. Users see the first. The catalogue's test takes each with
+    /// all that is reachable from it, so together they should meet every theorem.
+    pub examples: &'static [&'static str],
+    pub build: fn(&Arguments) -> Result<AnyGame>,
+}
+
+impl Entry {
+    /// The defaults, for `..Entry::BLANK`.
+    pub const BLANK: Self = Self {
+        name: "",
+        aliases: &[],
+        title: "",
+        rules: "",
+        parameters: &[],
+        proved: &[],
+        conjectured: &[],
+        open: &[],
+        citation: "",
+        examples: &[],
+        build: |_| Err(Error::input("this game has no rules")),
+    };
+
+    /// The game with these `key=value` arguments, named so that the name reads back.
+    pub fn game(&'static self, given: &[(String, String)]) -> Result<AnyGame> {
+        let arguments = Arguments::new(self, given)?;
+        let name = arguments.full_name();
+        let description = format!("{} ({}): {}", self.title, shorten(&name), self.rules);
+        Ok((self.build)(&arguments)?.named(name, description))
+    }
+}
+
+/// A parameter of a family, given as `name:key=value`.
+pub(crate) struct Parameter {
+    pub key: &'static str,
+    pub meaning: &'static str,
+    pub presence: Presence,
+}
+
+/// What happens when a parameter is not given.
+pub(crate) enum Presence {
+    Required,
+    Optional,
+    Default(&'static str),
+}
+
+/// Attached as a fact to a game whose position is a list of whole games, such as `pass(…)` or
+/// `conjunctive(…, …)`. It builds the position from those components.
+pub(crate) struct Compound(pub fn(&AnyGame, Vec<Sum>) -> Result<Part>);
+
+pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
+    FAMILIES.iter().copied().flatten()
+}
+
+/// The entry with this name or alias, however it is spaced or capitalised.
+pub(crate) fn find(name: &str) -> Result<&'static Entry> {
+    let folded = fold_name(name);
+    let names = |entry: &'static Entry| entry.aliases.iter().copied().chain([entry.name]);
+    entries().find(|entry| names(entry).any(|known| known == folded)).ok_or_else(|| {
+        let near = nearest(&folded, entries().flat_map(names));
+        let list = "`sprague games` lists the names";
+        let help = match near.is_empty() {
+            true => format!("{list}; a code such as 0.77 or a rule file will do too"),
+            false => format!("did you mean {}? {list}", word_list(near, "or")),
+        };
+        Error::input(format!("no game is called `{}`", shorten(name))).with_help(help)
+    })
+}

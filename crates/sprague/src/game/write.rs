@@ -1,0 +1,100 @@
+//! Positions as text that reads back, and in words for the head of a report.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::{Game, Part, Shape, Sum};
+use crate::Budget;
+use crate::text::word_list;
+
+impl Part {
+    /// Whether this is a heap with no counters and no move, which a sum leaves out.
+    pub(crate) fn is_empty_heap(&self) -> bool {
+        self.heap().is_some_and(|heap| heap.is_zero())
+            && self.is_over(&Budget::default()).unwrap_or(false)
+    }
+
+    /// The position without its game, with coordinates as `3, 5`.
+    fn argument(&self) -> String {
+        let text = self.game.write(self);
+        let is_list = self.numbers().is_some_and(|numbers| numbers.iter().join(" ") == text);
+        if is_list { text.replace(' ', ", ") } else { text }
+    }
+}
+
+impl fmt::Display for Part {
+    /// As a term of an expression: `wythoff(3, 5)`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.game.name().as_str() {
+            "*" => write!(f, "*{}", self.argument()),
+            name => write!(f, "{name}({})", self.argument()),
+        }
+    }
+}
+
+impl Sum {
+    /// The parts as one expression that names each game.
+    pub fn expression(&self) -> String {
+        let terms = self.parts.iter().filter(|part| !part.is_empty_heap()).join(" + ");
+        if terms.is_empty() { "*0".to_owned() } else { terms }
+    }
+
+    /// Whether `part` is a position of the game that was named beside this sum.
+    fn owns(&self, part: &Part) -> bool {
+        self.game.as_ref() == Some(&part.game)
+    }
+
+    /// One part in words: "heap 7", "(3, 5)", "kayles(7)".
+    pub(crate) fn name_part(&self, part: &Part) -> String {
+        match (self.owns(part), part.heap(), part.numbers()) {
+            (true, Some(heap), _) => format!("heap {heap}"),
+            (true, None, Some(_)) => format!("({})", part.argument()),
+            (true, None, None) => part.argument(),
+            (false, ..) => part.to_string(),
+        }
+    }
+
+    /// The whole position in words.
+    pub(crate) fn describe(&self) -> String {
+        let heaps = self.parts.iter().map(|part| part.heap().filter(|_| self.owns(part)));
+        match heaps.collect::<Option<Vec<_>>>().as_deref() {
+            Some([]) => "nothing left".to_owned(),
+            Some([heap]) => format!("one heap of {heap}"),
+            Some(heaps) => format!("heaps of {}", word_list(heaps, "and")),
+            None => self.parts.iter().map(|part| self.name_part(part)).join(" + "),
+        }
+    }
+
+    /// The games that take part, each with its rules.
+    pub(crate) fn describe_games(&self) -> String {
+        let games = self.game.iter().chain(self.parts.iter().map(Part::game));
+        games.map(Game::describe).unique().join("\n")
+    }
+}
+
+impl fmt::Display for Sum {
+    /// Text that reads back as this position: beside the game's name if one was given, and
+    /// otherwise as an expression.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<&Part> = self.parts.iter().filter(|part| !part.is_empty_heap()).collect();
+        let game = self.game.as_ref().filter(|_| parts.iter().all(|part| self.owns(part)));
+        let Some(game) = game else { return f.write_str(&self.expression()) };
+        let heaps: Option<Vec<_>> = parts.iter().map(|part| part.heap()).collect();
+        let text = match (heaps, parts.as_slice()) {
+            (_, []) if self.parts.is_empty() && !has_empty_heap(game) => self.expression(),
+            (_, []) => "0".to_owned(),
+            (Some(heaps), _) => heaps.iter().sorted().join(" "),
+            (None, [part]) => game.write(part),
+            _ if parts.iter().all(|part| part.numbers().is_some()) => {
+                parts.iter().sorted().map(|part| self.name_part(part)).join(" + ")
+            }
+            _ => self.expression(),
+        };
+        f.write_str(&text)
+    }
+}
+
+fn has_empty_heap(game: &super::AnyGame) -> bool {
+    game.shape() == Shape::Heap && game.at_numbers(&[0]).is_ok_and(|part| part.is_empty_heap())
+}

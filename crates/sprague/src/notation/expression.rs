@@ -1,0 +1,129 @@
+//! Expressions that mix games: `kayles(7) + wythoff(3,5) + *3`, `pass(nim(3) + nim(5))`.
+
+use std::collections::HashMap;
+
+use super::Notation;
+use crate::catalogue::heaps::stars;
+use crate::text::{shorten, single_number, tidy};
+use crate::{AnyGame, Error, Game, Natural, Result, Sum};
+
+const DEEPEST: usize = 32;
+
+impl Notation {
+    /// Reads a sum in which each term names its game: `kayles(7) + wythoff(3,5) + *3`.
+    pub fn expression(&self, text: &str) -> Result<Sum> {
+        Scope::new(self, None).sum(&tidy(text))
+    }
+}
+
+/// Whether text that is no game by itself begins as an expression does.
+pub(super) fn starts_with_term(text: &str) -> bool {
+    let text = text.trim();
+    let is_power = |head: &str| head.ends_with(['^', '*']);
+    let is_numbers = |head: &str| head.chars().all(|c| c.is_ascii_digit() || " ,+-".contains(c));
+    let is_call = |term: &&str| split_call(term).is_some_and(|(head, _)| !is_power(head) && !is_numbers(head));
+    text.starts_with(['*', '∗']) || split_after_terms(text, '+').first().is_some_and(is_call)
+}
+
+/// The games named so far in one text, so that a name means the same game throughout.
+pub(super) struct Scope<'a> {
+    notation: &'a Notation,
+    games: HashMap<String, AnyGame>,
+    depth: usize,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(notation: &'a Notation, beside: Option<&AnyGame>) -> Self {
+        let games = [stars()].into_iter().chain(beside.cloned()).map(|game| (game.name(), game));
+        Self { notation, games: games.collect(), depth: 0 }
+    }
+
+    /// The sums between the commas of a compound.
+    pub fn components(&mut self, text: &str) -> Result<Vec<Sum>> {
+        split_after_terms(text, ',').into_iter().map(|component| self.sum(component)).collect()
+    }
+
+    pub fn sum(&mut self, text: &str) -> Result<Sum> {
+        if self.depth == DEEPEST {
+            return Err(Error::input(format!("the expression nests over the limit of {DEEPEST} deep")));
+        }
+        self.depth += 1;
+        let mut sum = Sum::new([]);
+        for term in split_after_terms(text, '+') {
+            let start = term.as_ptr().addr() - text.as_ptr().addr();
+            let locate = |error: Error| match error.place() {
+                Some(_) => error,
+                None => error.at("expression", text, start..start + term.len()),
+            };
+            let Sum { parts, warnings, .. } = self.term(term).map_err(locate)?;
+            sum.parts.extend(parts);
+            sum.warnings.extend(warnings);
+        }
+        self.depth -= 1;
+        Ok(sum)
+    }
+
+    fn term(&mut self, text: &str) -> Result<Sum> {
+        if let Some(size) = text.strip_prefix('*') {
+            let size = if size.is_empty() { Natural::ONE } else { single_number(size)? };
+            return Ok(self.games["*"].position(&[size])?.into());
+        }
+        match split_call(text) {
+            Some(("", inner)) => self.sum(inner),
+            Some((name, position)) => {
+                let game = self.game(name)?;
+                self.position(&game, position)
+            }
+            None if text.is_empty() => Err(Error::input("a term is missing")),
+            None => Err(Error::input(format!("`{}` is not a game with its position", shorten(text)))
+                .with_help("terms look like kayles(7), wythoff(3,5) or *3, with + between them")),
+        }
+    }
+
+    fn game(&mut self, name: &str) -> Result<AnyGame> {
+        if let Some(game) = self.games.get(name) {
+            return Ok(game.clone());
+        }
+        let game = self.notation.game(name)?;
+        Ok(self.games.entry(game.name()).or_insert(game).clone())
+    }
+}
+
+fn nesting(c: char) -> i64 {
+    i64::from("([{".contains(c)) - i64::from(")]}".contains(c))
+}
+
+/// Divides the text at each `separator` that is outside brackets and not inside a game's name,
+/// where `S=1,3` and `b=10^9+7` have their own.
+fn split_after_terms(text: &str, separator: char) -> Vec<&str> {
+    let (mut pieces, mut start, mut term_start, mut depth) = (Vec::new(), 0, 0, 0);
+    for (at, c) in text.char_indices() {
+        depth += nesting(c);
+        if depth != 0 || !"+,".contains(c) {
+            continue;
+        }
+        let term = &text[term_start..at];
+        let follows_digit = text[at + 1..].starts_with(|next: char| next.is_ascii_digit());
+        if follows_digit && !term.trim_end().ends_with(')') && term.contains(['=', '^']) {
+            continue;
+        }
+        term_start = at + 1;
+        if c == separator {
+            pieces.push(text[start..at].trim());
+            start = at + 1;
+        }
+    }
+    pieces.push(text[start..].trim());
+    pieces
+}
+
+/// The text before the last pair of round brackets, and the text inside them.
+fn split_call(text: &str) -> Option<(&str, &str)> {
+    let body = text.strip_suffix(')')?;
+    let mut depth = -1;
+    let (open, bracket) = body.char_indices().rev().find(|&(_, c)| {
+        depth += nesting(c);
+        depth == 0
+    })?;
+    (bracket == '(').then(|| (body[..open].trim_end(), &body[open + 1..]))
+}

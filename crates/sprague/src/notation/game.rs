@@ -1,0 +1,100 @@
+//! Decides which kind of game a text names, and builds it.
+
+use std::path::Path;
+
+use super::{Notation, code};
+use crate::catalogue::{self, heaps::code_game};
+use crate::text::{read_file, shorten, tidy};
+use crate::{AnyGame, Error, Game, Result};
+
+impl Notation {
+    /// Reads a game: a code, a subtraction set, a catalogue name, a rule file or inline rules.
+    pub fn game(&self, text: &str) -> Result<AnyGame> {
+        let tidied = tidy(text);
+        let plain = tidied.trim();
+        if is_rules(plain) {
+            return self.rules("rules", text, &[]);
+        }
+        let (head, arguments) = split_arguments(text.trim());
+        let catalogued = catalogue::find(&tidy(head));
+        if catalogued.is_err() && code::read(plain).is_err() && self.names_file(head) {
+            let game = self.rules(head, &read_file(Path::new(head))?, &pairs(&arguments)?)?;
+            let description = game.describe();
+            return Ok(game.named(text.trim().to_owned(), description));
+        }
+        if code::is_meant(plain) {
+            return code::read(plain).map(code_game);
+        }
+        if let Some(amounts) = subtraction_set(plain) {
+            return catalogue::find("subtraction")?.game(&[("S".to_owned(), amounts.replace(", ", ","))]);
+        }
+        catalogued.map_err(|error| self.explain_unknown(head, error))?.game(&pairs(&arguments)?)
+    }
+
+    fn rules(&self, origin: &str, source: &str, parameters: &[(String, String)]) -> Result<AnyGame> {
+        let _ = (origin, source, parameters);
+        Err(Error::input("rules cannot be read yet"))
+    }
+
+    fn explain_unknown(&self, name: &str, unknown: Error) -> Error {
+        let shown = shorten(name);
+        if name.is_empty() {
+            Error::input("no game is given").with_help("`sprague games` lists the names")
+        } else if name.chars().all(|c| c.is_ascii_digit() || c == ' ') {
+            Error::input(format!("`{shown}` is a number, not a game")).with_help(
+                "put a set in quotes, as in '{4,7}', since the shell turns {4,7} into 4 7; \
+                 a code has a point, as in 0.77; for Nim, put nim before the heaps",
+            )
+        } else if !name.contains(['/', '\\', '.']) {
+            unknown
+        } else if self.opens_files {
+            Error::input(format!("there is no rule file `{shown}`"))
+        } else {
+            Error::input(format!("`{shown}` looks like a file, and files cannot be opened here"))
+        }
+    }
+}
+
+/// Inline rules have a line that declares a game.
+fn is_rules(text: &str) -> bool {
+    let declares = |line: &str| line.split_whitespace().next() == Some("game") && line.contains('(');
+    text.split(['\n', ';']).any(declares)
+}
+
+/// The inside of `S(1,3,4)`, `S{1,3,4}` or `{1,3,4}`.
+fn subtraction_set(text: &str) -> Option<&str> {
+    let set = text.strip_prefix(['S', 's']).map(|rest| rest.trim_start_matches([' ', '=']));
+    let round = set.and_then(|set| set.strip_prefix('(')?.strip_suffix(')'));
+    let inside = round.or_else(|| set.unwrap_or(text).strip_prefix('{')?.strip_suffix('}'))?;
+    // `S(1,3)(10)` is a position.
+    (!inside.contains(")(")).then(|| inside.trim())
+}
+
+/// Divides `name:a=1:b=[x:y]` at the colons that start an argument. Others belong to a value, as
+/// in `H=cycle:4`, or to a path.
+fn split_arguments(text: &str) -> (&str, Vec<&str>) {
+    let (mut pieces, mut start, mut depth) = (Vec::new(), 0, 0i64);
+    for (at, c) in text.char_indices() {
+        depth += i64::from("([{".contains(c)) - i64::from(")]}".contains(c));
+        if c != ':' || depth != 0 {
+            continue;
+        }
+        let after = text[at + 1..].trim_start_matches(|c: char| c.is_alphanumeric() || "-_ ".contains(c));
+        let ends_name = pieces.is_empty() && !text[at + 1..].starts_with(['\\', '/']);
+        if ends_name || after.starts_with('=') {
+            pieces.push(text[start..at].trim());
+            start = at + 1;
+        }
+    }
+    pieces.push(text[start..].trim());
+    (pieces.remove(0), pieces)
+}
+
+fn pairs(arguments: &[&str]) -> Result<Vec<(String, String)>> {
+    let pair = |argument: &&str| match tidy(argument).split_once('=') {
+        Some((key, value)) => Ok((key.trim().to_owned(), value.trim().to_owned())),
+        None => Err(Error::input(format!("the parameter `{}` has no name", shorten(argument)))
+            .with_help("write each as :name=value, as in subtraction:S=1,3,4")),
+    };
+    arguments.iter().map(pair).collect()
+}

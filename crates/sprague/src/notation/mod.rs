@@ -1,0 +1,67 @@
+//! Games and positions from text. `docs/notation.md` lists the forms.
+
+mod code;
+mod expression;
+mod game;
+mod position;
+#[cfg(test)]
+mod tests;
+
+use crate::{AnyGame, Error, Result, Sum};
+
+/// Reads games and positions.
+///
+/// ```
+/// let notation = sprague::Notation::default();
+/// let kayles = notation.game("0.77")?;
+/// assert_eq!(notation.position(&kayles, "(12, 7)")?.to_string(), "7 12");
+/// assert_eq!(notation.expression("kayles(7) + *3")?.parts().len(), 2);
+/// # Ok::<(), sprague::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Notation {
+    opens_files: bool,
+}
+
+impl Default for Notation {
+    /// A reader for which a game or a position may be the name of a file.
+    fn default() -> Self {
+        Self { opens_files: true }
+    }
+}
+
+impl Notation {
+    /// A reader that never opens a file, for text from someone else.
+    pub fn without_files() -> Self {
+        Self { opens_files: false }
+    }
+
+    /// Reads a game followed by its position, or else one expression, however a shell divided it
+    /// into words.
+    pub fn question(&self, words: &[impl AsRef<str>]) -> Result<Sum> {
+        let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+        let Some((first, rest)) = words.split_first() else {
+            return Err(Error::input("no game is given"));
+        };
+        match self.game(first) {
+            Ok(game) => self.position(&game, &rest.join(" ")),
+            Err(_) if expression::starts_with_term(first) => self.expression(&words.join(" ")),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn names_file(&self, text: &str) -> bool {
+        self.opens_files && std::fs::metadata(text).is_ok_and(|found| !found.is_dir())
+    }
+}
+
+/// Reads a game: a code, a set, a name, a rule file or rules. Short for [`Notation::game`].
+pub fn game(text: &str) -> Result<AnyGame> {
+    Notation::default().game(text)
+}
+
+/// Reads a position that names its games, such as `kayles(7) + *3`. Short for
+/// [`Notation::expression`].
+pub fn expression(text: &str) -> Result<Sum> {
+    Notation::default().expression(text)
+}

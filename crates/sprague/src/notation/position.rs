@@ -1,0 +1,60 @@
+//! The position of a named game: in the game's own notation, as numbers, or in a file.
+
+use std::path::Path;
+
+use super::Notation;
+use super::expression::{Scope, starts_with_term};
+use crate::catalogue::Compound;
+use crate::text::{NumberGroups, read_file, read_groups, tidy};
+use crate::{AnyGame, Error, Game, Part, Result, Shape, Sum};
+
+impl Notation {
+    /// Reads a position of `game`. Several heaps of a one-heap game are a sum, and so are several
+    /// bracketed lists of coordinates.
+    pub fn position(&self, game: &AnyGame, text: &str) -> Result<Sum> {
+        let read = |text: &str| Scope::new(self, Some(game)).position(game, text);
+        match read(text) {
+            // A file name such as `a-b` may also read as a position; one with a dot or a slash is
+            // taken to be the file.
+            typed if self.names_file(text) && (typed.is_err() || text.contains(['.', '/'])) => {
+                read(&read_file(Path::new(text))?).map_err(|error| error.context(text))
+            }
+            typed => typed,
+        }
+    }
+}
+
+impl Scope<'_> {
+    pub(super) fn position(&mut self, game: &AnyGame, text: &str) -> Result<Sum> {
+        let text = tidy(text);
+        let whole = |parts: Vec<Part>, warnings| Sum { game: Some(game.clone()), warnings, ..Sum::new(parts) };
+        if text.trim().is_empty() {
+            return Err(Error::input(format!("the position of {} is missing", game.name()))
+                .with_help("give it after the game, as in `sprague solve kayles 3 5 7`"));
+        }
+        if let Some(Compound(assemble)) = game.fact() {
+            let components = self.components(&text)?;
+            let warnings = components.iter().flat_map(|sum| sum.warnings.clone()).collect();
+            return Ok(whole(vec![assemble(game, components)?], warnings));
+        }
+        match game.read(&text) {
+            Ok(Some(part)) => Ok(whole(vec![part], Vec::new())),
+            _ if starts_with_term(&text) && !text.trim_start().starts_with('(') => {
+                self.sum(&text).map(|sum| Sum { game: Some(game.clone()), ..sum })
+            }
+            Ok(None) => {
+                let NumberGroups { groups, warnings } = read_groups("position", &text)?;
+                Ok(whole(parts_of(game, groups)?, warnings))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+fn parts_of(game: &AnyGame, groups: Vec<Vec<crate::Natural>>) -> Result<Vec<Part>> {
+    match game.shape() {
+        _ if groups.is_empty() => Err(Error::input("the position has no number in it")),
+        Shape::Heap => groups.concat().into_iter().map(|heap| game.position(&[heap])).collect(),
+        _ => groups.iter().map(|numbers| game.position(numbers)).collect(),
+    }
+}
