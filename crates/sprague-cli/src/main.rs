@@ -1,3 +1,7 @@
 //! The `sprague` command.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    sprague_cli::run(std::env::args_os()).into()
+}

@@ -1,0 +1,72 @@
+//! One file for each command.
+
+mod completions;
+mod games;
+mod moves;
+mod period;
+mod play;
+mod solve;
+mod values;
+
+use clap::{Args, Subcommand};
+use sprague::{Error, Result};
+
+use crate::session::Session;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Solve(solve::Solve),
+    Moves(moves::Moves),
+    Play(play::Play),
+
+    Values(values::Values),
+    Period(period::Period),
+
+    Games(games::Games),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        match self {
+            Self::Solve(command) => command.run(session),
+            Self::Moves(command) => command.run(session),
+            Self::Play(command) => command.run(session),
+
+            Self::Values(command) => command.run(session),
+            Self::Period(command) => command.run(session),
+
+            Self::Games(command) => command.run(session),
+            Self::Completions(command) => command.run(session),
+        }
+    }
+}
+
+/// How a command ends when nothing went wrong.
+pub enum Verdict {
+    Done,
+    /// A claim or a certificate is false.
+    False,
+}
+
+impl Verdict {
+    /// Done, unless a limit cut short the result that has been written.
+    fn unless_stopped(stopped: Option<Error>) -> Result<Self> {
+        stopped.map_or(Ok(Self::Done), |limit| Err(limit.context("the result is not complete")))
+    }
+}
+
+#[derive(Args)]
+struct GameArgument {
+    /// A code (0.77), a set ('S(1,3,4)'), a name (kayles), a rule file, or rules
+    #[arg(value_name = "GAME")]
+    text: String,
+}
+
+#[derive(Args)]
+struct PositionArguments {
+    /// A game and its position (kayles 7 12), or one expression ('kayles(7) + *3'); - reads
+    /// standard input
+    #[arg(value_name = "GAME POSITION", required = true, allow_negative_numbers = true)]
+    words: Vec<String>,
+}

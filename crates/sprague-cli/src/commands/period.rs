@@ -1,0 +1,25 @@
+use clap::Args;
+use sprague::Result;
+
+use super::{GameArgument, Verdict};
+use crate::flags::count;
+use crate::session::Session;
+
+/// The period of a heap game's values, or how far none was found
+#[derive(Args)]
+pub struct Period {
+    #[command(flatten)]
+    game: GameArgument,
+    /// The last heap to compute [default: search for a minute]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    to: Option<u64>,
+}
+
+impl Period {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        session.output.choose(&[])?;
+        let report = sprague::period(&session.game(&self.game.text)?, self.to, &session.options)?;
+        session.output.report(&report)?;
+        Verdict::unless_stopped(report.stopped)
+    }
+}

@@ -1,0 +1,31 @@
+//! A position drawn in text, with its parts numbered.
+
+use itertools::Itertools;
+use sprague::{Game, Natural, Part, Shape, Sum};
+
+const LONGEST_ROW_DRAWN: usize = 60;
+
+/// The size of a part that is one heap.
+pub fn heap(part: &Part) -> Option<Natural> {
+    part.numbers().filter(|_| part.game().shape() == Shape::Heap)?.pop()
+}
+
+pub fn draw(position: &Sum) -> String {
+    let parts = position.parts();
+    if parts.is_empty() {
+        return "  (nothing is left)".to_owned();
+    }
+    let mixed = !parts.iter().map(Part::game).all_equal();
+    let width = parts.len().to_string().len();
+    let row = |(number, part): (usize, &Part)| {
+        let name = if mixed { part.to_string() } else { part.game().write(part) };
+        let size = heap(part).and_then(|size| usize::try_from(size).ok());
+        match (part.game().draw(part), size.filter(|&size| size <= LONGEST_ROW_DRAWN)) {
+            (Some(picture), _) if parts.len() == 1 => picture.trim_end().to_owned(),
+            (Some(picture), _) => format!("  {number:width$}:\n{}", picture.trim_end()),
+            (None, Some(size)) => format!("  {number:width$}: {} ({name})", "| ".repeat(size)),
+            (None, None) => format!("  {number:width$}: {name}"),
+        }
+    };
+    (1..).zip(parts).map(row).join("\n")
+}

@@ -1,0 +1,175 @@
+//! A game in the terminal against perfect play.
+
+mod board;
+mod typed_move;
+
+use std::io::{self, BufRead, Write};
+
+use clap::Args;
+use sprague::{Convention, MoveKind, Options, Outcome, PlayedMove, Result, Sum};
+
+use super::{PositionArguments, Verdict};
+use crate::output::standard_output;
+use crate::session::Session;
+
+const HELP: &str = "\
+Type a move in one of these ways:
+  take 2 from 3        take 2 from the end of row 3
+  take 2 from 3 at 4   take 2 from row 3, starting with its 4th
+  3 4 7                the position that you leave
+  #5                   the 5th move in the list that `moves` shows
+or type hint, moves, undo, help or quit.";
+
+/// Play a position against perfect play, with hints and undo
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct Play {
+    #[command(flatten)]
+    position: PositionArguments,
+    /// Let sprague move first
+    #[arg(long)]
+    second: bool,
+}
+
+impl Play {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        let position = session.position(&self.position.words)?;
+        let heading = sprague::moves(&position, &listing(session, 0))?.heading;
+        // A position that cannot be solved is refused before the first move, not after it.
+        sprague::solve(&position, &listing(session, 1))?;
+        print(format!("{heading}\n{HELP}\n"))?;
+        Match { session, position, our_turn: self.second, history: Vec::new() }.play()?;
+        Ok(Verdict::Done)
+    }
+}
+
+/// The options for one turn, listing at most `most` moves.
+fn listing(session: &Session, most: usize) -> Options {
+    let mut options = session.fresh_options();
+    (options.max_moves, options.value_only) = (most, false);
+    options
+}
+
+fn print(text: impl AsRef<str>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_ref().as_bytes()).and_then(|()| out.flush()).map_err(standard_output)
+}
+
+struct Match<'a> {
+    session: &'a Session<'a>,
+    position: Sum,
+    our_turn: bool,
+    /// The positions from which the user has moved.
+    history: Vec<Sum>,
+}
+
+impl Match<'_> {
+    fn play(&mut self) -> Result<()> {
+        loop {
+            let legal = sprague::moves(&self.position, &listing(self.session, 1))?.moves;
+            self.say(format!("\n{}", board::draw(&self.position)))?;
+            let Some(any_move) = legal.into_iter().next() else { return self.announce_winner() };
+            if self.our_turn {
+                let best = sprague::solve(&self.position, &listing(self.session, 1))?;
+                let chosen = best.winning_moves.into_iter().next();
+                let chosen = match (chosen, best.stopped) {
+                    (Some(winning), _) => winning,
+                    (None, Some(limit)) => return Err(limit),
+                    (None, None) if best.outcome == Outcome::D => {
+                        self.drawing_move()?.unwrap_or(any_move)
+                    }
+                    (None, None) => any_move,
+                };
+                self.say(format!("I play: {}  ->  {}", chosen.text, chosen.to))?;
+                self.make(chosen);
+            } else if !self.users_turn()? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn drawing_move(&self) -> Result<Option<PlayedMove>> {
+        for played in sprague::moves(&self.position, &listing(self.session, usize::MAX))?.moves {
+            if sprague::solve(&played.position, &listing(self.session, 0))?.outcome == Outcome::D {
+                return Ok(Some(played));
+            }
+        }
+        Ok(None)
+    }
+
+    fn make(&mut self, played: PlayedMove) {
+        self.our_turn ^= played.kind != MoveKind::CarryOn;
+        self.position = played.position;
+    }
+
+    fn announce_winner(&self) -> Result<()> {
+        let mover_wins = self.session.options.convention == Convention::Misere;
+        self.say(if self.our_turn == mover_wins {
+            "No move is left. I win."
+        } else {
+            "No move is left. You win!"
+        })
+    }
+
+    /// Talks with the user until the position changes. False if they leave.
+    fn users_turn(&mut self) -> Result<bool> {
+        loop {
+            print("Your move: ")?;
+            let line = self.session.waiting(|| io::stdin().lock().split(b'\n').next());
+            let Some(Ok(line)) = line else { return self.say("").map(|()| false) };
+            let line = String::from_utf8_lossy(&line);
+            match line.trim().to_lowercase().as_str() {
+                "" => {}
+                "quit" | "q" | "exit" => return Ok(false),
+                "help" | "?" => self.say(HELP)?,
+                "hint" | "h" => self.say(self.hint()?)?,
+                "moves" | "m" => self.say(self.numbered_moves()?)?,
+                "undo" | "u" => match self.history.pop() {
+                    Some(earlier) => {
+                        self.position = earlier;
+                        return Ok(true);
+                    }
+                    None => self.say("There is nothing to undo.")?,
+                },
+                _ => match typed_move::read(
+                    line.trim(),
+                    &self.position,
+                    &self.session.fresh_options(),
+                ) {
+                    Ok(played) => {
+                        self.history.push(self.position.clone());
+                        self.make(played);
+                        return Ok(true);
+                    }
+                    Err(error) if error.kind() == sprague::ErrorKind::Cancelled => {
+                        return Err(error);
+                    }
+                    Err(error) => self.say(format!("That cannot be played: {error}"))?,
+                },
+            }
+        }
+    }
+
+    fn hint(&self) -> Result<String> {
+        let best = sprague::solve(&self.position, &listing(self.session, 1))?;
+        Ok(match (best.winning_moves.first(), best.outcome) {
+            (Some(played), _) => format!("A winning move is {}  ->  {}", played.text, played.to),
+            (None, Outcome::N) => "You can win, but no winning move was found in time.".to_owned(),
+            (None, Outcome::D) => "No move wins, but you can hold a draw.".to_owned(),
+            (None, Outcome::P) => "No move wins against perfect play.".to_owned(),
+        })
+    }
+
+    fn numbered_moves(&self) -> Result<String> {
+        let legal = sprague::moves(&self.position, &self.session.fresh_options())?;
+        let lines = (1..)
+            .zip(&legal.moves)
+            .map(|(number, played)| format!("  #{number} {}  ->  {}", played.text, played.to));
+        let more = (!legal.all_moves_listed).then(|| "  ... and more".to_owned());
+        Ok(itertools::join(lines.chain(more), "\n"))
+    }
+
+    fn say(&self, line: impl std::fmt::Display) -> Result<()> {
+        self.session.waiting(|| print(format!("{line}\n")))
+    }
+}

@@ -1,0 +1,4 @@
+//! File formats that several commands write.
+
+pub mod csv;
+pub mod npy;

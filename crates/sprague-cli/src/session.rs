@@ -1,0 +1,87 @@
+//! What every command starts with: its options, its output, and the handling of Ctrl-C.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+use sprague::{AnyGame, Budget, Error, ErrorKind, Notation, Options, Result, Sum};
+
+use crate::flags::Flags;
+use crate::output::Output;
+use crate::progress::ProgressLine;
+
+pub struct Session<'a> {
+    pub options: Options,
+    pub output: Output,
+    flags: &'a Flags,
+    /// The budget before the flags were applied.
+    watched: Budget,
+    progress: ProgressLine,
+    /// While this is set, a signal ends the process at once.
+    interrupted: Arc<AtomicBool>,
+}
+
+impl<'a> Session<'a> {
+    pub fn start(flags: &'a Flags) -> Result<Self> {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        // The first signal asks the work to stop with what it knows; a second ends the process.
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_shutdown(signal, 130, Arc::clone(&interrupted))
+                .and_then(|_| flag::register(signal, Arc::clone(&interrupted)))
+                .map_err(|cause| {
+                    Error::new(ErrorKind::Io, format!("cannot handle Ctrl-C: {cause}"))
+                })?;
+        }
+        let progress = ProgressLine::new();
+        let watched = progress.watch(Budget::default().with_cancel_flag(Arc::clone(&interrupted)));
+        let (options, output) =
+            (flags.options(watched.clone()), Output::new(flags, progress.clone())?);
+        Ok(Self { options, output, flags, watched, progress, interrupted })
+    }
+
+    /// The options with `--timeout` counted afresh, for each turn of a dialogue.
+    pub fn fresh_options(&self) -> Options {
+        self.flags.options(self.watched.clone())
+    }
+
+    /// Waits for the user, during which Ctrl-C has nothing to stop but the process.
+    pub fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.progress.clear();
+        let before = self.interrupted.swap(true, Ordering::SeqCst);
+        let result = wait();
+        self.interrupted.store(before, Ordering::SeqCst);
+        result
+    }
+
+    /// Reads a game; `-` reads rules from standard input.
+    pub fn game(&self, text: &str) -> Result<AnyGame> {
+        sprague::game(&self.word(text)?)
+    }
+
+    /// Reads a game and its position, or one expression, and warns of any doubt about it.
+    pub fn position(&self, words: &[String]) -> Result<Sum> {
+        let words = words
+            .iter()
+            .map(|word| if words.len() <= 2 { self.word(word) } else { Ok(word.clone()) });
+        let sum = Notation::default().question(&words.collect::<Result<Vec<_>>>()?)?;
+        sum.warnings().iter().for_each(|warning| crate::say("warning", warning));
+        Ok(sum)
+    }
+
+    fn word(&self, word: &str) -> Result<String> {
+        match word {
+            "-" => {
+                self.waiting(|| sprague::read_stream(std::io::stdin(), Path::new("standard input")))
+            }
+            _ => Ok(word.to_owned()),
+        }
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        self.progress.clear();
+    }
+}
