@@ -17,11 +17,11 @@ pub use analysis::{
     Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, RareHeaps, Solution, Summary,
     ValueCount, Values, move_to, moves, period, solve, summary, values,
 };
-pub use catalogue::{GameInfo, ParameterInfo, game_info, games};
-pub use notation::{Notation, expression, game};
 pub use budget::{Budget, Progress};
+pub use catalogue::{GameInfo, ParameterInfo, game_info, games};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
+pub use notation::{Notation, expression, game};
 pub use options::{Methods, Options};
 pub use text::{read_file, read_stream, single_number, write_file};
 pub use value::{Basis, Convention, Natural, Nimber, Outcome, Value};

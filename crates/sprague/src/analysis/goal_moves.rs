@@ -30,7 +30,8 @@ impl Collector {
     }
 
     fn add(&mut self, option: &Move<'_, Part>) -> Flow {
-        let mut parts: Vec<Part> = option.to.iter().filter(|part| !part.is_empty_heap()).cloned().collect();
+        let mut parts: Vec<Part> =
+            option.to.iter().filter(|part| !part.is_empty_heap()).cloned().collect();
         // The first part of an entailing option is the one that must be answered.
         if option.kind != MoveKind::Entailing {
             parts.sort();
@@ -43,7 +44,12 @@ impl Collector {
 }
 
 impl Planner {
-    pub(super) fn goal_moves(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>> {
+    pub(super) fn goal_moves(
+        &mut self,
+        part: &Part,
+        goal: &Goal,
+        most: usize,
+    ) -> Result<Known<Found>> {
         let try_all = |planner: &mut Self| {
             planner.moves_where(part, most, &mut |planner, option| planner.meets(option.to, goal))
         };
@@ -57,7 +63,12 @@ impl Planner {
         Ok(self.attempt(TIME_TO_COMPLETE, try_all)?.unwrap_or(found))
     }
 
-    fn solver_moves(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Option<Known<Found>>> {
+    fn solver_moves(
+        &mut self,
+        part: &Part,
+        goal: &Goal,
+        most: usize,
+    ) -> Result<Option<Known<Found>>> {
         self.ask(part.game(), |solver, planner| {
             let (budget, mut collector) = (planner.budget().clone(), Collector::new(most));
             let mut answer = Ok(None);
@@ -66,14 +77,17 @@ impl Planner {
                 Ok(())
             };
             visit_moves(&budget, list, |option| collector.add(&option))?;
-            Ok(answer?.map(|known| known.map(|coverage| Found { steps: collector.steps, coverage })))
+            Ok(answer?
+                .map(|known| known.map(|coverage| Found { steps: collector.steps, coverage })))
         })
     }
 
     fn meets(&mut self, option: &[Part], goal: &Goal) -> Result<Known<bool>> {
         let loses = |outcome| outcome == Outcome::P;
         Ok(match goal {
-            Goal::Value(zero) if zero.is_zero() => self.outcome(option, Convention::Normal)?.map(loses),
+            Goal::Value(zero) if zero.is_zero() => {
+                self.outcome(option, Convention::Normal)?.map(loses)
+            }
             Goal::Value(target) => self.value(option)?.map(|value| value.nimber() == Some(target)),
             Goal::MisereWin => self.outcome(option, Convention::Misere)?.map(loses),
             Goal::Fickle => {
@@ -91,7 +105,10 @@ impl Planner {
         test: &mut dyn FnMut(&mut Self, &Move<'_, Part>) -> Result<Known<bool>>,
     ) -> Result<Known<Found>> {
         if is_huge(part) && self.has_many_options(part)? {
-            let message = format!("{} has too many moves to try, and no theorem picks the one needed", shorten(part));
+            let message = format!(
+                "{} has too many moves to try, and no theorem picks the one needed",
+                shorten(part)
+            );
             return Err(Error::too_large(message));
         }
         let (mut collector, mut trail) = (Collector::new(most), Trail::default());
@@ -107,7 +124,8 @@ impl Planner {
 
     fn has_many_options(&self, part: &Part) -> Result<bool> {
         let mut count = 0..FEW_OPTIONS;
-        let finished = part.each_move(self.budget(), |_| count.next().map(drop).ok_or(Stop::Enough))?;
+        let finished =
+            part.each_move(self.budget(), |_| count.next().map(drop).ok_or(Stop::Enough))?;
         Ok(!finished)
     }
 }

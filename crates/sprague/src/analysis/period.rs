@@ -96,7 +96,9 @@ fn search(game: &AnyGame, end: Option<u64>, options: &Options) -> Result<Search>
     let code = game.fact::<Code>().filter(|_| options.methods != Methods::Plain);
     let mut planner = Planner::new(options);
     let known = match code {
-        Some(_) => planner.ask_among(&[SolverKind::Theorem], game, |solver, planner| solver.period(game, planner))?,
+        Some(_) => planner.ask_among(&[SolverKind::Theorem], game, |solver, planner| {
+            solver.period(game, planner)
+        })?,
         None => planner.period(game)?,
     };
     match (known, code) {
@@ -113,10 +115,15 @@ fn is_convincing(pattern: &Known<Period>, len: u64) -> bool {
 
 fn search_code(code: &Code, end: Option<u64>, options: &Options) -> Result<Search> {
     let (mut sequence, mut stopped) = (Sequence::new(code), None);
-    while sequence.period().is_none() && stopped.is_none() && end.is_none_or(|end| sequence.len() < end) {
+    while sequence.period().is_none()
+        && stopped.is_none()
+        && end.is_none_or(|end| sequence.len() < end)
+    {
         options.budget.report("heaps", sequence.len(), end, "");
         stopped = keep_limit(sequence.grow(end.unwrap_or(u64::MAX), true, &options.budget))?.1;
-        if end.is_none() && sequence.pattern().is_some_and(|pattern| is_convincing(&pattern, sequence.len())) {
+        if end.is_none()
+            && sequence.pattern().is_some_and(|pattern| is_convincing(&pattern, sequence.len()))
+        {
             break;
         }
     }
@@ -129,14 +136,16 @@ fn search_pattern(game: &AnyGame, end: Option<u64>, options: &Options) -> Result
     let mut search = Search { period: None, len: 0, stopped: None };
     loop {
         let len = end.unwrap_or(10_000.max(4 * search.len));
-        let (report, refusal) = keep_limit(values(game, Natural::ZERO..=(len - 1).into(), options))?;
+        let (report, refusal) =
+            keep_limit(values(game, Natural::ZERO..=(len - 1).into(), options))?;
         search.stopped = refusal.or(report.as_ref().and_then(|report| report.stopped.clone()));
         if let Some(report) = report.filter(|report| report.values.len() as u64 > search.len) {
             search.len = report.values.len() as u64;
             let pattern = repeats::pattern(&comparable(report.values));
             search.period = pattern.map(|period| repeats::conjecture(period, search.len));
         }
-        let convinced = search.period.as_ref().is_some_and(|pattern| is_convincing(pattern, search.len));
+        let convinced =
+            search.period.as_ref().is_some_and(|pattern| is_convincing(pattern, search.len));
         if end.is_some() || convinced || search.stopped.is_some() {
             return Ok(search);
         }

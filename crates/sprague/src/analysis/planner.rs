@@ -147,7 +147,9 @@ impl Planner {
 
     /// The outcome of a lone part, from a solver that gives outcomes directly.
     pub fn solver_outcome(&mut self, part: &Part, convention: Convention) -> Answer<Outcome> {
-        self.ask(part.game(), |solver, planner| solver.outcome(part.game(), part, convention, planner))
+        self.ask(part.game(), |solver, planner| {
+            solver.outcome(part.game(), part, convention, planner)
+        })
     }
 
     /// The parts that still have a move. The others change no answer.
@@ -155,7 +157,8 @@ impl Planner {
         if parts.len() == 1 {
             return Ok(parts.to_vec());
         }
-        let live = |part: &Part| part.is_over(self.budget()).map(|over| (!over).then(|| part.clone()));
+        let live =
+            |part: &Part| part.is_over(self.budget()).map(|over| (!over).then(|| part.clone()));
         parts.iter().filter_map(|part| live(part).transpose()).collect()
     }
 

@@ -67,12 +67,16 @@ impl Solution {
 
     fn write_winning_moves(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.winning_moves.len(), self.all_moves_listed) {
-            (0, true) if self.outcome == Outcome::N => writeln!(f, "No move is left: the game is won."),
+            (0, true) if self.outcome == Outcome::N => {
+                writeln!(f, "No move is left: the game is won.")
+            }
             (0, _) => Ok(()),
             (1, true) => writeln!(f, "The only winning move:"),
             (count, true) => writeln!(f, "All {count} winning moves:"),
             (1, false) => writeln!(f, "A winning move (there may be more; see --max-moves):"),
-            (count, false) => writeln!(f, "The first {count} winning moves (there may be more; see --max-moves):"),
+            (count, false) => {
+                writeln!(f, "The first {count} winning moves (there may be more; see --max-moves):")
+            }
         }?;
         write_moves(f, &self.winning_moves)
     }
@@ -84,7 +88,9 @@ impl fmt::Display for Solution {
         f.write_str(match self.outcome {
             Outcome::N => "The player to move wins (an N-position).\n",
             Outcome::P => "The player to move loses (a P-position).\n",
-            Outcome::D => "Best play is a draw: neither player can force the game to end in a win.\n",
+            Outcome::D => {
+                "Best play is a draw: neither player can force the game to end in a win.\n"
+            }
         })?;
         self.write_values(f)?;
         if let Some(length) = &self.remoteness {

@@ -25,10 +25,13 @@ const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
-    let mut solving = Solving { sum: position, planner: Planner::new(options), trail: Trail::default() };
+    let mut solving =
+        Solving { sum: position, planner: Planner::new(options), trail: Trail::default() };
     let (outcome, values) = solving.outcome_and_values()?;
     let remoteness = match options.remoteness {
-        true => Some(solving.trail.take(solving.planner.remoteness(&position.parts, options.convention)?)),
+        true => Some(
+            solving.trail.take(solving.planner.remoteness(&position.parts, options.convention)?),
+        ),
         false => None,
     };
     let mut wins = Wins { moves: Vec::new(), complete: outcome != Outcome::N, stopped: None };
@@ -47,7 +50,9 @@ pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
         heading: Heading::of_position(position, options),
         outcome,
         grundy,
-        parts: parts.map(|(part, grundy)| PartValue { part: position.name_part(part), grundy }).collect(),
+        parts: parts
+            .map(|(part, grundy)| PartValue { part: position.name_part(part), grundy })
+            .collect(),
         remoteness,
         winning_moves: wins.moves,
         all_moves_listed: wins.complete,
@@ -102,9 +107,9 @@ impl Solving<'_> {
         let outcome = self.trail.take(outcome);
         let value = match outcome {
             Outcome::P => return Ok(Some((outcome, Some(Value::ZERO)))),
-            _ if is_huge(part) => {
-                self.planner.ask_among(theorems, game, |solver, planner| solver.value(game, part, planner))?
-            }
+            _ if is_huge(part) => self
+                .planner
+                .ask_among(theorems, game, |solver, planner| solver.value(game, part, planner))?,
             _ => self.planner.attempt(TIME_FOR_EXTRA_VALUE, |planner| planner.part_value(part))?,
         };
         Ok(Some((outcome, value.map(|value| self.trail.take(value)))))
@@ -119,11 +124,15 @@ impl Solving<'_> {
             if wins.moves.len() > most || !tried.insert(&sum.parts[index]) {
                 continue;
             }
-            let (found, stopped) = keep_limit(self.planner.wins_in(sum, index, rest, most.saturating_add(1)))?;
+            let (found, stopped) =
+                keep_limit(self.planner.wins_in(sum, index, rest, most.saturating_add(1)))?;
             wins.stopped = wins.stopped.or(stopped);
             let found = found.map(|found| self.trail.take(found));
             wins.complete &= found.as_ref().is_some_and(|found| found.coverage == Coverage::All);
-            let played = found.iter().flat_map(|found| &found.steps).map(|step| PlayedMove::new(sum, index, step));
+            let played = found
+                .iter()
+                .flat_map(|found| &found.steps)
+                .map(|step| PlayedMove::new(sum, index, step));
             wins.moves.extend(played.filter(|played| reached.insert(played.key())));
         }
         wins.complete &= wins.moves.len() <= most;

@@ -89,7 +89,11 @@ struct Tally {
 /// assert_eq!(report.rare.unwrap().last, Some(20627));
 /// # Ok::<(), sprague::Error>(())
 /// ```
-pub fn summary(game: &AnyGame, heaps: RangeInclusive<Natural>, options: &Options) -> Result<Summary> {
+pub fn summary(
+    game: &AnyGame,
+    heaps: RangeInclusive<Natural>,
+    options: &Options,
+) -> Result<Summary> {
     let count = count_heaps(game, &heaps)?;
     let from = u64::try_from(heaps.start()).ok().filter(|&from| from + count <= 1 << 53);
     let from = from.ok_or_else(|| Error::too_large("a summary is limited to heaps below 2^53"))?;
@@ -103,7 +107,8 @@ pub fn summary(game: &AnyGame, heaps: RangeInclusive<Natural>, options: &Options
                 return Ok(());
             }
             Run::Other(Some(value)) => {
-                let message = format!("heap {next} has the value {value}, which a histogram cannot hold");
+                let message =
+                    format!("heap {next} has the value {value}, which a histogram cannot hold");
                 return Err(Error::input(message).with_help("leave out --summary"));
             }
         };
@@ -122,7 +127,9 @@ pub fn summary(game: &AnyGame, heaps: RangeInclusive<Natural>, options: &Options
         }
         Ok(())
     })?;
-    let bars = (0..).zip(tallies.chunks(2)).map(|(value, pair)| ValueCount { value, count: pair[0].count + pair[1].count });
+    let bars = (0..)
+        .zip(tallies.chunks(2))
+        .map(|(value, pair)| ValueCount { value, count: pair[0].count + pair[1].count });
     let firsts = tallies.iter().rev().take(2).filter_map(|tally| tally.first_heaps.first());
     let splitting = game.fact::<Code>().filter(|code| code.most_heaps() == 2 && code.is_finite());
     Ok(Summary {
@@ -132,7 +139,9 @@ pub fn summary(game: &AnyGame, heaps: RangeInclusive<Natural>, options: &Options
         histogram: bars.filter(|bar| bar.count > 0).collect(),
         largest: (tallies.len() as u64 / 2).saturating_sub(1),
         largest_at: firsts.min().copied().unwrap_or(from),
-        rare: splitting.filter(|_| options.convention == Convention::Normal).and_then(|code| rare_heaps(code, &tallies)),
+        rare: splitting
+            .filter(|_| options.convention == Convention::Normal)
+            .and_then(|code| rare_heaps(code, &tallies)),
         method: found.method.into_owned(),
         basis: found.basis,
         stopped: found.answer,
@@ -157,7 +166,13 @@ fn rare_heaps(code: &Code, tallies: &[Tally]) -> Option<RareHeaps> {
         with_parity: mask & 1 == 1,
         count: rare.iter().map(|tally| tally.count).sum(),
         last: rare.iter().map(|tally| tally.last).max(),
-        heaps: rare.iter().map(|tally| &tally.first_heaps).kmerge().take(MOST_RARE).copied().collect(),
+        heaps: rare
+            .iter()
+            .map(|tally| &tally.first_heaps)
+            .kmerge()
+            .take(MOST_RARE)
+            .copied()
+            .collect(),
     })
 }
 

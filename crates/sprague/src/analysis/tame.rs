@@ -27,7 +27,9 @@ impl Planner {
     pub(crate) fn tame_sum(&mut self, parts: &[Part]) -> Answer<Tame> {
         let (mut sum, mut trail) = (Tame::NOTHING, Trail::default());
         for part in parts {
-            match self.ask(part.game(), |solver, planner| solver.tame(part.game(), part, planner))? {
+            match self
+                .ask(part.game(), |solver, planner| solver.tame(part.game(), part, planner))?
+            {
                 Some(tame) => sum = sum.plus(&trail.take(tame)),
                 None => return Ok(None),
             }
@@ -36,12 +38,19 @@ impl Planner {
     }
 
     /// The moves in the tame `part` that win misère play beside the tame `rest`.
-    pub(super) fn tame_wins(&mut self, part: &Part, rest: &Tame, most: usize) -> Result<Known<Found>> {
+    pub(super) fn tame_wins(
+        &mut self,
+        part: &Part,
+        rest: &Tame,
+        most: usize,
+    ) -> Result<Known<Found>> {
         let mut goals = vec![Goal::Value(rest.value.clone())];
         goals.extend(rest.fickle.then_some(Goal::Fickle));
-        let (mut wins, mut trail) = (Found { steps: Vec::new(), coverage: Coverage::All }, Trail::default());
+        let (mut wins, mut trail) =
+            (Found { steps: Vec::new(), coverage: Coverage::All }, Trail::default());
         for goal in goals {
-            let found = trail.take(self.moves_to(part, &goal, most.saturating_add(FICKLE_ALLOWANCE))?);
+            let found =
+                trail.take(self.moves_to(part, &goal, most.saturating_add(FICKLE_ALLOWANCE))?);
             if found.coverage == Coverage::Some {
                 wins.coverage = Coverage::Some;
             }

@@ -14,7 +14,8 @@ use crate::game::Oracle;
 use crate::rules::code::Code;
 use crate::value::{Known, Trail, json};
 use crate::{
-    AnyGame, Basis, Convention, Error, Game, Methods, Natural, Options, Outcome, Part, Result, Shape, Value,
+    AnyGame, Basis, Convention, Error, Game, Methods, Natural, Options, Outcome, Part, Result,
+    Shape, Value,
 };
 
 /// Values in order.
@@ -55,7 +56,9 @@ impl Column {
                 values.extend(run.iter().map(|&value| Some(u64::from(value).into())));
             }
             (Self::Any(values), Run::Other(value)) => values.push(value),
-            (Self::Small(_), Run::Other(value)) => *self = Self::Any(self.iter().chain([value]).collect()),
+            (Self::Small(_), Run::Other(value)) => {
+                *self = Self::Any(self.iter().chain([value]).collect())
+            }
         }
     }
 }
@@ -126,12 +129,14 @@ impl fmt::Display for Values {
 pub fn values(game: &AnyGame, heaps: RangeInclusive<Natural>, options: &Options) -> Result<Values> {
     let count = count_heaps(game, &heaps)?;
     options.budget.check_memory(u128::from(count) * 4, "the list of values").map_err(|error| {
-        error.with_help("allow more with --memory SIZE, or ask for a --summary, which keeps no list")
+        error
+            .with_help("allow more with --memory SIZE, or ask for a --summary, which keeps no list")
     })?;
     let mut values = Column::Small(Vec::with_capacity(count.min(1 << 28) as usize));
     let found = each_run(game, heaps.start(), count, options, &mut |run| {
         if let Run::Other(value) = &run {
-            let digits = value.as_ref().and_then(Value::nimber).map_or(0, |n| n.size().as_words().len());
+            let digits =
+                value.as_ref().and_then(Value::nimber).map_or(0, |n| n.size().as_words().len());
             let bytes = size_of::<Option<Value>>() + 8 * digits;
             options.budget.check_memory(u128::from(count) * bytes as u128, "the list of values")?;
         }
@@ -195,7 +200,12 @@ pub(super) fn each_run(
 }
 
 /// The code and first heap, if computing from heap 0 is the best way to the range.
-fn streamable<'a>(game: &'a AnyGame, from: &Natural, count: u64, options: &Options) -> Option<(&'a Code, u64)> {
+fn streamable<'a>(
+    game: &'a AnyGame,
+    from: &Natural,
+    count: u64,
+    options: &Options,
+) -> Option<(&'a Code, u64)> {
     let code = game.fact::<Code>().filter(|_| options.convention == Convention::Normal)?;
     let from = u64::try_from(from).ok().filter(|&from| from <= 1 << 48)?;
     match options.methods {
@@ -250,7 +260,12 @@ fn heap_by_heap(
 }
 
 /// The misère Grundy value: the one Nim heap beside which `heap` loses misère play.
-fn misere_value(heap: &Part, nim: &AnyGame, planner: &mut Planner, trail: &mut Trail) -> Result<Value> {
+fn misere_value(
+    heap: &Part,
+    nim: &AnyGame,
+    planner: &mut Planner,
+    trail: &mut Trail,
+) -> Result<Value> {
     if let Some(tame) = planner.tame_sum(std::slice::from_ref(heap))? {
         let tame = trail.take(tame);
         return Ok((tame.value ^ u64::from(tame.fickle).into()).into());
@@ -261,7 +276,9 @@ fn misere_value(heap: &Part, nim: &AnyGame, planner: &mut Planner, trail: &mut T
         match trail.take(planner.outcome(&sum, Convention::Misere)?) {
             Outcome::P => return Ok(size.into()),
             Outcome::N => size += 1,
-            Outcome::D => return Err(Error::input(format!("{heap} can be drawn, so it has no misère value"))),
+            Outcome::D => {
+                return Err(Error::input(format!("{heap} can be drawn, so it has no misère value")));
+            }
         }
     }
 }

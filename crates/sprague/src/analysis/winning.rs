@@ -18,7 +18,11 @@ pub(super) enum Rest {
 }
 
 /// For each item, the sum of all the others.
-fn sums_without_each<T: Clone>(items: &[T], zero: T, plus: impl Fn(&T, &T) -> Result<T>) -> Result<Vec<T>> {
+fn sums_without_each<T: Clone>(
+    items: &[T],
+    zero: T,
+    plus: impl Fn(&T, &T) -> Result<T>,
+) -> Result<Vec<T>> {
     let (mut sums, mut before, mut after) = (Vec::new(), zero.clone(), zero);
     for item in items {
         sums.push(before.clone());
@@ -36,10 +40,16 @@ impl Planner {
     pub(super) fn rests(&mut self, parts: &[Part], values: &[Option<Value>]) -> Result<Vec<Rest>> {
         if self.options().convention == Convention::Normal {
             // A value is missing only where one part alone has moves.
-            let values: Vec<Value> = values.iter().map(|value| value.clone().unwrap_or(Value::ZERO)).collect();
-            return Ok(sums_without_each(&values, Value::ZERO, add)?.into_iter().map(Rest::Value).collect());
+            let values: Vec<Value> =
+                values.iter().map(|value| value.clone().unwrap_or(Value::ZERO)).collect();
+            return Ok(sums_without_each(&values, Value::ZERO, add)?
+                .into_iter()
+                .map(Rest::Value)
+                .collect());
         }
-        let tame = parts.iter().map(|part| Ok(self.tame_sum(std::slice::from_ref(part))?.map(|known| known.answer)));
+        let tame = parts
+            .iter()
+            .map(|part| Ok(self.tame_sum(std::slice::from_ref(part))?.map(|known| known.answer)));
         if let Some(tame) = tame.collect::<Result<Option<Vec<Tame>>>>()? {
             let rests = sums_without_each(&tame, Tame::NOTHING, |a, b| Ok(a.plus(b)))?;
             return Ok(rests.into_iter().map(Rest::Tame).collect());
@@ -49,18 +59,29 @@ impl Planner {
     }
 
     /// Up to `most` moves in part `index` that win the sum.
-    pub(super) fn wins_in(&mut self, sum: &Sum, index: usize, rest: &Rest, most: usize) -> Result<Known<Found>> {
+    pub(super) fn wins_in(
+        &mut self,
+        sum: &Sum,
+        index: usize,
+        rest: &Rest,
+        most: usize,
+    ) -> Result<Known<Found>> {
         let part = &sum.parts[index];
         match rest {
-            Rest::Value(Value::Nimber(target)) => self.moves_to(part, &Goal::Value(target.clone()), most),
+            Rest::Value(Value::Nimber(target)) => {
+                self.moves_to(part, &Goal::Value(target.clone()), most)
+            }
             Rest::Nothing => self.moves_to(part, &Goal::MisereWin, most),
             Rest::Tame(rest) => self.tame_wins(part, rest, most),
-            Rest::Value(_) | Rest::Unknown => self.moves_where(part, most, &mut |planner, option| {
-                let after = [&sum.parts[..index], option.to, &sum.parts[index + 1..]].concat();
-                let wanted = if option.kind == MoveKind::CarryOn { Outcome::N } else { Outcome::P };
-                let convention = planner.options().convention;
-                Ok(planner.outcome(&after, convention)?.map(|outcome| outcome == wanted))
-            }),
+            Rest::Value(_) | Rest::Unknown => {
+                self.moves_where(part, most, &mut |planner, option| {
+                    let after = [&sum.parts[..index], option.to, &sum.parts[index + 1..]].concat();
+                    let wanted =
+                        if option.kind == MoveKind::CarryOn { Outcome::N } else { Outcome::P };
+                    let convention = planner.options().convention;
+                    Ok(planner.outcome(&after, convention)?.map(|outcome| outcome == wanted))
+                })
+            }
         }
     }
 }

@@ -26,7 +26,9 @@ impl Arguments {
         for (parameter, given) in entry.parameters.iter().zip(&arguments.given) {
             if given.is_none() && matches!(parameter.presence, Presence::Required) {
                 let (name, key, meaning) = (entry.name, parameter.key, parameter.meaning);
-                return Err(arguments.misuse(format!("{name} needs the parameter {key}: {meaning}")));
+                return Err(
+                    arguments.misuse(format!("{name} needs the parameter {key}: {meaning}"))
+                );
             }
         }
         Ok(arguments)
@@ -44,7 +46,9 @@ impl Arguments {
     /// The name with its arguments, in the order of the parameters.
     pub(super) fn full_name(&self) -> String {
         let pairs = self.entry.parameters.iter().zip(&self.given);
-        let pairs = pairs.filter_map(|(parameter, given)| Some(format!(":{}={}", parameter.key, given.as_ref()?)));
+        let pairs = pairs.filter_map(|(parameter, given)| {
+            Some(format!(":{}={}", parameter.key, given.as_ref()?))
+        });
         self.entry.name.to_owned() + &pairs.collect::<String>()
     }
 
@@ -72,7 +76,8 @@ impl Arguments {
 
     /// A parameter that counts heaps or places, and so is at least `least` and at most a million.
     pub fn count(&self, key: &str, least: u64) -> Result<usize> {
-        let count = usize::try_from(self.number(key, least)?).ok().filter(|&count| count <= 1_000_000);
+        let count =
+            usize::try_from(self.number(key, least)?).ok().filter(|&count| count <= 1_000_000);
         count.ok_or_else(|| self.fault(key, "it is over the limit of 1,000,000"))
     }
 
@@ -100,7 +105,9 @@ impl Arguments {
 
     fn at_least(&self, key: &str, least: u64, number: Natural) -> Result<Natural> {
         if number < Natural::from(least) {
-            return Err(self.fault(key, format!("{number} is too small; the least allowed is {least}")));
+            return Err(
+                self.fault(key, format!("{number} is too small; the least allowed is {least}"))
+            );
         }
         Ok(number)
     }

@@ -71,7 +71,18 @@ impl GameInfo {
         });
         let Entry { name, aliases, title, rules, proved, conjectured, open, citation, .. } = *entry;
         let (parameters, example) = (parameters.collect(), entry.examples[0]);
-        Self { name, aliases, title, rules, parameters, proved, conjectured, open, citation, example }
+        Self {
+            name,
+            aliases,
+            title,
+            rules,
+            parameters,
+            proved,
+            conjectured,
+            open,
+            citation,
+            example,
+        }
     }
 }
 
@@ -85,10 +96,12 @@ impl fmt::Display for GameInfo {
         }
         for ParameterInfo { key, meaning, required, default } in &self.parameters {
             let optional = if *required { "" } else { " (optional)" };
-            let presence = default.map_or(optional.to_owned(), |value| format!(" (default {value})"));
+            let presence =
+                default.map_or(optional.to_owned(), |value| format!(" (default {value})"));
             writeln!(f, "- Parameter `{key}`{presence}: {meaning}")?;
         }
-        let standings = [("Proved", self.proved), ("Conjectured", self.conjectured), ("Open", self.open)];
+        let standings =
+            [("Proved", self.proved), ("Conjectured", self.conjectured), ("Open", self.open)];
         for (standing, statements) in standings {
             statements.iter().try_for_each(|statement| writeln!(f, "- {standing}: {statement}"))?;
         }

@@ -16,7 +16,8 @@ pub use listing::{GameInfo, ParameterInfo, game_info, games};
 use crate::text::{fold_name, nearest, shorten, word_list};
 use crate::{AnyGame, Error, Part, Result, Sum};
 
-const FAMILIES: &[&[Entry]] = &[heaps::ENTRIES, variants::ENTRIES, circles::ENTRIES, boards::ENTRIES];
+const FAMILIES: &[&[Entry]] =
+    &[heaps::ENTRIES, variants::ENTRIES, circles::ENTRIES, boards::ENTRIES];
 
 /// One named game, or one family with parameters.
 pub(crate) struct Entry {

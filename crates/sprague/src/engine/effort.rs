@@ -43,7 +43,8 @@ impl Effort {
             return Ok(());
         }
         if let Some(part) = self.huge.as_ref().filter(|_| self.steps > STEPS_FOR_HUGE_HEAPS) {
-            let message = format!("no theorem covers {}, and it is too large to search", shorten(part));
+            let message =
+                format!("no theorem covers {}, and it is too large to search", shorten(part));
             return Err(Error::too_large(message)
                 .with_help("use smaller heaps, or search all the same with --timeout SECONDS"));
         }

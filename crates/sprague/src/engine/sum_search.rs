@@ -133,7 +133,8 @@ impl SumSearch {
             self.open(root.clone(), stack, effort)?;
         }
         while let Some(frame) = stack.last_mut() {
-            effort.step(self.lengths.len(), self.parts.bytes + self.lengths.len() * BYTES_PER_SUM)?;
+            effort
+                .step(self.lengths.len(), self.parts.bytes + self.lengths.len() * BYTES_PER_SUM)?;
             let settled = frame.quickest_win.is_some() && !self.exact_lengths;
             let option = self.parts.option(&frame.state, &mut frame.cursor).filter(|_| !settled);
             let Some(option) = option else {

@@ -111,15 +111,25 @@ impl Sum {
         Self { parts, game, entailed: false, warnings: Vec::new() }
     }
 
+    /// This sum with `pieces` in place of part `index`.
+    ///
+    /// # Panics
+    /// If there is no such part.
+    #[must_use]
+    pub fn with_part(&self, index: usize, pieces: impl IntoIterator<Item = Part>) -> Self {
+        let mut parts = self.parts.clone();
+        parts.splice(index..=index, pieces);
+        Self { game: self.game.clone(), ..Self::new(parts) }
+    }
+
     /// The position after `step` is played in part `index`.
     pub(crate) fn after(&self, index: usize, step: &Step) -> Self {
-        let entailed = step.kind == MoveKind::Entailing;
-        let mut parts = self.parts.clone();
-        parts.splice(index..=index, step.to.iter().cloned());
-        if entailed && !step.to.is_empty() {
-            parts[..=index].rotate_right(1);
+        let mut after = self.with_part(index, step.to.iter().cloned());
+        after.entailed = step.kind == MoveKind::Entailing;
+        if after.entailed && !step.to.is_empty() {
+            after.parts[..=index].rotate_right(1);
         }
-        Self { parts, game: self.game.clone(), entailed, warnings: Vec::new() }
+        after
     }
 
     /// The parts, in the order given.

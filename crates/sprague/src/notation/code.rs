@@ -29,8 +29,11 @@ pub(super) fn read(text: &str) -> Result<Code> {
         "8" => 8,
         "C" | "c" => 12,
         _ => {
-            return Err(fault("a code starts with 0, or with 4 if a heap may be split whole", 0..before.len())
-                .with_help("8 and C allow a split in three; a subtraction set is written S(1,3,4)"));
+            return Err(fault(
+                "a code starts with 0, or with 4 if a heap may be split whole",
+                0..before.len(),
+            )
+            .with_help("8 and C allow a split in three; a subtraction set is written S(1,3,4)"));
         }
     };
     if after.len() > MOST_DIGITS {
@@ -38,8 +41,9 @@ pub(super) fn read(text: &str) -> Result<Code> {
     }
     let (head, cycle) = read_digits(after).map_err(|(message, span)| {
         let offset = text.len() - after.len();
-        fault(message, offset + span.start..offset + span.end)
-            .with_help("codes look like 0.77, 4.3 or 0.3F, and recurring ones like 0.[7] or 0.1[37]")
+        fault(message, offset + span.start..offset + span.end).with_help(
+            "codes look like 0.77, 4.3 or 0.3F, and recurring ones like 0.[7] or 0.1[37]",
+        )
     })?;
     Ok(Code::new([vec![Digit(first)], head].concat(), cycle))
 }
@@ -50,7 +54,9 @@ type Fault = (&'static str, Range<usize>);
 fn read_digits(text: &str) -> Result<(Vec<Digit>, Vec<Digit>), Fault> {
     if let Some(body) = text.strip_suffix("...") {
         let digits = plain_digits(body, 0)?;
-        let thrice = |&n: &usize| (1..3).all(|k| digits[..digits.len() - k * n].ends_with(&digits[digits.len() - n..]));
+        let thrice = |&n: &usize| {
+            (1..3).all(|k| digits[..digits.len() - k * n].ends_with(&digits[digits.len() - n..]))
+        };
         let doubt = "it is not clear what recurs; write it three times before the dots";
         let length = (1..=digits.len() / 3).find(thrice).ok_or((doubt, body.len()..text.len()))?;
         let cycle = digits[digits.len() - length..].to_vec();

@@ -21,7 +21,9 @@ pub(super) fn starts_with_term(text: &str) -> bool {
     let text = text.trim();
     let is_power = |head: &str| head.ends_with(['^', '*']);
     let is_numbers = |head: &str| head.chars().all(|c| c.is_ascii_digit() || " ,+-".contains(c));
-    let is_call = |term: &&str| split_call(term).is_some_and(|(head, _)| !is_power(head) && !is_numbers(head));
+    let is_call = |term: &&str| {
+        split_call(term).is_some_and(|(head, _)| !is_power(head) && !is_numbers(head))
+    };
     text.starts_with(['*', '∗']) || split_after_terms(text, '+').first().is_some_and(is_call)
 }
 
@@ -45,7 +47,9 @@ impl<'a> Scope<'a> {
 
     pub fn sum(&mut self, text: &str) -> Result<Sum> {
         if self.depth == DEEPEST {
-            return Err(Error::input(format!("the expression nests over the limit of {DEEPEST} deep")));
+            return Err(Error::input(format!(
+                "the expression nests over the limit of {DEEPEST} deep"
+            )));
         }
         self.depth += 1;
         let mut sum = Sum::new([]);
@@ -75,8 +79,12 @@ impl<'a> Scope<'a> {
                 self.position(&game, position)
             }
             None if text.is_empty() => Err(Error::input("a term is missing")),
-            None => Err(Error::input(format!("`{}` is not a game with its position", shorten(text)))
-                .with_help("terms look like kayles(7), wythoff(3,5) or *3, with + between them")),
+            None => {
+                Err(Error::input(format!("`{}` is not a game with its position", shorten(text)))
+                    .with_help(
+                        "terms look like kayles(7), wythoff(3,5) or *3, with + between them",
+                    ))
+            }
         }
     }
 

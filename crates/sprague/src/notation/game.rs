@@ -4,6 +4,8 @@ use std::path::Path;
 
 use super::{Notation, code};
 use crate::catalogue::{self, heaps::code_game};
+use crate::engine::table::rule_game;
+use crate::rules::language;
 use crate::text::{read_file, shorten, tidy};
 use crate::{AnyGame, Error, Game, Result};
 
@@ -13,12 +15,12 @@ impl Notation {
         let tidied = tidy(text);
         let plain = tidied.trim();
         if is_rules(plain) {
-            return self.rules("rules", text, &[]);
+            return Self::rules("rules", text, &[]);
         }
         let (head, arguments) = split_arguments(text.trim());
         let catalogued = catalogue::find(&tidy(head));
         if catalogued.is_err() && code::read(plain).is_err() && self.names_file(head) {
-            let game = self.rules(head, &read_file(Path::new(head))?, &pairs(&arguments)?)?;
+            let game = Self::rules(head, &read_file(Path::new(head))?, &pairs(&arguments)?)?;
             let description = game.describe();
             return Ok(game.named(text.trim().to_owned(), description));
         }
@@ -26,14 +28,15 @@ impl Notation {
             return code::read(plain).map(code_game);
         }
         if let Some(amounts) = subtraction_set(plain) {
-            return catalogue::find("subtraction")?.game(&[("S".to_owned(), amounts.replace(", ", ","))]);
+            return catalogue::find("subtraction")?
+                .game(&[("S".to_owned(), amounts.replace(", ", ","))]);
         }
         catalogued.map_err(|error| self.explain_unknown(head, error))?.game(&pairs(&arguments)?)
     }
 
-    fn rules(&self, origin: &str, source: &str, parameters: &[(String, String)]) -> Result<AnyGame> {
-        let _ = (origin, source, parameters);
-        Err(Error::input("rules cannot be read yet"))
+    fn rules(origin: &str, source: &str, parameters: &[(String, String)]) -> Result<AnyGame> {
+        let resolve = |name: &str| Self::without_files().game(name);
+        language::load(origin, source, parameters, &resolve).map(rule_game)
     }
 
     fn explain_unknown(&self, name: &str, unknown: Error) -> Error {
@@ -57,7 +60,8 @@ impl Notation {
 
 /// Inline rules have a line that declares a game.
 fn is_rules(text: &str) -> bool {
-    let declares = |line: &str| line.split_whitespace().next() == Some("game") && line.contains('(');
+    let declares =
+        |line: &str| line.split_whitespace().next() == Some("game") && line.contains('(');
     text.split(['\n', ';']).any(declares)
 }
 
@@ -79,7 +83,8 @@ fn split_arguments(text: &str) -> (&str, Vec<&str>) {
         if c != ':' || depth != 0 {
             continue;
         }
-        let after = text[at + 1..].trim_start_matches(|c: char| c.is_alphanumeric() || "-_ ".contains(c));
+        let after =
+            text[at + 1..].trim_start_matches(|c: char| c.is_alphanumeric() || "-_ ".contains(c));
         let ends_name = pieces.is_empty() && !text[at + 1..].starts_with(['\\', '/']);
         if ends_name || after.starts_with('=') {
             pieces.push(text[start..at].trim());

@@ -27,7 +27,11 @@ impl Notation {
 impl Scope<'_> {
     pub(super) fn position(&mut self, game: &AnyGame, text: &str) -> Result<Sum> {
         let text = tidy(text);
-        let whole = |parts: Vec<Part>, warnings| Sum { game: Some(game.clone()), warnings, ..Sum::new(parts) };
+        let whole = |parts: Vec<Part>, warnings| Sum {
+            game: Some(game.clone()),
+            warnings,
+            ..Sum::new(parts)
+        };
         if text.trim().is_empty() {
             return Err(Error::input(format!("the position of {} is missing", game.name()))
                 .with_help("give it after the game, as in `sprague solve kayles 3 5 7`"));

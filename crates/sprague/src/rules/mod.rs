@@ -2,7 +2,7 @@
 
 pub(crate) mod boards;
 pub(crate) mod code;
+mod code_in_words;
 pub(crate) mod graph;
 pub(crate) mod language;
-mod code_in_words;
 pub(crate) mod take_and_break;

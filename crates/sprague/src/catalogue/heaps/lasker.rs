@@ -15,7 +15,9 @@ pub(super) const LASKER: Entry = Entry {
     aliases: &["laskers-nim", "lasker-nim"],
     title: "Lasker's Nim",
     rules: "take any number of counters from one heap, or split a heap in two (the code 4.333...)",
-    proved: &["A heap of n > 0 has the value n + 1 if n mod 4 = 3, n - 1 if n mod 4 = 0, and otherwise n."],
+    proved: &[
+        "A heap of n > 0 has the value n + 1 if n mod 4 = 3, n - 1 if n mod 4 = 0, and otherwise n.",
+    ],
     citation: "Lasker, Brettspiele der Völker, 1931; Sprague, Über mathematische Kampfspiele, 1935",
     examples: &["lasker(2, 5, 7)", "lasker(15)"],
     build: |_| Ok(TakeAndBreak::game(code())),
@@ -45,9 +47,12 @@ fn exchange(n: &Natural) -> Natural {
 /// `target` may then be shared out in any way, and only the lowest two decide whether the heaps add
 /// up, so a choice of those that fails is dropped whole.
 fn splits<'a>(heap: &'a Natural, target: &'a Natural) -> impl Iterator<Item = Vec<Natural>> + 'a {
-    let totals = (0..5u8).map(move |excess| heap + excess).filter(move |total| *total >= target + 2u8);
-    let doubled = totals.map(move |total| total - target - 2u8).filter(|doubled| doubled % 2u8 == 0);
-    let commons = doubled.map(|doubled| doubled >> 1).filter(move |common| (common & target).is_zero());
+    let totals =
+        (0..5u8).map(move |excess| heap + excess).filter(move |total| *total >= target + 2u8);
+    let doubled =
+        totals.map(move |total| total - target - 2u8).filter(|doubled| doubled % 2u8 == 0);
+    let commons =
+        doubled.map(|doubled| doubled >> 1).filter(move |common| (common & target).is_zero());
     commons.flat_map(move |common| {
         let free = without_top_bit(target);
         submasks(&free & Natural::from(3u8)).flat_map(move |low| {

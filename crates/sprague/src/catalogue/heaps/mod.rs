@@ -6,10 +6,10 @@ mod nim;
 mod subtraction;
 
 use super::Entry;
+use crate::AnyGame;
 use crate::game::AnySolver;
 use crate::rules::code::Code;
 use crate::rules::take_and_break::TakeAndBreak;
-use crate::AnyGame;
 
 pub(super) const ENTRIES: &[Entry] = &[
     nim::NIM,
@@ -39,12 +39,16 @@ pub(crate) fn code_game(code: Code) -> AnyGame {
     };
     let title = ENTRIES.iter().find(has_code).map(|entry| format!(" ({})", entry.title));
     let name = code.to_string();
-    let only_sevens = name.strip_prefix("0.").is_some_and(|rest| rest.bytes().all(|digit| digit == b'7'));
+    let only_sevens =
+        name.strip_prefix("0.").is_some_and(|rest| rest.bytes().all(|digit| digit == b'7'));
     let caution = match only_sevens && title.is_none() {
-        true => ". This is not the game of crossing out any run of sticks, which is `sticks` or 0.[7]",
+        true => {
+            ". This is not the game of crossing out any run of sticks, which is `sticks` or 0.[7]"
+        }
         false => "",
     };
-    let description = format!("the code {name}{}: {}{caution}", title.unwrap_or_default(), code.in_words());
+    let description =
+        format!("the code {name}{}: {}{caution}", title.unwrap_or_default(), code.in_words());
     TakeAndBreak::game(code).named(name, description)
 }
 

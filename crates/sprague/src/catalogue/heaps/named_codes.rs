@@ -5,7 +5,8 @@ use crate::rules::code::Code;
 use crate::rules::take_and_break::TakeAndBreak;
 use crate::{AnyGame, Result};
 
-const PERIODIC: &[&str] = &["The values are periodic; the period is proved when a huge heap needs it."];
+const PERIODIC: &[&str] =
+    &["The values are periodic; the period is proved when a huge heap needs it."];
 const NO_PERIOD_KNOWN: &[&str] = &["Whether the values are periodic."];
 const GUY_AND_SMITH: &str = "Guy and Smith, The G-values of various games, 1956";
 

@@ -64,7 +64,13 @@ impl NimValues {
     }
 
     /// Two rows have the nim-sum `target` when they share out its bits and agree on the others.
-    fn offer_value(&self, game: &AnyGame, heap: &Natural, target: &Natural, moves: &mut Moves<'_, Part>) -> Flow {
+    fn offer_value(
+        &self,
+        game: &AnyGame,
+        heap: &Natural,
+        target: &Natural,
+        moves: &mut Moves<'_, Part>,
+    ) -> Flow {
         let pairs = avoiding(target)
             .take_while(|common| target + common + common < *heap)
             .flat_map(|common| {
@@ -77,8 +83,11 @@ impl NimValues {
     }
 
     fn offer_fickle(&self, game: &AnyGame, heap: &Natural, moves: &mut Moves<'_, Part>) -> Flow {
-        let singles = (0..=1 + usize::from(self.splits)).filter(|&count| Natural::from(count) < *heap);
-        singles.into_iter().try_for_each(|count| offer_heaps(game, heap, vec![Natural::ONE; count], moves))
+        let singles =
+            (0..=1 + usize::from(self.splits)).filter(|&count| Natural::from(count) < *heap);
+        singles
+            .into_iter()
+            .try_for_each(|count| offer_heaps(game, heap, vec![Natural::ONE; count], moves))
     }
 }
 
@@ -101,7 +110,9 @@ impl Solver<AnyGame> for NimValues {
         moves: &mut Moves<'_, Part>,
     ) -> Answer<Coverage> {
         let listed = match (goal, at.heap()) {
-            (Goal::Value(target), Some(heap)) => self.offer_value(game, &heap, target.size(), moves),
+            (Goal::Value(target), Some(heap)) => {
+                self.offer_value(game, &heap, target.size(), moves)
+            }
             (Goal::Fickle, Some(heap)) => self.offer_fickle(game, &heap, moves),
             _ => return Ok(None),
         };

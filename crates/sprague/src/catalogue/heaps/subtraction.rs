@@ -10,7 +10,11 @@ pub(super) const SUBTRACTION: Entry = Entry {
     aliases: &["subtract"],
     title: "Subtraction game",
     rules: "take from one heap any amount that is in S",
-    parameters: &[Parameter { key: "S", meaning: "the amounts that may be taken", presence: Presence::Required }],
+    parameters: &[Parameter {
+        key: "S",
+        meaning: "the amounts that may be taken",
+        presence: Presence::Required,
+    }],
     proved: &["The values are periodic as soon as max(S) of them in a row recur."],
     open: &["The period of a general set of three amounts."],
     citation: "Berlekamp, Conway and Guy, Winning Ways, 1982",
@@ -24,12 +28,17 @@ pub(super) const ALL_BUT: Entry = Entry {
     aliases: &["allbut"],
     title: "All-but subtraction game",
     rules: "take from one heap any amount that is not in S",
-    parameters: &[Parameter { key: "S", meaning: "the amounts that may not be taken", presence: Presence::Required }],
+    parameters: &[Parameter {
+        key: "S",
+        meaning: "the amounts that may not be taken",
+        presence: Presence::Required,
+    }],
     proved: &["The values are periodic with a saltus, which is proved when a huge heap needs it."],
     citation: "Siegel, Finite excluded subtraction sets and infinite modular Nim, 2006",
     examples: &["all-but:S=2,3(20)"],
     build: |arguments| {
-        let too_large = || arguments.fault("S", format!("an amount is over the limit of {}", Code::MAX_PLACE));
+        let too_large =
+            || arguments.fault("S", format!("an amount is over the limit of {}", Code::MAX_PLACE));
         let excluded = places(&arguments.set("S", 1)?).ok_or_else(too_large)?;
         Ok(TakeAndBreak::game(Code::all_but(&excluded)))
     },

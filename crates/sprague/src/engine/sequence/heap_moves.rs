@@ -59,7 +59,8 @@ impl HeapMoves<'_> {
                 continue;
             }
             let rise = target - value;
-            let reached = if place < period.start { rise.is_zero() } else { &rise % period.saltus == 0 };
+            let reached =
+                if place < period.start { rise.is_zero() } else { &rise % period.saltus == 0 };
             let left = rise / period.saltus * period.length + place;
             let is_smaller = !left.is_zero() && left < *self.heap;
             if reached && is_smaller && self.code.big_digit(&(self.heap - &left)).leaves(1) {
@@ -79,7 +80,8 @@ impl HeapMoves<'_> {
         };
         let mut dry = DrySpell { from: self.code.last_place() + 1, limit: step };
         for (amount, digit) in self.code.partial_takes().take_while(|&(amount, _)| amount < size) {
-            let hit = self.offer_rest(digit, (size - amount, &(self.heap - amount)), target, moves)?;
+            let hit =
+                self.offer_rest(digit, (size - amount, &(self.heap - amount)), target, moves)?;
             if dry.ends_search(amount, hit) {
                 // What remains are the moves that leave only heaps inside the preperiod.
                 for rest in (1..(3 * start).min(size - amount)).rev() {
@@ -119,7 +121,8 @@ impl HeapMoves<'_> {
         moves.tick()?;
         let least = smaller.last().copied().unwrap_or(1);
         if count == 1 {
-            let hit = self.value(rest) == target && !(self.code.splits_unequally() && rest == least);
+            let hit =
+                self.value(rest) == target && !(self.code.splits_unequally() && rest == least);
             if hit {
                 let largest = total - smaller.iter().sum::<u64>();
                 let left = smaller.iter().map(|&heap| heap.into()).chain([largest]).collect();
@@ -127,7 +130,8 @@ impl HeapMoves<'_> {
             }
             return Ok(hit);
         }
-        let (start, limit) = self.period.map_or((0, u64::MAX), |period| (period.start, period.length));
+        let (start, limit) =
+            self.period.map_or((0, u64::MAX), |period| (period.start, period.length));
         let mut dry = DrySpell { from: start.max(least), limit };
         let mut any = false;
         for next in least..=rest / u64::from(count) {

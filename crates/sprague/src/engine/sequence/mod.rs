@@ -52,7 +52,8 @@ impl Sequence {
 
     /// A period that the values follow but that no theorem here could prove.
     pub fn pattern(&self) -> Option<Known<Period>> {
-        let period = proof::may_rise_unproved(&self.code).then(|| repeats::pattern(&self.values))??;
+        let period =
+            proof::may_rise_unproved(&self.code).then(|| repeats::pattern(&self.values))??;
         (period.saltus > 0).then(|| repeats::conjecture(period, self.len()))
     }
 
@@ -112,12 +113,14 @@ impl Sequence {
             u32::try_from(u64::from(value) + periods * period.saltus)
                 .map_err(|_| Error::too_large("the values pass 2^32, the limit for a range"))
         };
-        let rounds = (1..=copies).flat_map(|round| last.iter().map(move |&value| rise(value, round)));
+        let rounds =
+            (1..=copies).flat_map(|round| last.iter().map(move |&value| rise(value, round)));
         let mut run = rounds.collect::<Result<Vec<u32>>>()?;
         for start in (self.len()..end).step_by(run.len()) {
             budget.check()?;
             if start > self.len() && period.saltus > 0 {
-                run.iter_mut().try_for_each(|value| rise(*value, copies).map(|next| *value = next))?;
+                run.iter_mut()
+                    .try_for_each(|value| rise(*value, copies).map(|next| *value = next))?;
             }
             sink(&run[..run.len().min((end - start) as usize)])?;
         }

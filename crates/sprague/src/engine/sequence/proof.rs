@@ -67,7 +67,9 @@ fn state_recurs(code: &Code, values: &[u32], period: &Period) -> bool {
     let (floor_then, state_then) = state(code, &values[..earlier as usize]);
     let (floor_now, state_now) = state(code, values);
     let rise = step / period.length * period.saltus;
-    floor_then > 0 && u64::from(floor_now) == u64::from(floor_then) + rise && state_then == state_now
+    floor_then > 0
+        && u64::from(floor_now) == u64::from(floor_then) + rise
+        && state_then == state_now
 }
 
 /// For a recurring code that never splits: a floor below which no later value falls, and, measured

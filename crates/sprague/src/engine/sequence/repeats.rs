@@ -31,7 +31,8 @@ pub(super) fn repeats<T: PartialEq>(
 pub(super) fn best_fit(values: &[u32]) -> Option<Period> {
     let steps = values.len().checked_sub(1)?;
     let step = |index: usize| values[index + 1].wrapping_sub(values[index]);
-    let (length, start) = repeats(steps, steps / 2, step).min_by_key(|(length, start)| length + start)?;
+    let (length, start) =
+        repeats(steps, steps / 2, step).min_by_key(|(length, start)| length + start)?;
     let saltus = values[(start + length) as usize].checked_sub(values[start as usize])?;
     Some(Period { start, length, saltus: saltus.into() })
 }
@@ -46,5 +47,8 @@ pub(crate) fn pattern(values: &[u32]) -> Option<Period> {
 
 /// Labels a pattern that was seen in `len` values.
 pub(crate) fn conjecture(period: Period, len: u64) -> Known<Period> {
-    Known::conjectured(period, format!("{period}, a pattern seen to heap {} and not proved", len - 1))
+    Known::conjectured(
+        period,
+        format!("{period}, a pattern seen to heap {} and not proved", len - 1),
+    )
 }

@@ -34,7 +34,8 @@ impl SequenceSolver {
     fn reach(&mut self, heap: &Natural, options: &Options) -> Result<Option<Known<Period>>> {
         let end = u64::try_from(heap + 1u8).unwrap_or(u64::MAX);
         let seek_period = options.methods == Methods::Best;
-        let fits = options.budget.check_memory(u128::from(end) * BYTES_PER_HEAP, "the table of values");
+        let fits =
+            options.budget.check_memory(u128::from(end) * BYTES_PER_HEAP, "the table of values");
         let budget = match fits {
             Err(error) if !seek_period => return Err(error),
             Err(_) => options.budget.or_timeout(PATIENCE),
@@ -48,14 +49,16 @@ impl SequenceSolver {
             let (before, lap) = (self.sequence.len(), Instant::now());
             budget.report("heaps", before, fits.is_ok().then_some(end), "");
             let mut grown = self.sequence.grow(end, seek_period, &budget);
-            let laps_left = (end - self.sequence.len()) as f64 / (self.sequence.len() - before) as f64;
+            let laps_left =
+                (end - self.sequence.len()) as f64 / (self.sequence.len() - before) as f64;
             let too_slow = lap.elapsed().as_secs_f64() * laps_left > LONGEST_TABLE.as_secs_f64();
             let out_of_patience = !budget.has_deadline() && started.elapsed() > PATIENCE;
             if too_slow && out_of_patience && self.known_period().is_none() {
                 grown = grown.and(Err(Error::too_large("the table would take minutes or more")));
             }
             if let Err(error) = grown {
-                self.pattern = self.sequence.pattern().filter(|_| seek_period && options.conjectures);
+                self.pattern =
+                    self.sequence.pattern().filter(|_| seek_period && options.conjectures);
                 if self.pattern.is_none() || error.kind() == ErrorKind::Cancelled {
                     return Err(self.out_of_reach(heap, error, seek_period));
                 }
@@ -70,14 +73,20 @@ impl SequenceSolver {
             true => format!("no period is proved up to heap {last}"),
             false => format!("the values are known up to heap {last}"),
         };
-        let flag = if cause.kind() == ErrorKind::Memory { "--memory SIZE" } else { "--timeout SECONDS" };
+        let flag =
+            if cause.kind() == ErrorKind::Memory { "--memory SIZE" } else { "--timeout SECONDS" };
         let help = match self.sequence.pattern() {
             Some(pattern) if sought_period => {
-                format!("the values seem to have {}; --conjectures answers from that", pattern.answer)
+                format!(
+                    "the values seem to have {}; --conjectures answers from that",
+                    pattern.answer
+                )
             }
             _ => format!("go further with {flag}"),
         };
-        cause.context(format!("heap {} is out of reach, and {found}", shorten(heap))).with_help(help)
+        cause
+            .context(format!("heap {} is out of reach, and {found}", shorten(heap)))
+            .with_help(help)
     }
 }
 
@@ -108,7 +117,8 @@ impl Solver<AnyGame> for SequenceSolver {
         if period.is_some_and(|period| period.saltus > 0) && code.most_heaps() > 1 {
             return Ok(None);
         }
-        let listed = HeapMoves { game, code, values, period, heap: &heap }.offer(target.size(), moves);
+        let listed =
+            HeapMoves { game, code, values, period, heap: &heap }.offer(target.size(), moves);
         let computed = Known::computed(Coverage::All, generator::METHOD);
         known.map_or(computed, |known| known.map(|_| Coverage::All)).listing(listed)
     }

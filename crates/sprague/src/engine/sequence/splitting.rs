@@ -117,7 +117,8 @@ impl Splitting {
 
     fn split(&mut self, total: usize) {
         let in_two = if self.most_heaps >= 2 { self.split_in_two(total) } else { Bits::default() };
-        let in_three = if self.most_heaps == 3 { self.split_in_three(total) } else { Bits::default() };
+        let in_three =
+            if self.most_heaps == 3 { self.split_in_three(total) } else { Bits::default() };
         self.bytes += 128 + 8 * (in_two.0.len() + in_three.0.len()) as u128;
         self.in_two.push(in_two);
         self.in_three.push(in_three);
@@ -136,7 +137,8 @@ impl Splitting {
         let mut seen = vec![false; 64 * self.words];
         let pairs = self.values.iter().skip(1).zip(self.values.iter().rev()).take(total / 2);
         pairs.for_each(|(small, large)| seen[(small ^ large) as usize] = true);
-        let word = |flags: &[bool]| flags.iter().rev().fold(0, |word, &flag| word << 1 | u64::from(flag));
+        let word =
+            |flags: &[bool]| flags.iter().rev().fold(0, |word, &flag| word << 1 | u64::from(flag));
         Bits(seen.chunks(64).map(word).collect())
     }
 

@@ -46,7 +46,8 @@ impl Subtracting {
             if self.counts.len() > 1 << 31 {
                 return Err(Error::too_large("the values pass 2^31, the limit of this engine"));
             }
-            let run: Vec<u32> = (self.len..end.min(self.len + batch)).map(|_| self.next()).collect();
+            let run: Vec<u32> =
+                (self.len..end.min(self.len + batch)).map(|_| self.next()).collect();
             sink(&run)?;
         }
         Ok(())
@@ -67,7 +68,8 @@ impl Subtracting {
         if takes_all {
             self.add(0);
         }
-        let word = (self.floor / 64..).find(|&word| self.present[word] != !0).expect("a spare word");
+        let word =
+            (self.floor / 64..).find(|&word| self.present[word] != !0).expect("a spare word");
         self.floor = 64 * word + self.present[word].trailing_ones() as usize;
         let value = self.floor as u32;
         // The whole-heap move stays available for ever only where its digit recurs.
