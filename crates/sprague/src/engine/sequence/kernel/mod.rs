@@ -12,6 +12,7 @@ mod digits;
 mod history;
 mod lanes;
 mod search;
+mod sieve;
 mod sparse;
 #[cfg(test)]
 mod tests;

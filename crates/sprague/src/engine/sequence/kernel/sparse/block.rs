@@ -13,12 +13,33 @@ pub(super) const NARROW_PLANES: usize = 4;
 /// The heaps that are chosen in scalar registers between two vector steps.
 const GROUP: usize = 8;
 
+/// The least index that does not fit a word.
+const FULL: usize = 8 * NARROW_PLANES;
+/// The bytes in a word of the table.
+const WORD: usize = size_of::<u32>();
+
+/// For each distance from `-GROUP` on, a word with the options that a heap gives the one so far on.
+#[derive(Clone, Copy)]
+#[repr(align(512))]
+struct Effect([u8; WORD * (GROUP + LANES)]);
+
+impl Effect {
+    /// Gives the later heaps of a group the options that `heap` makes.
+    #[inline(always)]
+    fn add_to_group(&self, heap: usize, options: &mut [u32; GROUP]) {
+        for (later, set) in options.iter_mut().enumerate() {
+            if later > heap {
+                *set |= u32::from_ne_bytes(self.0.as_chunks().0[GROUP + later - heap]);
+            }
+        }
+    }
+}
+
 pub(super) struct BlockSolver {
     /// Those with a distance below 64, ascending.
     taps: Vec<Tap>,
-    /// For a heap of each index, the options that it gives the heap at each distance. Empty if
-    /// there are too many planes.
-    effects: Vec<[u32; LANES]>,
+    /// That of a heap with each index. Empty if there are too many planes.
+    effects: Vec<Effect>,
 }
 
 /// The heaps of a block, with those before it.
@@ -35,14 +56,14 @@ impl BlockSolver {
         let mut taps: Vec<_> = taps.iter().copied().filter(|tap| tap.distance < 64).collect();
         taps.sort_unstable();
         let effect = |index: usize| {
-            let mut sets = [0; LANES];
+            let mut sets = [0; GROUP + LANES];
             for tap in &taps {
                 let option = index as u32 ^ u32::from(tap.index);
-                sets[tap.distance as usize] |= 1u32.unbounded_shl(option);
+                sets[GROUP + tap.distance as usize] |= 1u32.unbounded_shl(option);
             }
-            sets
+            Effect(bytemuck::cast_slice(&sets).try_into().expect("the sizes agree"))
         };
-        let rows = if targets <= NARROW_PLANES { (8 * sources).next_power_of_two() } else { 0 };
+        let rows = if targets <= NARROW_PLANES { 8 * sources.max(NARROW_PLANES + 1) } else { 0 };
         Self { effects: (0..rows).map(effect).collect(), taps }
     }
 
@@ -51,44 +72,62 @@ impl BlockSolver {
         if self.effects.is_empty() {
             self.guess_and_mend::<L>(sets, block);
         } else {
-            self.choose_in_turn(sets, block);
+            self.choose_in_turn::<L>(sets, block);
         }
     }
 
     #[inline(always)]
-    fn choose_in_turn(&self, sets: &[[u8; LANES]], block: Block) {
+    fn choose_in_turn<L: Lanes>(&self, sets: &[[u8; LANES]], mut block: Block) {
         let plane = |number: usize| sets.get(number).unwrap_or(&[u8::MAX; LANES]);
         let (a, b, c, d) = (plane(0), plane(1), plane(2), plane(3));
-        let mut words = [[0; GROUP]; LANES / GROUP];
-        for (lane, word) in words.as_flattened_mut().iter_mut().enumerate() {
+        let mut words = [0; LANES];
+        for (lane, word) in words.iter_mut().enumerate() {
             *word = u32::from_le_bytes([a[lane], b[lane], c[lane], d[lane]]);
         }
-        let (first, last_row) = (block.indices.len() - LANES, self.effects.len() - 1);
-        let effects = &self.effects[..=last_row];
-        for group in 0..LANES / GROUP {
-            let (mut options, mut rows) = (words[group], [&effects[0]; GROUP]);
+        let (first, effects) = (block.indices.len() - LANES, &self.effects[..]);
+        assert!(effects.len() > FULL);
+        for start in (0..LANES).step_by(GROUP) {
+            let given: [u32; GROUP] = *words[start..].first_chunk().expect("groups fill a block");
+            let (mut options, mut chosen) = (given, [0; GROUP]);
             for heap in 0..GROUP {
-                let column = first + group * GROUP + heap;
-                let mut index = options[heap].trailing_ones() as usize;
-                if options[heap] == u32::MAX {
-                    index = usize::from((block.overflow)(block.indices, column));
-                }
-                block.indices[column] = index as u16;
-                rows[heap] = &effects[index & last_row];
-                for later in heap + 1..GROUP {
-                    options[later] |= rows[heap][later - heap];
-                }
+                chosen[heap] = options[heap].trailing_ones() as usize;
+                effects[chosen[heap]].add_to_group(heap, &mut options);
+                block.indices[first + start..][..GROUP][heap] = chosen[heap] as u16;
             }
-            for ahead in 1..LANES / GROUP - group {
-                let mut options = words[group + ahead];
+            if chosen.iter().fold(0, |any, index| any | index) >= FULL {
+                chosen = self.choose_with_overflow(given, first + start, &mut block);
+            }
+            let rows = chosen.map(|index| &effects[index]);
+            let vectors = bytemuck::cast_slice_mut::<u32, u8>(&mut words).as_chunks_mut().0;
+            for vector in WORD * (start + GROUP) / LANES..WORD {
+                // The distance from the group's first heap to the vector's, which is at most 48.
+                let distance = (vector * LANES / WORD - start).min(48);
+                let mut options = L::load(&vectors[vector]);
                 for (heap, row) in rows.iter().enumerate() {
-                    for (set, effect) in options.iter_mut().zip(&row[ahead * GROUP - heap..]) {
-                        *set |= effect;
-                    }
+                    options = options.or(L::load_at(&row.0, WORD * (GROUP + distance - heap)));
                 }
-                words[group + ahead] = options;
+                vectors[vector] = options.bytes();
             }
         }
+    }
+
+    /// The indices of the group at `column`, of which some are too large for a word.
+    #[cold]
+    fn choose_with_overflow(
+        &self,
+        mut options: [u32; GROUP],
+        column: usize,
+        block: &mut Block,
+    ) -> [usize; GROUP] {
+        std::array::from_fn(|heap| {
+            block.indices[column + heap] = match options[heap] {
+                u32::MAX => (block.overflow)(block.indices, column + heap),
+                set => set.trailing_ones() as u16,
+            };
+            let index = usize::from(block.indices[column + heap]);
+            self.effects[index].add_to_group(heap, &mut options);
+            index
+        })
     }
 
     #[inline(always)]
