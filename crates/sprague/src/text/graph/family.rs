@@ -1,0 +1,89 @@
+//! Families by name: `grid:3x9`, `petersen:7,2`, `queens:8 without r1c1,r1c2`.
+
+use itertools::Itertools;
+
+use super::{Accept, Builder, NOTATIONS, lines};
+use crate::rules::graph::{Family, Graph, Kind};
+use crate::{Error, Natural, Result};
+
+const OTHER_NAMES: [(&str, Kind); 7] = [
+    ("clique", Kind::Complete),
+    ("complete-bipartite", Kind::Bipartite),
+    ("cube", Kind::Hypercube),
+    ("queen", Kind::Queens),
+    ("generalised-petersen", Kind::Petersen),
+    ("generalized-petersen", Kind::Petersen),
+    ("two-trees", Kind::JoinedTrees),
+];
+
+fn kind_named(name: &str) -> Option<Kind> {
+    let name = name.trim().to_lowercase().replace(['_', ' '], "-");
+    let names = Kind::ALL.iter().map(|&(kind, name, _)| (name, kind)).chain(OTHER_NAMES);
+    names.into_iter().find(|(known, _)| *known == name).map(|(_, kind)| kind)
+}
+
+/// The family member that the whole text names, if it names one. `3x4` alone is a grid.
+pub(crate) fn read_family(text: &str) -> Result<Option<Family>> {
+    let text = text.trim();
+    if text.contains('\n') || text.contains(" without ") {
+        return Ok(None);
+    }
+    let sides = lines::split(text, |c| "xX×".contains(c));
+    let (name, sizes) = match text.split_once(':') {
+        Some(parts) => parts,
+        None if sides.len() == 2 && sides.iter().all(|side| lines::is_digits(side)) => {
+            ("grid", text)
+        }
+        None => (text, ""),
+    };
+    let Some(kind) = kind_named(name) else {
+        let is_name = name.len() > 2 && name.chars().all(|c| c.is_alphabetic() || c == '-');
+        let is_family = is_name && name != "vertices" && sizes.starts_with(char::is_numeric);
+        return if is_family { Err(unknown(name)) } else { Ok(None) };
+    };
+    let sizes = lines::split(sizes, |c| ",xX×".contains(c));
+    let sizes = sizes.iter().copied().filter(|_| sizes != [""]).map(read_size);
+    let family = sizes.collect::<Result<_>>().and_then(|sizes| Family::new(kind, sizes));
+    family.map(Some).map_err(|error| error.context(format!("cannot read the graph {text}")))
+}
+
+fn read_size(text: &str) -> Result<Natural> {
+    text.parse().map_err(|_| Error::input(format!("{text:?} is not a whole number")))
+}
+
+/// Builds the family member that the text names, less the vertices listed after `without`, or the
+/// graph with no edge whose vertices are listed after `vertices:`.
+pub(super) fn read(text: &str, accept: Accept) -> Result<Option<Graph>> {
+    let mut builder = Builder::new(text, accept);
+    let names = |list| lines::pieces(list, |c| c == ',' || c.is_whitespace());
+    if let Some(list) = text.trim().strip_prefix("vertices:").filter(|list| !list.contains('\n')) {
+        names(list).into_iter().try_for_each(|name| builder.field(name).map(drop))?;
+        return Ok(Some(builder.finish()));
+    }
+    let (head, removed) = text.split_once(" without ").unwrap_or((text, ""));
+    let Some(family) = read_family(head)? else { return Ok(None) };
+    let graph = family.build(accept.most_vertices)?;
+    if removed.is_empty() {
+        return Ok(Some(graph));
+    }
+    let index = graph.index();
+    let mut kept = vec![true; index.len()];
+    for name in names(removed) {
+        let missing = || builder.error(name, format!("{family} has no vertex {name}"));
+        kept[*index.get(name).ok_or_else(missing)?] = false;
+    }
+    Ok(Some(graph.induced(|vertex| kept[vertex])))
+}
+
+/// The error for a word that is no graph.
+pub(super) fn unknown(word: &str) -> Error {
+    let names = || Kind::ALL.iter().map(|&(_, name, _)| name);
+    let lower = word.to_lowercase();
+    let close = names().find(|name| strsim::damerau_levenshtein(name, &lower) <= name.len() / 3);
+    let help = match close {
+        Some(name) => format!("did you mean the family {name}?"),
+        None if lines::is_digits(word) => format!("name a family, as in path:{word}"),
+        None => format!("{NOTATIONS}; the families are {}", names().join(", ")),
+    };
+    Error::input(format!("{word} is not a graph, a family of graphs or a file")).with_help(help)
+}
