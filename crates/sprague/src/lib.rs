@@ -23,5 +23,6 @@ pub use error::{Error, ErrorKind, Place, Result};
 pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
 pub use notation::{Notation, expression, game};
 pub use options::{Methods, Options};
+pub use rules::graph::Graph;
 pub use text::{read_file, read_stream, single_number, write_file};
 pub use value::{Basis, Convention, Natural, Nimber, Outcome, Value};
