@@ -10,6 +10,8 @@ mod game;
 mod notation;
 mod options;
 mod rules;
+#[cfg(test)]
+mod testing;
 mod text;
 mod value;
 
@@ -19,6 +21,7 @@ pub use analysis::{
 };
 pub use budget::{Budget, Progress};
 pub use catalogue::{GameInfo, ParameterInfo, game_info, games};
+pub use certificate::{Verification, verify};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
 pub use notation::{Notation, expression, game};

@@ -7,6 +7,7 @@ mod period;
 mod play;
 mod solve;
 mod values;
+mod verify;
 
 use clap::{Args, Subcommand};
 use sprague::{Error, Result};
@@ -22,6 +23,7 @@ pub enum Command {
     Values(values::Values),
     Period(period::Period),
 
+    Verify(verify::Verify),
     Games(games::Games),
     Completions(completions::Completions),
 }
@@ -36,6 +38,7 @@ impl Command {
             Self::Values(command) => command.run(session),
             Self::Period(command) => command.run(session),
 
+            Self::Verify(command) => command.run(session),
             Self::Games(command) => command.run(session),
             Self::Completions(command) => command.run(session),
         }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use hashbrown::HashSet;
 
+use super::legal_moves::option_key;
 use super::planner::Planner;
 use crate::engine::{Effort, is_huge};
 use crate::game::{Coverage, Found, Goal, Move, Oracle, Step, visit_moves};
@@ -30,13 +31,7 @@ impl Collector {
     }
 
     fn add(&mut self, option: &Move<'_, Part>) -> Flow {
-        let mut parts: Vec<Part> =
-            option.to.iter().filter(|part| !part.is_empty_heap()).cloned().collect();
-        // The first part of an entailing option is the one that must be answered.
-        if option.kind != MoveKind::Entailing {
-            parts.sort();
-        }
-        if self.seen.insert((option.kind, parts)) {
+        if self.seen.insert((option.kind, option_key(option.kind, option.to))) {
             self.steps.push(option.keep());
         }
         if self.steps.len() < self.most { Ok(()) } else { Err(Stop::Enough) }

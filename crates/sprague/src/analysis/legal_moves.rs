@@ -7,9 +7,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Heading;
-use crate::engine::Effort;
+use crate::engine::{Effort, is_huge};
 use crate::game::Step;
-use crate::{MoveKind, Options, Part, Result, Stop, Sum};
+use crate::{Game, MoveKind, Options, Part, Result, Stop, Sum};
 
 /// A move in a whole position.
 #[derive(Clone, Debug, Serialize)]
@@ -38,14 +38,20 @@ impl PlayedMove {
 
     /// Equal for moves that lead to the same position.
     pub(crate) fn key(&self) -> (MoveKind, Vec<Part>) {
-        (self.kind, unordered(&self.position))
+        (self.kind, option_key(self.kind, &self.position.parts))
     }
 }
 
-fn unordered(sum: &Sum) -> Vec<Part> {
-    let mut parts = sum.parts.iter().cloned();
-    let entailed = sum.entailed.then(|| parts.next()).flatten();
-    entailed.into_iter().chain(parts.filter(|part| !part.is_empty_heap()).sorted()).collect()
+/// The parts of an option in a form that is equal for equal options.
+pub(super) fn option_key(kind: MoveKind, parts: &[Part]) -> Vec<Part> {
+    // The first part of an entailing option is the one that must be answered.
+    let (entailed, free) =
+        parts.split_at(usize::from(kind == MoveKind::Entailing).min(parts.len()));
+    [entailed, &in_order(free)].concat()
+}
+
+fn in_order(parts: &[Part]) -> Vec<Part> {
+    parts.iter().filter(|part| !part.is_empty_heap()).cloned().sorted().collect()
 }
 
 /// One move a line: the action, then the result.
@@ -89,45 +95,47 @@ impl fmt::Display for LegalMoves {
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn moves(position: &Sum, options: &Options) -> Result<LegalMoves> {
-    let (mut moves, mut reached) = (Vec::new(), HashSet::new());
-    let all_moves_listed = each_played(position, options, |played| {
-        if reached.insert(played.key()) {
-            moves.push(played);
-        }
-        (moves.len() <= options.max_moves).then_some(moves.len())
-    })?;
+    let (mut moves, mut reached, mut all_moves_listed) = (Vec::new(), HashSet::new(), true);
+    let mut effort = Effort::new(&options.budget, &[]);
+    let (budget, bytes_per_move) = (effort.budget().clone(), 512 + 64 * position.parts.len());
+    for (index, part) in position.playable() {
+        all_moves_listed = all_moves_listed
+            && part.each_move(&budget, |option| {
+                let played = PlayedMove::new(position, index, &option.keep());
+                moves.extend(reached.insert(played.key()).then_some(played));
+                effort.step(moves.len(), moves.len() * bytes_per_move)?;
+                if moves.len() <= options.max_moves { Ok(()) } else { Err(Stop::Enough) }
+            })?;
+    }
     moves.truncate(options.max_moves);
     Ok(LegalMoves { heading: Heading::of_position(position, options), moves, all_moves_listed })
 }
 
 /// The move from one position to another, if there is one. The order of the parts is ignored.
 pub fn move_to(from: &Sum, to: &Sum, options: &Options) -> Result<Option<PlayedMove>> {
-    let (wanted, mut found) = (unordered(to), None);
-    each_played(from, options, |played| {
-        found = Some(played).filter(|played| unordered(&played.position) == wanted);
-        found.is_none().then_some(0)
-    })?;
-    Ok(found)
-}
-
-/// Hands each move to `visit`, which says how many it has kept, or `None` to stop. True if it
-/// never stopped.
-fn each_played(
-    sum: &Sum,
-    options: &Options,
-    mut visit: impl FnMut(PlayedMove) -> Option<usize>,
-) -> Result<bool> {
-    let mut effort = Effort::new(&options.budget, &sum.parts);
-    let (budget, bytes_per_move) = (effort.budget().clone(), 512 + 64 * sum.parts.len());
-    let playable = if sum.entailed { 1 } else { sum.parts.len() };
-    for (index, part) in sum.parts.iter().enumerate().take(playable).unique_by(|&(_, part)| part) {
-        let finished = part.each_move(&budget, |option| {
-            let kept = visit(PlayedMove::new(sum, index, &option.keep())).ok_or(Stop::Enough)?;
-            Ok(effort.step(kept, kept * bytes_per_move)?)
-        })?;
-        if !finished {
-            return Ok(false);
+    for (index, part) in from.playable() {
+        let mut wanted = in_order(&to.parts);
+        let others = in_order(&from.with_part(index, []).parts);
+        let mut strike_out = |other: &Part| wanted.binary_search(other).map(|at| wanted.remove(at));
+        if others.iter().all(|other| strike_out(other).is_ok())
+            && let Some(step) = step_to(part, wanted, options)?
+        {
+            return Ok(Some(PlayedMove::new(from, index, &step)));
         }
     }
-    Ok(true)
+    Ok(None)
+}
+
+fn step_to(part: &Part, to: Vec<Part>, options: &Options) -> Result<Option<Step>> {
+    if let Some(allowed) = part.game().allows(part, &to).filter(|_| is_huge(part)) {
+        let label = format!("move to {}", Sum::new(to.clone()));
+        return Ok(allowed.then_some(Step { kind: MoveKind::Ordinary, to, label }));
+    }
+    let (mut effort, mut found) = (Effort::new(&options.budget, std::slice::from_ref(part)), None);
+    part.each_move(&effort.budget().clone(), |option| {
+        found = (in_order(option.to) == to).then(|| option.keep());
+        effort.step(0, 0)?;
+        if found.is_none() { Ok(()) } else { Err(Stop::Enough) }
+    })?;
+    Ok(found)
 }

@@ -8,7 +8,7 @@ mod period;
 pub(crate) mod planner;
 pub(crate) mod ranges;
 mod solution;
-mod solve;
+pub(crate) mod solve;
 mod summary;
 mod tame;
 mod values;

@@ -25,8 +25,13 @@ const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
-    let mut solving =
-        Solving { sum: position, planner: Planner::new(options), trail: Trail::default() };
+    solve_with(&mut Planner::new(options), position)
+}
+
+/// As [`solve`], with a planner that keeps its tables from one position to the next.
+pub(crate) fn solve_with(planner: &mut Planner, position: &Sum) -> Result<Solution> {
+    let options = &planner.options().clone();
+    let mut solving = Solving { sum: position, planner, trail: Trail::default() };
     let (outcome, values) = solving.outcome_and_values()?;
     let remoteness = match options.remoteness {
         true => Some(
@@ -64,7 +69,7 @@ pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
 
 struct Solving<'a> {
     sum: &'a Sum,
-    planner: Planner,
+    planner: &'a mut Planner,
     trail: Trail,
 }
 
@@ -118,14 +123,13 @@ impl Solving<'_> {
     fn winning_moves(&mut self, values: &[Option<Value>]) -> Result<Wins> {
         let (sum, most) = (self.sum, self.planner.options().max_moves);
         let mut wins = Wins { moves: Vec::new(), complete: true, stopped: None };
-        let (mut tried, mut reached) = (HashSet::new(), HashSet::new());
-        for (index, rest) in self.planner.rests(&sum.parts, values)?.iter().enumerate() {
-            // Equal parts of a sum have the same moves.
-            if wins.moves.len() > most || !tried.insert(&sum.parts[index]) {
-                continue;
+        let (rests, mut reached) = (self.planner.rests(&sum.parts, values)?, HashSet::new());
+        for (index, _) in sum.playable() {
+            if wins.moves.len() > most {
+                break;
             }
-            let (found, stopped) =
-                keep_limit(self.planner.wins_in(sum, index, rest, most.saturating_add(1)))?;
+            let found = self.planner.wins_in(sum, index, &rests[index], most.saturating_add(1));
+            let (found, stopped) = keep_limit(found)?;
             wins.stopped = wins.stopped.or(stopped);
             let found = found.map(|found| self.trail.take(found));
             wins.complete &= found.as_ref().is_some_and(|found| found.coverage == Coverage::All);

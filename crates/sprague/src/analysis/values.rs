@@ -277,7 +277,9 @@ fn misere_value(
             Outcome::P => return Ok(size.into()),
             Outcome::N => size += 1,
             Outcome::D => {
-                return Err(Error::input(format!("{heap} can be drawn, so it has no misère value")));
+                return Err(Error::input(format!(
+                    "{heap} can be drawn, so it has no misère value"
+                )));
             }
         }
     }

@@ -8,6 +8,8 @@ mod boards;
 mod circles;
 pub(crate) mod heaps;
 mod listing;
+#[cfg(test)]
+mod tests;
 mod variants;
 
 pub(crate) use arguments::Arguments;

@@ -141,6 +141,10 @@ impl Game for AnyGame {
         from.game.0.rules.moves(from, moves)
     }
 
+    fn allows(&self, from: &Part, to: &[Part]) -> Option<bool> {
+        from.game.0.rules.allows(from, to)
+    }
+
     fn name(&self) -> String {
         self.0.name.clone()
     }

@@ -63,6 +63,7 @@ fn relay<G: Game, T>(
 
 pub(super) trait AnyRules: Any + Send + Sync {
     fn moves(&self, from: &Part, moves: &mut Moves<'_, Part>) -> Flow;
+    fn allows(&self, from: &Part, to: &[Part]) -> Option<bool>;
     fn describe(&self) -> String;
     fn shape(&self) -> Shape;
     fn coordinate_names(&self) -> Option<Vec<String>>;
@@ -79,6 +80,11 @@ pub(super) struct ErasedRules<G>(pub G);
 impl<G: Game> AnyRules for ErasedRules<G> {
     fn moves(&self, from: &Part, moves: &mut Moves<'_, Part>) -> Flow {
         relay(&self.0, &from.game, moves, |moves| self.0.moves(own::<G>(from), moves))
+    }
+
+    fn allows(&self, from: &Part, to: &[Part]) -> Option<bool> {
+        let to = to.iter().map(|part| (part.game == from.game).then(|| own::<G>(part).clone()));
+        self.0.allows(own::<G>(from), &to.collect::<Option<Vec<_>>>()?)
     }
 
     fn describe(&self) -> String {

@@ -69,6 +69,12 @@ pub trait Game: Send + Sync + 'static {
     /// The caller may stop early, so nothing is collected first: a position may have 10^100 moves.
     fn moves(&self, from: &Self::Position, moves: &mut Moves<'_, Self::Position>) -> Flow;
 
+    /// Whether an ordinary move leads from one position to the sum `to`, if the rules can tell
+    /// without listing the moves. It lets a move be checked where there are 10^100 of them.
+    fn allows(&self, _from: &Self::Position, _to: &[Self::Position]) -> Option<bool> {
+        None
+    }
+
     /// The text that names this game, parameters included, in an expression.
     fn name(&self) -> String {
         "game".to_owned()

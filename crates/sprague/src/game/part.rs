@@ -6,6 +6,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::erase::AnyPosition;
 use super::{AnyGame, Flow, Game, Move, MoveKind, Moves, Step, visit_moves};
 use crate::{Budget, Natural, Result};
@@ -120,6 +122,12 @@ impl Sum {
         let mut parts = self.parts.clone();
         parts.splice(index..=index, pieces);
         Self { game: self.game.clone(), ..Self::new(parts) }
+    }
+
+    /// The parts in which the player may move, with their places. Of equal parts, only the first.
+    pub(crate) fn playable(&self) -> impl Iterator<Item = (usize, &Part)> {
+        let free = if self.entailed { 1 } else { self.parts.len() };
+        self.parts.iter().enumerate().take(free).unique_by(|&(_, part)| part)
     }
 
     /// The position after `step` is played in part `index`.

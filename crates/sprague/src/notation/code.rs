@@ -14,7 +14,7 @@ const MOST_DIGITS: usize = 100_000;
 /// Whether the text is meant as a code, be it a good one or not.
 pub(super) fn is_meant(text: &str) -> bool {
     text.split_once(POINTS).is_some_and(|(before, after)| {
-        let hexadecimal = before.len() == 1 && after.chars().all(|c| c.is_ascii_hexdigit());
+        let hexadecimal = before.eq_ignore_ascii_case("c");
         let is_path = after.contains(['/', '\\']) || after.contains(".game");
         !is_path && (before.bytes().all(|byte| byte.is_ascii_digit()) || hexadecimal)
     })

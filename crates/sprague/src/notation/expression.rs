@@ -21,8 +21,10 @@ pub(super) fn starts_with_term(text: &str) -> bool {
     let text = text.trim();
     let is_power = |head: &str| head.ends_with(['^', '*']);
     let is_numbers = |head: &str| head.chars().all(|c| c.is_ascii_digit() || " ,+-".contains(c));
-    let is_call = |term: &&str| {
-        split_call(term).is_some_and(|(head, _)| !is_power(head) && !is_numbers(head))
+    let is_call = |term: &&str| match split_call(term) {
+        Some(("", inner)) => inner.ends_with(')') && inner.contains(char::is_alphabetic),
+        Some((head, _)) => !is_power(head) && !is_numbers(head),
+        None => false,
     };
     text.starts_with(['*', '∗']) || split_after_terms(text, '+').first().is_some_and(is_call)
 }

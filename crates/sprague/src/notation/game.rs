@@ -58,6 +58,14 @@ impl Notation {
     }
 }
 
+/// Whether a final bracket belongs to the game, so that the text is no term such as `nim(3)`.
+pub(super) fn ends_in_own_bracket(text: &str) -> bool {
+    let text = tidy(text);
+    let is_recurring_code = text.matches('(').count() == 1
+        && code::read(text.trim()).is_ok_and(|_| text.contains(".("));
+    is_rules(&text) || subtraction_set(text.trim()).is_some() || is_recurring_code
+}
+
 /// Inline rules have a line that declares a game.
 fn is_rules(text: &str) -> bool {
     let declares =
@@ -71,7 +79,7 @@ fn subtraction_set(text: &str) -> Option<&str> {
     let round = set.and_then(|set| set.strip_prefix('(')?.strip_suffix(')'));
     let inside = round.or_else(|| set.unwrap_or(text).strip_prefix('{')?.strip_suffix('}'))?;
     // `S(1,3)(10)` is a position.
-    (!inside.contains(")(")).then(|| inside.trim())
+    (!inside.contains(['(', ')'])).then(|| inside.trim())
 }
 
 /// Divides `name:a=1:b=[x:y]` at the colons that start an argument. Others belong to a value, as

@@ -43,10 +43,13 @@ impl Notation {
         let Some((first, rest)) = words.split_first() else {
             return Err(Error::input("no game is given"));
         };
+        // `subtraction:S=1,3(20)` would pass for a game too, but a game is followed by a position.
+        let continues_sum = rest.first().is_none_or(|word| word.starts_with('+'));
+        let is_term = expression::starts_with_term(first) && !game::ends_in_own_bracket(first);
         match self.game(first) {
-            Ok(game) => self.position(&game, &rest.join(" ")),
-            Err(_) if expression::starts_with_term(first) => self.expression(&words.join(" ")),
-            Err(error) => Err(error),
+            Ok(game) if !(is_term && continues_sum) => self.position(&game, &rest.join(" ")),
+            Err(error) if !is_term => Err(error),
+            _ => self.expression(&words.join(" ")),
         }
     }
 

@@ -57,6 +57,14 @@ impl Game for TakeAndBreak {
         Ok(())
     }
 
+    fn allows(&self, heap: &Natural, to: &[Natural]) -> Option<bool> {
+        let left: Vec<&Natural> = to.iter().filter(|part| !part.is_zero()).collect();
+        let total: Natural = to.iter().sum();
+        let tie = self.0.splits_unequally() && matches!(left[..], [a, b] if a == b);
+        let fits = total <= *heap && left.len() <= 3 && !tie;
+        Some(fits && self.0.big_digit(&(heap - total)).leaves(left.len() as u32))
+    }
+
     fn name(&self) -> String {
         self.0.to_string()
     }

@@ -1,0 +1,108 @@
+//! Runs every `console` block of the manual, and keeps the generated catalogue page current.
+//!
+//! In a block, `$ sprague ...` is followed by all that it prints, standard error last. A line `...`
+//! stands for any lines, and a line ending in ` ...` for any ending. The commands of a page run in
+//! order in an empty folder that has `examples`. `PAGE=misere` limits the test to matching pages.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::run::{Run, command, repository};
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+/// The commands of a page, each with the lines that it should print.
+fn sessions(page: &str) -> Vec<(String, Vec<&str>)> {
+    let mut sessions: Vec<(String, Vec<&str>)> = Vec::new();
+    for block in page.split("```console\n").skip(1) {
+        let mut lines = block.lines().take_while(|line| !line.starts_with("```"));
+        while let Some(line) = lines.next() {
+            let Some(mut typed) = line.strip_prefix("$ ").map(str::to_owned) else {
+                sessions.last_mut().expect("a block starts with a command").1.push(line.trim_end());
+                continue;
+            };
+            while typed.ends_with('\\') || shlex::split(&typed).is_none() {
+                typed = format!("{typed}\n{}", lines.next().expect("the command ends"));
+            }
+            sessions.push((typed, Vec::new()));
+        }
+    }
+    sessions
+}
+
+fn matches(expected: &[&str], printed: &[&str]) -> bool {
+    let alike = |wanted: &str, line: &str| {
+        wanted.strip_suffix(" ...").map_or(wanted == line, |start| line.starts_with(start))
+    };
+    match (expected, printed) {
+        ([], _) => printed.is_empty(),
+        (["...", rest @ ..], _) => {
+            (0..=printed.len()).any(|skipped| matches(rest, &printed[skipped..]))
+        }
+        ([wanted, rest @ ..], [line, others @ ..]) => alike(wanted, line) && matches(rest, others),
+        (_, []) => false,
+    }
+}
+
+fn without_blank_end<'a>(lines: &'a [&'a str]) -> &'a [&'a str] {
+    &lines[..lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1)]
+}
+
+/// What went wrong on one page.
+fn faults(page: &Path) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    for example in files_under(&repository().join("examples")) {
+        let copy = folder.path().join(example.strip_prefix(repository()).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(example, copy).unwrap();
+    }
+    let fault = |(typed, expected): (String, Vec<&str>)| {
+        let arguments =
+            typed.strip_prefix("sprague ").unwrap_or_else(|| panic!("{page:?}: {typed}"));
+        let run = Run::of(command(arguments).current_dir(&folder), "");
+        let printed = run.stdout + &run.stderr;
+        let lines: Vec<&str> = printed.lines().map(str::trim_end).collect();
+        let fine = matches(without_blank_end(&expected), without_blank_end(&lines));
+        (!fine).then(|| format!("{}: `{typed}` printed\n{printed}", page.display()))
+    };
+    sessions(&fs::read_to_string(page).unwrap()).into_iter().filter_map(fault).collect()
+}
+
+#[test]
+fn every_example_in_the_manual_prints_what_it_shows() {
+    let root = repository();
+    let files = [
+        files_under(&root.join("docs")),
+        files_under(&root.join("examples")),
+        vec![root.join("README.md")],
+    ];
+    let wanted = std::env::var("PAGE").unwrap_or_default();
+    let is_page = |path: &&PathBuf| {
+        path.extension().is_some_and(|end| end == "md")
+            && path.strip_prefix(&root).unwrap().to_string_lossy().contains(&wanted)
+    };
+    let faults: Vec<String> =
+        files.iter().flatten().filter(is_page).flat_map(|page| faults(page)).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_catalogue_page_is_current() {
+    let mut page = String::from(
+        "# The catalogue\n\n\
+         `sprague games NAME` prints the same entries. This page is generated from them by\n\
+         `UPDATE_DOCS=1 cargo test --test cli catalogue_page`.\n",
+    );
+    sprague::games().iter().for_each(|game| page += &format!("\n## {game}"));
+    let path = repository().join("docs/catalogue.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &page).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap() == page,
+        "docs/catalogue.md is stale; its head says how to renew it"
+    );
+}

@@ -1,0 +1,68 @@
+//! What the tests share: the comparison with the plain solver, and the published data.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::analysis::planner::Planner;
+use crate::analysis::solve::solve_with;
+use crate::{Convention, Methods, Options, Outcome, Solution, Sum};
+
+/// Options that allow conjectures, list every move, and never give up on a loaded machine.
+pub(crate) fn options(methods: Methods, convention: Convention) -> Options {
+    let budget = crate::Budget::default().with_timeout(Duration::from_secs(1200));
+    Options {
+        methods,
+        convention,
+        conjectures: true,
+        max_moves: 100_000,
+        budget,
+        ..Options::default()
+    }
+}
+
+/// Solves positions by theorems, by engines and by the plain solver, and insists that they agree.
+pub(crate) struct Comparison([Planner; 3]);
+
+impl Comparison {
+    pub fn new(convention: Convention) -> Self {
+        let methods = [Methods::Plain, Methods::NoShortcuts, Methods::Best];
+        Self(methods.map(|methods| Planner::new(&options(methods, convention))))
+    }
+
+    /// The plain solver's answer, once the others are seen to match it.
+    pub fn check(&mut self, sum: &Sum) -> Solution {
+        let shown = sum.expression();
+        let solve =
+            |planner| solve_with(planner, sum).unwrap_or_else(|error| panic!("{shown}: {error}"));
+        let [plain, fast @ ..] = self.0.each_mut().map(solve);
+        let keys = |solution: &Solution| -> BTreeSet<_> {
+            solution.winning_moves.iter().map(|played| played.key()).collect()
+        };
+        for fast in fast {
+            let case = format!("{shown}\n{fast}\n{plain}");
+            assert_eq!(fast.outcome, plain.outcome, "{case}");
+            assert!(fast.grundy.is_none() || fast.grundy == plain.grundy, "{case}");
+            assert!(keys(&fast).is_subset(&keys(&plain)), "a move does not win: {case}");
+            assert!(
+                !fast.all_moves_listed || keys(&fast) == keys(&plain),
+                "a move is missing: {case}"
+            );
+            let needs_move = plain.outcome == Outcome::N && !plain.winning_moves.is_empty();
+            assert!(!needs_move || !fast.winning_moves.is_empty(), "no move: {case}");
+        }
+        plain
+    }
+}
+
+/// A file of public data, such as `oeis/b002186.txt`, if `SPRAGUE_DATA` names their folder.
+pub(crate) fn data(file: &str) -> Option<String> {
+    let path = PathBuf::from(std::env::var_os("SPRAGUE_DATA")?).join(file);
+    Some(crate::read_file(&path).expect("SPRAGUE_DATA names the folder of public data"))
+}
+
+/// The rows of a published table, without its header; none if the data is not at hand.
+pub(crate) fn published(table: &str) -> Vec<Vec<String>> {
+    let text = data(&format!("published/{table}.tsv")).unwrap_or_default();
+    text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect()
+}
