@@ -1,0 +1,130 @@
+//! Misère quotients, heap by heap (Plambeck 2005; Plambeck and Siegel 2008).
+//!
+//! Most heaps take a value that the quotient already has. For the others: find the least position
+//! that the candidate judges wrongly, enlarge the candidate until that is right, reduce it, and
+//! repeat. The least failure rises in every round, but the rounds end only if the quotient is
+//! finite, and no test for that is known.
+//!
+//! Invariant: between calls, and after any error, the monoid is the verified quotient of the heaps
+//! that it has values for.
+
+mod contexts;
+mod failure;
+mod monoid;
+mod recalibrate;
+mod structure;
+
+use contexts::Contexts;
+use failure::Verifier;
+pub(crate) use monoid::{Element, Monoid, Word};
+use recalibrate::recalibrate;
+
+use super::{Family, Heap, Heaps, Meter};
+use crate::Result;
+use crate::value::Period;
+
+pub(crate) struct Quotient {
+    monoid: Monoid,
+    verifier: Verifier,
+    counter_period: u32,
+}
+
+impl Default for Quotient {
+    fn default() -> Self {
+        Self::new(2)
+    }
+}
+
+impl Quotient {
+    /// The quotient of no heaps. It can grow only into those in which the powers of every element
+    /// end with a period that divides `counter_period`, which is even.
+    pub fn new(counter_period: u32) -> Self {
+        Self { monoid: Monoid::trivial(), verifier: Verifier::default(), counter_period }
+    }
+
+    pub fn monoid(&self) -> &Monoid {
+        &self.monoid
+    }
+
+    /// Takes in the heaps up to `last`.
+    pub fn extend(&mut self, heaps: &Heaps, last: Heap, meter: &mut Meter) -> Result<()> {
+        (self.monoid.heaps()..=last).try_for_each(|heap| self.add(heaps, heap, meter))
+    }
+
+    fn add(&mut self, heaps: &Heaps, heap: Heap, meter: &mut Meter) -> Result<()> {
+        let options = self.monoid.option_values(heaps, heap, meter)?;
+        if options.is_empty() {
+            self.monoid.push_heap(Monoid::IDENTITY);
+            return Ok(());
+        }
+        let winning = self.verifier.winning_contexts(&self.monoid, &options, meter)?;
+        let Some(guess) = self.try_old_values(&winning, meter)? else { return Ok(()) };
+        let mut candidate = self.monoid.clone();
+        candidate.push_heap(guess);
+        let mut floor = vec![heap];
+        for round in 0.. {
+            let failure = match Verifier::check_all(&candidate, heaps, &floor, meter)? {
+                Ok(verifier) => {
+                    (self.monoid, self.verifier) = (candidate, verifier);
+                    break;
+                }
+                Err(failure) => failure,
+            };
+            assert!(round == 0 || failure > floor, "the least failure rises in every round");
+            candidate = recalibrate(candidate, heaps, &failure, self.counter_period, meter)?;
+            floor = failure;
+            let detail = format!("round {}, candidate of order {}", round + 1, candidate.order());
+            meter.budget().report("heaps", heap as u64, None, &detail);
+        }
+        Ok(())
+    }
+
+    /// Gives the next heap a value of the present quotient, if one is right. Otherwise returns the
+    /// one that is right for longest.
+    fn try_old_values(&mut self, winning: &Contexts, meter: &mut Meter) -> Result<Option<Element>> {
+        let mut best = (Word::new(), Monoid::IDENTITY);
+        let mut excluded = Contexts::none(self.monoid.order());
+        for value in self.monoid.elements() {
+            if excluded.contains(value) {
+                continue;
+            }
+            let losing = Verifier::losing_contexts(&self.monoid, value, meter)?;
+            if let Some(context) = losing.first_shared(winning) {
+                // The heap has a winning move in this context, so no value that loses there fits.
+                excluded.add_all(&Verifier::losing_contexts(&self.monoid, context, meter)?);
+                continue;
+            }
+            self.monoid.push_heap(value);
+            let checked = self.verifier.check_last(&self.monoid, winning, &losing, meter);
+            let Some(failure) = checked.transpose() else { return Ok(None) };
+            self.monoid.pop_heap();
+            best = best.max((failure?, value));
+        }
+        Ok(Some(best.1))
+    }
+
+    /// The least period of a family's values, if the heaps taken in so far prove it. Then further
+    /// heaps of the family leave the quotient as it is.
+    ///
+    /// Let a move take at most `k` counters and leave at most `m` heaps. From `m * (start +
+    /// length) + k` on, the largest heap left by any move can be shortened by one period, so heaps
+    /// a period apart have the same option values.
+    pub fn period(&self, heaps: &Heaps, family: Family) -> Option<Period> {
+        let (code, members) = (heaps.code(family), heaps.members(family));
+        if !code.is_finite() || code.splits_unequally() {
+            return None;
+        }
+        let last = members.partition_point(|&heap| heap < self.monoid.heaps()).checked_sub(1)?;
+        let room = last.checked_sub(code.last_place() as usize)? / code.most_heaps().max(1) as usize;
+        let value = |size: usize| self.monoid.value(members[size]);
+        (1..room).find_map(|length| {
+            let differs = |&size: &usize| value(size) != value(size + length);
+            let start = (1..=last - length).rev().find(differs).unwrap_or(0) + 1;
+            (start + length <= room).then_some(Period {
+                start: start as u64,
+                length: length as u64,
+                saltus: 0,
+            })
+        })
+    }
+}
