@@ -1,51 +1,18 @@
 //! The genus of heaps and sums.
 //!
-//! The genus of a wild sum does not follow from those of its parts, so there are two exact ways to
-//! it. A search of whole positions always ends, but its cost grows exponentially. The quotient of
-//! the heaps together with Nim heaps gives every genus at once, but may not be found. The two take
-//! turns, with growing allowances, until one is done.
+//! Tame parts add as in Nim. The genus of any other sum does not follow from those of its parts, so
+//! whole positions are searched, at a cost that grows exponentially with the heaps.
 
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Element, Genus, Heap, Heaps, Meter, Quotient, Tameness};
-use crate::rules::Code;
+use super::{Genus, Heap, Heaps, Meter, Tameness};
+use crate::Result;
 use crate::value::mex;
-use crate::{ErrorKind, Result};
 
-const FIRST_ALLOWANCE: u64 = 1 << 23;
 const WHAT: &str = "the search for the genus";
 
-/// The genus and tameness of each position. Nim heaps may be added to `heaps`.
-pub(crate) fn genera(
-    heaps: &mut Heaps,
-    positions: &[Vec<Heap>],
-    use_quotient: bool,
-    meter: &mut Meter,
-) -> Result<Vec<(Genus, Tameness)>> {
-    let count = heaps.len();
-    let mut search = Search::default();
-    let mut quotient = use_quotient.then(ByQuotient::default);
-    let mut allowance = FIRST_ALLOWANCE;
-    while let Some(by_quotient) = &mut quotient {
-        let searched = meter.attempt(allowance, |meter| search.run(heaps, count, positions, meter));
-        let searched = match searched {
-            Ok(Some(found)) => return Ok(found),
-            Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
-            other => other,
-        };
-        match meter.attempt(allowance, |meter| by_quotient.run(heaps, count, positions, meter)) {
-            Ok(Some(found)) => return Ok(found),
-            Ok(None) => allowance = allowance.saturating_mul(2),
-            Err(error) if error.kind() == ErrorKind::Memory && searched.is_ok() => quotient = None,
-            Err(error) => return Err(error.context(search.progress(count))),
-        }
-    }
-    search.run(heaps, count, positions, meter)
-}
-
-/// What both methods keep for a heap.
 struct Record {
     genus: Genus,
     tameness: Tameness,
@@ -82,7 +49,7 @@ struct Reduced {
 }
 
 #[derive(Default)]
-struct Search {
+pub(crate) struct Genera {
     records: Vec<Record>,
     /// What each heap equals.
     reduced: Vec<Reduced>,
@@ -94,27 +61,20 @@ struct Search {
     memo: HashMap<SmallVec<[u32; 8]>, Genus>,
 }
 
-impl Search {
-    fn progress(&self, count: usize) -> String {
-        format!("{} of {count} genera were found", self.records.len())
-    }
-
-    fn run(
+impl Genera {
+    /// The genus and tameness of a sum. Every call must be given the same list of heaps.
+    pub fn of(
         &mut self,
         heaps: &Heaps,
-        count: usize,
-        positions: &[Vec<Heap>],
+        position: &[Heap],
         meter: &mut Meter,
-    ) -> Result<Vec<(Genus, Tameness)>> {
-        for heap in self.records.len()..count {
-            meter.budget().report("heaps", heap as u64, Some(count as u64), "");
-            self.add(heaps, heap, meter).map_err(|error| error.context(self.progress(count)))?;
+    ) -> Result<(Genus, Tameness)> {
+        for heap in self.records.len()..position.iter().max().map_or(0, |last| last + 1) {
+            meter.budget().report("heaps", heap as u64, None, "");
+            self.add(heaps, heap, meter)?;
         }
-        let describe = |position: &Vec<Heap>| {
-            let genus = self.genus(heaps, &self.reduce(position), meter)?;
-            Ok((genus, Record::tameness_of_sum(&self.records, position)))
-        };
-        positions.iter().map(describe).collect()
+        let genus = self.genus(heaps, &self.reduce(position), meter)?;
+        Ok((genus, Record::tameness_of_sum(&self.records, position)))
     }
 
     fn add(&mut self, heaps: &Heaps, heap: Heap, meter: &mut Meter) -> Result<()> {
@@ -233,106 +193,5 @@ impl Search {
             self.options.insert(heap, options.into_iter().collect());
         }
         Ok(())
-    }
-}
-
-/// The misère value of a position is the size of the one Nim heap that makes it P.
-#[derive(Default)]
-struct ByQuotient {
-    quotient: Quotient,
-    records: Vec<Record>,
-}
-
-impl ByQuotient {
-    fn run(
-        &mut self,
-        heaps: &mut Heaps,
-        count: usize,
-        positions: &[Vec<Heap>],
-        meter: &mut Meter,
-    ) -> Result<Vec<(Genus, Tameness)>> {
-        for heap in self.records.len()..count {
-            let mut values = HashSet::new();
-            heaps.each_option(heap, meter, |option, _| {
-                values.insert(self.normal(option));
-                Ok(())
-            })?;
-            let genus = Genus::new(mex(values), self.exponents(heaps, &[heap], meter)?);
-            self.records.push(Record::new(genus, &self.records, heaps, meter)?);
-        }
-        let describe = |position: &Vec<Heap>| {
-            let genus = Genus::new(self.normal(position), self.exponents(heaps, position, meter)?);
-            Ok((genus, Record::tameness_of_sum(&self.records, position)))
-        };
-        positions.iter().map(describe).collect()
-    }
-
-    fn normal(&self, position: &[Heap]) -> u64 {
-        position.iter().fold(0, |sum, &heap| sum ^ self.records[heap].genus.normal)
-    }
-
-    fn exponents(
-        &mut self,
-        heaps: &mut Heaps,
-        position: &[Heap],
-        meter: &mut Meter,
-    ) -> Result<SmallVec<[u64; 4]>> {
-        let nim = heaps.family(&Code::from_digits(&[0], &[3]));
-        for largest in 2.. {
-            let last = heaps.coded(nim, largest, meter)?;
-            self.quotient.extend(heaps, position.iter().copied().fold(last, Heap::max), meter)?;
-            if let Some(exponents) = self.read(position, &heaps.members(nim)[..=largest]) {
-                return Ok(exponents);
-            }
-        }
-        unreachable!("the meter stops the search")
-    }
-
-    /// The exponents, unless one exceeds the Nim heaps at hand.
-    fn read(&self, position: &[Heap], nim_heaps: &[Heap]) -> Option<SmallVec<[u64; 4]>> {
-        let monoid = self.quotient.monoid();
-        let add = |sum: Element, heap: Heap| monoid.image(heap)[sum as usize];
-        let mut sums = vec![monoid.value_of_sum(position)];
-        while !matches!(sums[..], [.., earlier, _, last] if earlier == last) {
-            sums.push(add(sums[sums.len() - 1], nim_heaps[2]));
-        }
-        let value = |sum| nim_heaps.iter().position(|&heap| monoid.is_losing(add(sum, heap)));
-        sums.into_iter().map(|sum| value(sum).map(|size| size as u64)).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::plain::{Plain, meter, random_heaps, random_position};
-    use super::*;
-
-    #[test]
-    fn both_methods_follow_the_definition() {
-        let mut by_quotient = 0;
-        for seed in 0..300 {
-            let mut random = fastrand::Rng::with_seed(seed);
-            let mut heaps = random_heaps(&mut random);
-            let count = heaps.len();
-            let mut positions = (0..count).map(|heap| vec![heap]).collect_vec();
-            positions.extend((0..4).map(|_| random_position(&mut random, count, 2)));
-            let found = Search::default().run(&heaps, count, &positions, &mut meter()).unwrap();
-            let run = |meter: &mut _| ByQuotient::default().run(&mut heaps, count, &positions, meter);
-            if let Some(other) = meter().attempt(1 << 21, run).unwrap() {
-                assert_eq!(other, found, "seed {seed}");
-                by_quotient += 1;
-            }
-            let nim = heaps.family(&Code::from_digits(&[0], &[3]));
-            let two = heaps.coded(nim, 2, &mut meter()).unwrap();
-            let mut plain = Plain::new(&heaps);
-            for (position, (genus, tameness)) in positions.iter().zip(found) {
-                assert_eq!(genus.normal, plain.values(position).normal, "seed {seed}");
-                assert_eq!(tameness, plain.tameness(position), "seed {seed}");
-                for twos in 0..6 {
-                    let sum = [position.clone(), vec![two; twos]].concat();
-                    assert_eq!(genus.exponent(twos), plain.values(&sum).misere, "seed {seed}");
-                }
-            }
-        }
-        assert!(by_quotient > 200, "only {by_quotient} quotients were found");
     }
 }

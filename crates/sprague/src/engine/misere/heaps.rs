@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::Meter;
-use crate::rules::Code;
+use crate::rules::code::Code;
 use crate::{AnyGame, Error, Game, MoveKind, Natural, Part, Result, Shape};
 
 /// The number of a heap in [`Heaps`], which need not be its size.
@@ -21,6 +21,7 @@ const WHAT: &str = "the list of positions";
 /// Covers an entry here and the few words that each engine keeps for a heap.
 const BYTES_PER_HEAP: usize = 256;
 const BYTES_PER_PART: usize = 192;
+const BYTES_PER_OPTION: usize = 32;
 
 enum Entry {
     Coded(Family, usize),
@@ -52,8 +53,17 @@ impl Heaps {
         }))
     }
 
+    pub fn families(&self) -> impl Iterator<Item = Family> {
+        (0..self.families.len()).map(Family)
+    }
+
     pub fn code(&self, family: Family) -> &Code {
         &self.families[family.0].0
+    }
+
+    /// The family of every heap, if there is just one.
+    pub fn only_family(&self) -> Option<Family> {
+        self.families.iter().position(|(_, members)| members.len() == self.len()).map(Family)
     }
 
     /// The heaps of a family that have been entered, by size.
@@ -64,7 +74,7 @@ impl Heaps {
     /// The family and the size of a part that is a heap of a code.
     pub fn as_coded(&mut self, part: &Part) -> Option<(Family, Natural)> {
         let code = code_of(part.game())?;
-        Some((self.family(code), part.numbers()?.pop()?))
+        Some((self.family(code), part.heap()?))
     }
 
     /// Enters the heaps of a family up to `size`, and gives the last.
@@ -99,6 +109,7 @@ impl Heaps {
             let Some(part) = visit.followers.get(visit.numbers.len()) else {
                 let done = path.pop().expect("the path is not empty");
                 open.remove(&done.part);
+                meter.release(done.followers.len() * (BYTES_PER_PART - BYTES_PER_OPTION));
                 let heap = self.listed(done.options());
                 self.numbers.insert(done.part, heap);
                 continue;
@@ -110,11 +121,18 @@ impl Heaps {
                 path.push(next);
             } else {
                 return Err(Error::input(format!(
-                    "play can return to {part:?}, and misère theory needs games that end"
+                    "play can return to {part}, and misère theory needs games that end"
                 )));
             }
         }
         Ok(self.entries.len() - 1)
+    }
+
+    /// The number of a part that has been entered.
+    pub fn number(&self, part: &Part) -> Option<Heap> {
+        let Some(code) = code_of(part.game()) else { return self.numbers.get(part).copied() };
+        let (_, members) = self.families.iter().find(|(other, _)| other == code)?;
+        members.get(usize::try_from(part.heap()?).ok()?).copied()
     }
 
     /// The number of a part that needs no walk through its followers.
@@ -136,7 +154,7 @@ impl Heaps {
         let mut names: Vec<String> = self.entries.iter().map(name).collect();
         for (part, &heap) in &self.numbers {
             let own = game.filter(|&game| game == part.game());
-            names[heap] = own.map_or_else(|| format!("{part:?}"), |game| game.write(part));
+            names[heap] = own.map_or_else(|| part.to_string(), |game| game.write(part));
         }
         names
     }
@@ -159,15 +177,15 @@ impl Heaps {
             &Entry::Coded(family, size) => (family, size),
         };
         let (code, members) = &self.families[family.0];
-        let most = if code.is_finite() { size.min(code.last_place() as usize) } else { size };
-        meter.spend(most + 1)?;
+        let recurring = (code.last_place() + 1..).zip(code.cycle().iter().copied().cycle());
         let mut splitter =
             Splitter { members, gap: usize::from(code.splits_unequally()), parts: SmallVec::new() };
-        for amount in 0..=most {
-            let digit = code.digit(amount as u64);
+        for (amount, digit) in code.places().chain(recurring) {
+            let Some(rest) = size.checked_sub(amount as usize) else { break };
+            meter.spend(4)?;
             for count in (0..u8::BITS - digit.0.leading_zeros()).filter(|&n| digit.leaves(n)) {
                 let mut visit = |option: &[Heap]| counted(option, meter);
-                splitter.split(size - amount, count as usize, 1, &mut visit)?;
+                splitter.split(rest, count as usize, 1, &mut visit)?;
             }
         }
         Ok(())
@@ -219,7 +237,7 @@ impl Visit {
         part.each_move(&meter.budget().clone(), |offered| {
             if offered.kind != MoveKind::Ordinary {
                 let message = "misère theory does not cover entailing or carry-on moves";
-                return Err(Error::input(format!("{message}, and {part:?} has one")).into());
+                return Err(Error::input(format!("{message}, and {part} has one")).into());
             }
             meter.spend(200)?;
             meter.hold(BYTES_PER_PART * offered.to.len().max(1), WHAT)?;

@@ -27,10 +27,6 @@ impl Meter {
         &self.budget
     }
 
-    pub fn spent(&self) -> u64 {
-        self.spent
-    }
-
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<()> {
         self.spent += steps as u64;
@@ -48,11 +44,15 @@ impl Meter {
         Ok(())
     }
 
-    /// Counts memory that stays in use to the end.
+    /// Counts memory that stays in use.
     pub fn hold(&mut self, bytes: usize, what: &str) -> Result<()> {
         self.check_room(bytes, what)?;
         self.held += bytes;
         Ok(())
+    }
+
+    pub fn release(&mut self, bytes: usize) {
+        self.held -= bytes;
     }
 
     /// Fails unless `bytes` fit beside the memory that is held.

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::{Family, Heap, Heaps, Meter, Tameness};
 use crate::Budget;
-use crate::rules::Code;
+use crate::rules::code::Code;
 use crate::value::mex;
 
 pub fn meter() -> Meter {

@@ -4,18 +4,14 @@ use itertools::Itertools;
 
 use super::plain::{Plain, coded, meter, random_heaps, random_position};
 use super::*;
-use crate::rules::Code;
+use crate::rules::code::Code;
 use crate::{Budget, ErrorKind};
-
-fn losing_count(monoid: &Monoid) -> usize {
-    monoid.elements().filter(|&element| monoid.is_losing(element)).count()
-}
 
 /// Each heap at which the order grows, with the new order and the size of the P-portion.
 fn growth(heaps: &Heaps, quotient: &mut Quotient) -> Vec<(Heap, usize, usize)> {
     let stages = (0..heaps.len()).map(|heap| {
         quotient.extend(heaps, heap, &mut meter()).unwrap();
-        (heap, quotient.monoid().order(), losing_count(quotient.monoid()))
+        (heap, quotient.monoid().order(), quotient.monoid().p_portion().count())
     });
     stages.dedup_by(|a, b| a.1 == b.1).skip(1).collect()
 }
@@ -45,7 +41,7 @@ fn solved_games_have_their_published_quotients() {
             let period = quotient.period(&heaps, family).unwrap();
             assert_eq!((period.length, period.start), (length, start), "{code}");
             let monoid = quotient.monoid();
-            assert_eq!(losing_count(monoid), losing, "{code}");
+            assert_eq!(monoid.p_portion().count(), losing, "{code}");
             let (identity, kernel) = monoid.kernel();
             let size = match code {
                 "0.77" => 16,
@@ -105,7 +101,7 @@ fn quotients_agree_with_search_and_are_reduced() {
         }
         let outcomes = |x| monoid.elements().map(|z| monoid.is_losing(monoid.times(x, z))).collect_vec();
         assert!(monoid.elements().map(outcomes).all_unique(), "seed {seed}");
-        wild += usize::from(losing_count(monoid) > 2);
+        wild += usize::from(monoid.p_portion().count() > 2);
     }
     assert!(wild > 30, "only {wild} wild games were tried");
 }
@@ -145,8 +141,8 @@ fn a_limit_leaves_the_last_verified_quotient() {
 }
 
 fn genus_row(code: &str, last: usize) -> Vec<(Genus, Tameness)> {
-    let positions = (1..=last).map(|heap| vec![heap]).collect_vec();
-    genera(&mut coded(code, last).0, &positions, true, &mut meter()).unwrap()
+    let (heaps, mut genera) = (coded(code, last).0, Genera::default());
+    (1..=last).map(|heap| genera.of(&heaps, &[heap], &mut meter()).unwrap()).collect()
 }
 
 #[test]
@@ -168,14 +164,32 @@ fn genus_sequences_are_as_published() {
 
 #[test]
 fn a_wild_sum_with_the_genus_of_zero_is_not_zero() {
-    let sums = genera(&mut coded("0.77", 9).0, &[vec![5, 5], vec![5, 5, 9]], true, &mut meter());
-    assert_eq!(sums.unwrap().iter().map(|(genus, _)| genus).join(" "), "0^120 4^64");
+    let heaps = coded("0.77", 9).0;
+    let genus = |sum: &[Heap]| Genera::default().of(&heaps, sum, &mut meter()).unwrap().0;
+    assert_eq!(format!("{} {}", genus(&[5, 5]), genus(&[5, 5, 9])), "0^120 4^64");
 }
 
 #[test]
-fn the_genus_of_large_kayles_heaps_repeats() {
-    let row = genus_row("0.77", 200);
-    assert_eq!(row[80..188], row[92..]);
+fn genus_and_tameness_follow_their_definitions() {
+    for seed in 0..300 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut heaps = random_heaps(&mut random);
+        let count = heaps.len();
+        let mut positions = (0..count).map(|heap| vec![heap]).collect_vec();
+        positions.extend((0..4).map(|_| random_position(&mut random, count, 2)));
+        let nim = heaps.family(&Code::from_digits(&[0], &[3]));
+        let two = heaps.coded(nim, 2, &mut meter()).unwrap();
+        let (mut genera, mut plain) = (Genera::default(), Plain::new(&heaps));
+        for position in positions {
+            let (genus, tameness) = genera.of(&heaps, &position, &mut meter()).unwrap();
+            assert_eq!(genus.normal, plain.values(&position).normal, "seed {seed}");
+            assert_eq!(tameness, plain.tameness(&position), "seed {seed}");
+            for twos in 0..6 {
+                let sum = [position.clone(), vec![two; twos]].concat();
+                assert_eq!(genus.exponent(twos), plain.values(&sum).misere, "seed {seed}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -116,15 +116,59 @@ impl Quotient {
         }
         let last = members.partition_point(|&heap| heap < self.monoid.heaps()).checked_sub(1)?;
         let room = last.checked_sub(code.last_place() as usize)? / code.most_heaps().max(1) as usize;
-        let value = |size: usize| self.monoid.value(members[size]);
+        let backwards: Vec<Element> =
+            members[1..=last].iter().rev().map(|&heap| self.monoid.value(heap)).collect();
+        let agreements = agreements(&backwards);
         (1..room).find_map(|length| {
-            let differs = |&size: &usize| value(size) != value(size + length);
-            let start = (1..=last - length).rev().find(differs).unwrap_or(0) + 1;
-            (start + length <= room).then_some(Period {
-                start: start as u64,
-                length: length as u64,
-                saltus: 0,
-            })
+            let start = last - length - agreements[length] + 1;
+            let period = Period { start: start as u64, length: length as u64, saltus: 0 };
+            (start + length <= room).then_some(period)
         })
     }
+
+    /// Takes in the heaps of a family, one by one, until it has that of size `last` or has proved a
+    /// period. `after_heap` sees each quotient on the way.
+    pub fn extend_family(
+        &mut self,
+        heaps: &mut Heaps,
+        (family, last): (Family, usize),
+        meter: &mut Meter,
+        mut after_heap: impl FnMut(&Monoid),
+    ) -> Result<Option<Period>> {
+        let taken = heaps.members(family).partition_point(|&heap| heap < self.monoid.heaps());
+        let mut next_look = 0;
+        for size in taken..=last {
+            // Looking ever more rarely keeps the cost of all the looks linear.
+            if size >= next_look {
+                next_look = size + size / 128;
+                meter.spend(8 * size)?;
+                meter.budget().report("heaps", size as u64, None, "");
+                if let Some(period) = self.period(heaps, family) {
+                    return Ok(Some(period));
+                }
+            }
+            let heap = heaps.coded(family, size, meter)?;
+            self.extend(heaps, heap, meter)?;
+            after_heap(&self.monoid);
+        }
+        Ok(self.period(heaps, family))
+    }
+}
+
+/// For each shift, how long `values` agree with themselves when so shifted: the Z algorithm.
+fn agreements(values: &[Element]) -> Vec<usize> {
+    let mut lengths = vec![0; values.len()];
+    let mut window = 0..0;
+    for shift in 1..values.len() {
+        let known = window.contains(&shift).then(|| lengths[shift - window.start]);
+        let mut length = known.map_or(0, |known: usize| known.min(window.end - shift));
+        while values.get(shift + length) == Some(&values[length]) {
+            length += 1;
+        }
+        lengths[shift] = length;
+        if shift + length > window.end {
+            window = shift..shift + length;
+        }
+    }
+    lengths
 }

@@ -130,6 +130,10 @@ impl Monoid {
         self.losing[element as usize]
     }
 
+    pub fn p_portion(&self) -> impl Iterator<Item = Element> + '_ {
+        self.elements().filter(|&element| self.is_losing(element))
+    }
+
     /// The product of each element with a heap.
     pub fn image(&self, heap: Heap) -> &[Element] {
         &self.actions[self.action_of_heap[heap] as usize].image
