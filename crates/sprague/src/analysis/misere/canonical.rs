@@ -54,7 +54,11 @@ pub fn canonical(sum: &Sum, options: &Options) -> Result<CanonicalReport> {
 
 /// The misère canonical form of a text such as `{*2, *3} + kayles(5)`, or of both sides of an
 /// equation such as `*2 + *2 = {*2, *3}`.
-pub fn canonical_of_text(text: &str, notation: &Notation, options: &Options) -> Result<CanonicalReport> {
+pub fn canonical_of_text(
+    text: &str,
+    notation: &Notation,
+    options: &Options,
+) -> Result<CanonicalReport> {
     let (left, right) = form_notation::read(text, notation)?;
     report(&left, right.as_ref(), [&left].into_iter().chain(&right).join(" = "), options)
 }
@@ -104,7 +108,9 @@ impl Evaluator {
                 heaps.into_iter().map(form).try_collect()?
             }
         };
-        parts.into_iter().try_fold(Form::ZERO, |sum, part| self.forms.add(sum, part, &mut self.meter))
+        parts
+            .into_iter()
+            .try_fold(Form::ZERO, |sum, part| self.forms.add(sum, part, &mut self.meter))
     }
 }
 
@@ -172,6 +178,10 @@ impl fmt::Display for CanonicalReport {
         let CanonicalForm { birthday, outcome, .. } = self.canonical;
         self.canonical.write(f, "Misère canonical form")?;
         let result = if outcome == Outcome::P { "loses" } else { "wins" };
-        writeln!(f, "It is born on day {birthday}. The player to move {result}.\nBasis: {}", self.basis)
+        writeln!(
+            f,
+            "It is born on day {birthday}. The player to move {result}.\nBasis: {}",
+            self.basis
+        )
     }
 }

@@ -53,7 +53,9 @@ impl QuotientReport {
         lines.push(format!("  subgraph cluster_kernel {{ label=\"kernel\"; {members}; }}"));
         for (generator, (image, colour)) in actions.iter().zip(COLOURS.iter().cycle()).enumerate() {
             let name = letter(generator);
-            lines.push(format!("  edge [label=\"{name}\", color=\"{colour}\", fontcolor=\"{colour}\"];"));
+            lines.push(format!(
+                "  edge [label=\"{name}\", color=\"{colour}\", fontcolor=\"{colour}\"];"
+            ));
             for (from, &to) in (0..).zip(image) {
                 if image[to as usize] != from {
                     lines.push(format!("  {from} -> {to};"));
@@ -73,7 +75,11 @@ impl QuotientReport {
                 1 => format!("{monoid}.{}", generator + 1),
                 _ => format!("{monoid}.{}^{exponent}", generator + 1),
             };
-            if powers.is_empty() { format!("One({monoid})") } else { powers.iter().map(power).join("*") }
+            if powers.is_empty() {
+                format!("One({monoid})")
+            } else {
+                powers.iter().map(power).join("*")
+            }
         };
         let list = |members: &[Element]| {
             members.iter().map(|&element| word("Q", &elements[element as usize])).join(", ")

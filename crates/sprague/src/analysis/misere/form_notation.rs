@@ -128,11 +128,13 @@ impl<'a> Reader<'a> {
 /// The length of a game's position, such as `slow-nim:k=2(3, 5)`, if one starts the text.
 fn position_length(text: &str) -> Option<usize> {
     let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_set = || text.split_once('}').is_some_and(|(set, after)| {
-        set.rfind('{') == Some(0) && after.starts_with('(')
-    });
+    let is_set = || {
+        text.split_once('}')
+            .is_some_and(|(set, after)| set.rfind('{') == Some(0) && after.starts_with('('))
+    };
     let is_name = text.starts_with(char::is_alphabetic);
-    if !(is_name || after_digits.starts_with(['.', '·', '/']) || text.starts_with('{') && is_set()) {
+    if !(is_name || after_digits.starts_with(['.', '·', '/']) || text.starts_with('{') && is_set())
+    {
         return None;
     }
     let mut depth = 0;

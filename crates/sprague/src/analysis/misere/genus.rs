@@ -115,10 +115,17 @@ pub fn genus_table(
     })
 }
 
+impl GenusTable {
+    /// The heap or position of each row.
+    pub fn names(&self) -> Vec<String> {
+        let heaps = (self.from..=u64::MAX).take(self.genus.len()).map(|heap| heap.to_string());
+        self.positions.clone().unwrap_or_else(|| heaps.collect())
+    }
+}
+
 impl fmt::Display for GenusTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let heaps = || (self.from..).take(self.genus.len()).map(|heap| heap.to_string()).collect();
-        let names: Vec<String> = self.positions.clone().unwrap_or_else(heaps);
+        let names = self.names();
         let title = if self.positions.is_some() { "position" } else { "heap" };
         let width = |title: &str, column: &[String]| {
             column.iter().map(String::len).fold(title.len(), usize::max)

@@ -57,7 +57,11 @@ fn coordinates(game: &AnyGame) -> Result<usize> {
 }
 
 /// Hands `visit` the legal positions whose largest number is `size`.
-fn each_of_size(game: &AnyGame, size: u64, mut visit: impl FnMut(Part) -> Result<()>) -> Result<()> {
+fn each_of_size(
+    game: &AnyGame,
+    size: u64,
+    mut visit: impl FnMut(Part) -> Result<()>,
+) -> Result<()> {
     let count = coordinates(game)?;
     for first_largest in (0..count).rev() {
         let range = |index: usize| match index.cmp(&first_largest) {
@@ -77,5 +81,5 @@ fn each_of_size(game: &AnyGame, size: u64, mut visit: impl FnMut(Part) -> Result
 
 /// Whether these are the names of the heaps `from`, `from + 1`, ...
 fn are_consecutive(names: &[String], from: u64) -> bool {
-    (from..).zip(names).all(|(heap, name)| name.parse() == Ok(heap))
+    (from..=u64::MAX).zip(names).all(|(heap, name)| name.parse() == Ok(heap))
 }

@@ -16,7 +16,8 @@ pub(super) struct PeriodicWins<'a> {
 impl PeriodicWins<'_> {
     pub fn offer(&self, rest: Element, moves: &mut Moves<'_, Part>) -> Flow {
         let places = code_of(self.part.game()).expect("only codes have periods").places();
-        for (amount, digit) in places.take_while(|&(amount, _)| Natural::from(amount) <= *self.heap) {
+        for (amount, digit) in places.take_while(|&(amount, _)| Natural::from(amount) <= *self.heap)
+        {
             for count in (0..u8::BITS).filter(|&count| digit.leaves(count)) {
                 self.split((self.heap - amount, count), rest, &mut Vec::new(), moves)?;
             }

@@ -47,7 +47,8 @@ pub fn quotient(
         Some(code) if options.methods == Methods::Best => search.until_periodic(code, last),
         _ => search.by_size(game, last),
     };
-    let mut report = search.finish(searched, Heading::of_game(game, &misere_play()), Some(game), options)?;
+    let mut report =
+        search.finish(searched, Heading::of_game(game, &misere_play()), Some(game), options)?;
     if let Some(last) = settings.to {
         report.repeat_to(last);
     }
@@ -157,7 +158,8 @@ impl Search {
         let monoid = self.quotient.monoid();
         let mut meter = Meter::new(&Budget::default().with_memory(budget.memory()));
         meter.hold(4 * monoid.order() * monoid.order(), "the table in the certificate")?;
-        let repeat = |period: Period| Repeat { start: period.start as u32, length: period.length as u32 };
+        let repeat =
+            |period: Period| Repeat { start: period.start as u32, length: period.length as u32 };
         let certificate = Certificate {
             format: FORMAT.to_owned(),
             version: VERSION,

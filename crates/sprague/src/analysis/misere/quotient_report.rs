@@ -145,7 +145,8 @@ impl QuotientReport {
             },
             growth,
             basis: if period.is_some() { Basis::Proved } else { Basis::Computed },
-            stopped: stopped.map(|limit| limit.context(format!("no quotient was found beyond {after}"))),
+            stopped: stopped
+                .map(|limit| limit.context(format!("no quotient was found beyond {after}"))),
             positions: (!positions_are_heaps).then_some(heaps),
             elements,
             algebra,

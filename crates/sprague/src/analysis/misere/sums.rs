@@ -45,13 +45,13 @@ fn opening_steps(parts: &[Part]) -> u64 {
     FIRST_STEPS.min(1 << (10 + total / 3).min(32))
 }
 
-    /// Only the period of a finite code brings a huge part within a quotient.
-    fn may_cover(parts: &[Part]) -> bool {
-        let repeats = |part: &Part| {
-            code_of(part.game()).is_some_and(|code| code.is_finite() && !code.splits_unequally())
-        };
-        parts.iter().all(|part| !is_huge(part) || repeats(part))
-    }
+/// Only the period of a finite code brings a huge part within a quotient.
+fn may_cover(parts: &[Part]) -> bool {
+    let repeats = |part: &Part| {
+        code_of(part.game()).is_some_and(|code| code.is_finite() && !code.splits_unequally())
+    };
+    parts.iter().all(|part| !is_huge(part) || repeats(part))
+}
 
 impl SumQuotient {
     /// The misère outcome of a sum, from a quotient or from `search`, whichever is quicker.
@@ -114,7 +114,10 @@ impl SumQuotient {
             Some(last) => format!("no quotient was found beyond {}", shorten(&names[last])),
             None => "no quotient was found".to_owned(),
         };
-        cause.context(format!("{} is too large to search, and {reached}", shorten(parts.iter().join(" + "))))
+        cause.context(format!(
+            "{} is too large to search, and {reached}",
+            shorten(parts.iter().join(" + "))
+        ))
     }
 
     /// Grows the quotient until every part has a value.
@@ -155,7 +158,11 @@ impl SumQuotient {
         self.periods.iter().copied().find(|&(family, _)| self.heaps.code(family) == code)
     }
 
-    pub(super) fn periodic_value(&self, (family, period): (Family, Period), size: &Natural) -> Element {
+    pub(super) fn periodic_value(
+        &self,
+        (family, period): (Family, Period),
+        size: &Natural,
+    ) -> Element {
         self.monoid().value(self.heaps.members(family)[period.reduce(size).0 as usize])
     }
 
@@ -166,6 +173,15 @@ impl SumQuotient {
         }
         let heap = self.heaps.number(part).filter(|&heap| heap < self.monoid().heaps())?;
         Some(self.monoid().value(heap))
+    }
+
+    /// The element of each part, if the quotient covers all those that have a move.
+    pub fn values(&self, parts: &[Part], budget: &Budget) -> Result<Option<Vec<Element>>> {
+        let value = |part: &Part| match self.value(part) {
+            None => Ok(part.is_over(budget)?.then_some(Monoid::IDENTITY)),
+            known => Ok(known),
+        };
+        parts.iter().map(value).collect()
     }
 
     fn value_beside(&self, rest: Element, parts: &[Part]) -> Option<Element> {
@@ -179,7 +195,8 @@ impl SumQuotient {
     /// An answer about these parts, with the basis that the quotient gives it.
     pub fn known<T>(&self, answer: T, parts: &[Part]) -> Known<T> {
         let method = format!("a verified misère quotient of order {}", self.monoid().order());
-        let periods = parts.iter().filter_map(|part| self.period_of(part)).map(|(_, period)| period);
+        let periods =
+            parts.iter().filter_map(|part| self.period_of(part)).map(|(_, period)| period);
         match periods.dedup().collect_vec()[..] {
             [] => Known::computed(answer, method),
             [period] => Known::proved(answer, format!("{method}, with {period}")),

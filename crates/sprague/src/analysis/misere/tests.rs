@@ -75,7 +75,10 @@ const SKITTLES: &str = "game skittles(n): move skittles(a) + skittles(n - t - a)
 
 #[test]
 fn rules_give_the_same_theory_as_their_code() {
-    assert_eq!(quotient_of(SKITTLES, Some(30)).pretending, quotient_of("0.77", Some(30)).pretending);
+    assert_eq!(
+        quotient_of(SKITTLES, Some(30)).pretending,
+        quotient_of("0.77", Some(30)).pretending
+    );
     let row = |name| genus_table(&game(name).unwrap(), 0..=20, &Options::default()).unwrap().genus;
     assert_eq!(row(SKITTLES), row("0.77"));
     assert_eq!(row("0.77")[..6], ["0^120", "1^031", "2^20", "3^31", "1^031", "4^146"]);
@@ -132,7 +135,9 @@ fn forms_are_simplified() {
 #[test]
 fn bad_forms_are_placed() {
     let deep = "{".repeat(10_000);
-    for (text, column) in [("", 1), ("{*2", 4), ("{*2 *3}", 5), ("*2 *3", 4), ("0=0=0", 4), (&deep, 202)] {
+    for (text, column) in
+        [("", 1), ("{*2", 4), ("{*2 *3}", 5), ("*2 *3", 4), ("0=0=0", 4), (&deep, 202)]
+    {
         assert_eq!(typed(text).unwrap_err().place().unwrap().column(), column);
     }
     assert!(typed("*10^9").unwrap_err().is_limit());
@@ -151,7 +156,7 @@ fn huge_kayles_heaps_are_solved_with_their_moves() {
     for played in solution.winning_moves.iter().take(5) {
         assert_eq!(solved(&played.to, Methods::Best).outcome, Outcome::P);
     }
-    assert_eq!(solved("kayles(10^18) + 0.123(10^30)", Methods::Best).basis, Basis::Proved);
+    assert_eq!(solved("kayles(10^18) + 0.33(10^30)", Methods::Best).basis, Basis::Proved);
 }
 
 #[test]
@@ -177,18 +182,24 @@ fn a_quotient_finds_the_same_wins_as_search() {
         let mut wins = Vec::new();
         for (index, part) in sum.parts.iter().enumerate() {
             let others = sum.parts.iter().enumerate().filter(|&(other, _)| other != index);
-            let rest = others.fold(0, |rest, (_, part)| sums.times(rest, sums.value(part).unwrap()));
-            crate::game::visit_moves(&budget, |moves| sums.offer_wins(part, rest, moves), |option| {
-                wins.push(sum.after(index, &option.keep()));
-                Ok(())
-            })
+            let rest =
+                others.fold(0, |rest, (_, part)| sums.times(rest, sums.value(part).unwrap()));
+            crate::game::visit_moves(
+                &budget,
+                |moves| sums.offer_wins(part, rest, moves),
+                |option| {
+                    wins.push(sum.after(index, &option.keep()));
+                    Ok(())
+                },
+            )
             .unwrap();
         }
         let sorted = |sum: &Sum| {
             let parts = sum.parts.iter().filter(|part| !part.is_empty_heap());
             parts.map(Part::to_string).sorted().collect_vec()
         };
-        let expected = plain.winning_moves.iter().map(|played| sorted(&expression(&played.to).unwrap()));
+        let expected =
+            plain.winning_moves.iter().map(|played| sorted(&expression(&played.to).unwrap()));
         let expected = expected.sorted().dedup().collect_vec();
         assert_eq!(wins.iter().map(sorted).sorted().dedup().collect_vec(), expected, "{sum}");
     }
@@ -209,7 +220,8 @@ fn flaw(certificate: &Certificate) -> Option<String> {
 
 #[test]
 fn certificates_of_every_kind_of_game_are_accepted() {
-    let partial = [("0.07", 30), ("sticks", 9), ("grundy", 18), ("0.3F", 7), (SKITTLES, 12), ("0.0", 0)];
+    let partial =
+        [("0.07", 30), ("sticks", 9), ("grundy", 18), ("0.3F", 7), (SKITTLES, 12), ("0.0", 0)];
     for (name, to) in partial {
         assert_eq!(flaw(&certificate(name, Some(to))), None, "{name}");
     }

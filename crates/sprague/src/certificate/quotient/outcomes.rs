@@ -53,7 +53,8 @@ fn record_of_heap(
 ) -> Check<Option<Record>> {
     let (mut options, mut count) = (BTreeSet::new(), 0_u64);
     rules.each_option(heap, &mut |parts| {
-        let times = |product: usize, &part: &usize| table[product][pretending[part] as usize] as usize;
+        let times =
+            |product: usize, &part: &usize| table[product][pretending[part] as usize] as usize;
         options.insert(parts.iter().fold(0, times));
         count += 1;
         if count % 4096 == 0 { Ok(budget.check()?) } else { Ok(()) }

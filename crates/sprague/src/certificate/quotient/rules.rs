@@ -103,7 +103,8 @@ impl Digits {
 impl fmt::Display for Digits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let write = |digits: &[u8]| -> String {
-            let one = |&digit: &u8| if digit < 16 { format!("{digit:X}") } else { format!("<{digit}>") };
+            let one =
+                |&digit: &u8| if digit < 16 { format!("{digit:X}") } else { format!("<{digit}>") };
             digits.iter().map(one).collect()
         };
         let (whole, fraction) = self.digits.split_at(self.digits.len().min(1));

@@ -69,7 +69,10 @@ fn tame_games_have_order_six() {
 fn dawsons_kayles_grows_as_published() {
     let small = [(2, 2, 1), (4, 6, 2), (10, 12, 3), (14, 24, 5), (25, 144, 23), (27, 176, 28)];
     let large = [(30, 360, 65), (31, 520, 89), (32, 552, 93), (33, 638, 109)];
-    assert_eq!(growth(&coded("0.07", 33).0, &mut Quotient::default()), [&small[..], &large].concat());
+    assert_eq!(
+        growth(&coded("0.07", 33).0, &mut Quotient::default()),
+        [&small[..], &large].concat()
+    );
 }
 
 #[test]
@@ -99,7 +102,8 @@ fn quotients_agree_with_search_and_are_reduced() {
             let losing = monoid.is_losing(monoid.value_of_sum(&position));
             assert_eq!(losing, plain.is_losing(&position), "seed {seed}, {position:?}");
         }
-        let outcomes = |x| monoid.elements().map(|z| monoid.is_losing(monoid.times(x, z))).collect_vec();
+        let outcomes =
+            |x| monoid.elements().map(|z| monoid.is_losing(monoid.times(x, z))).collect_vec();
         assert!(monoid.elements().map(outcomes).all_unique(), "seed {seed}");
         wild += usize::from(monoid.p_portion().count() > 2);
     }
@@ -111,7 +115,8 @@ fn a_proved_period_goes_on() {
     let mut proved = 0;
     for seed in 0..200 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let code = format!("0.{:03X}", random.u16(..0x1000) & [0x777, 0xFFF, 0x333][seed as usize % 3]);
+        let code =
+            format!("0.{:03X}", random.u16(..0x1000) & [0x777, 0xFFF, 0x333][seed as usize % 3]);
         let (heaps, family) = coded(&code, 90);
         let (mut quotient, mut first) = (Quotient::default(), None);
         let walk = |meter: &mut Meter| {
@@ -150,7 +155,10 @@ fn genus_sequences_are_as_published() {
     for (code, expected) in [
         ("0.333333", "1^031 2^20 3^31 4^46 5^57 6^64"),
         ("0.77", "1^031 2^20 3^31 1^031 4^146 3^31 2^20 1^13 4^046 2^20 6^46 4^046 1^13 2^20 7^57"),
-        ("0.07", "0^120 1^031 1^031 2^20 0^120 3^31 1^031 1^031 0^120 3^1431 3^31 2^0520 2^20 4^146"),
+        (
+            "0.07",
+            "0^120 1^031 1^031 2^20 0^120 3^31 1^031 1^031 0^120 3^1431 3^31 2^0520 2^20 4^146",
+        ),
         ("0.123", "1^031 0^120 2^20 2^20 1^031 0^02 0^120 2^1420 1^20"),
         ("0.75", "1^031 2^20 1^031 2^20 1^431 2^20 1^431 2^20 1^13"),
     ] {

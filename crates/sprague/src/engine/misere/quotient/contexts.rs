@@ -40,7 +40,10 @@ impl Contexts {
 
     pub fn first_shared(&self, other: &Self) -> Option<Element> {
         let shared = self.0.iter().zip(&other.0).map(|(own, other)| own & other);
-        (0..).zip(shared).find(|&(_, word)| word != 0).map(|(i, word)| 64 * i + word.trailing_zeros())
+        (0..)
+            .zip(shared)
+            .find(|&(_, word)| word != 0)
+            .map(|(i, word)| 64 * i + word.trailing_zeros())
     }
 
     pub fn add_all(&mut self, other: &Self) {

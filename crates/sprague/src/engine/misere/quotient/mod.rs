@@ -115,7 +115,8 @@ impl Quotient {
             return None;
         }
         let last = members.partition_point(|&heap| heap < self.monoid.heaps()).checked_sub(1)?;
-        let room = last.checked_sub(code.last_place() as usize)? / code.most_heaps().max(1) as usize;
+        let room =
+            last.checked_sub(code.last_place() as usize)? / code.most_heaps().max(1) as usize;
         let backwards: Vec<Element> =
             members[1..=last].iter().rev().map(|&heap| self.monoid.value(heap)).collect();
         let agreements = agreements(&backwards);

@@ -1,0 +1,36 @@
+use clap::Args;
+use sprague::misere::{canonical, canonical_of_text};
+use sprague::{Notation, Result};
+
+use super::Verdict;
+use crate::session::Session;
+
+/// The misère canonical form of a position or a typed form, or whether two are equal
+#[derive(Args)]
+pub struct Canonical {
+    /// A game and its position (kayles 5), a form ('{*2, *3} + kayles(5)'), or an equation
+    /// ('*2 + *2 = {*2, *3}'); - reads a form from standard input
+    #[arg(value_name = "FORM", required = true, allow_negative_numbers = true)]
+    words: Vec<String>,
+}
+
+impl Canonical {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        session.output.choose(&[])?;
+        let report = if self.is_form() {
+            let text = session.word(&self.words.join(" "))?;
+            canonical_of_text(&text, &Notation::default(), &session.options)?
+        } else {
+            canonical(&session.position(&self.words)?, &session.options)?
+        };
+        session.output.report(&report)?;
+        Ok(if report.equal == Some(false) { Verdict::False } else { Verdict::Done })
+    }
+
+    /// `{1,2}` is a subtraction game if a position follows it, and otherwise a set of Nim heaps.
+    fn is_form(&self) -> bool {
+        let [first, second, ..] = &self.words[..] else { return true };
+        let may_start_form = first.contains(['{', '*', '(']) || first.parse::<u64>().is_ok();
+        second.starts_with(['+', '=']) || may_start_form && sprague::game(first).is_err()
+    }
+}

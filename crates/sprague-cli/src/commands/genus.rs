@@ -1,0 +1,46 @@
+use clap::Args;
+use sprague::{Error, Result};
+
+use super::Verdict;
+use super::quotient::whole_game;
+use crate::flags::count;
+use crate::formats::csv;
+use crate::output::Format;
+use crate::session::Session;
+
+/// The misère genus of a position or of a range of heaps, and whether each is tame
+#[derive(Args)]
+pub struct Genus {
+    /// A game with --to, a game and its position (kayles 5 9), or one expression
+    #[arg(value_name = "GAME POSITION", required = true, allow_negative_numbers = true)]
+    words: Vec<String>,
+    /// The last heap, or the largest coordinate
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    to: Option<u64>,
+    /// The first heap [default: 0]
+    #[arg(long, value_name = "M", requires = "to", value_parser = count, allow_negative_numbers = true)]
+    from: Option<u64>,
+}
+
+impl Genus {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        let Some(to) = self.to else {
+            session.output.choose(&[])?;
+            let report = sprague::misere::genus(&session.position(&self.words)?, &session.options)?;
+            return session.output.report(&report).map(|()| Verdict::Done);
+        };
+        let format = session.output.choose(&[Format::Csv])?;
+        let game = whole_game(&self.words, session)?
+            .ok_or_else(|| Error::input("give either a position or --to, and not both"))?;
+        let sizes = self.from.unwrap_or(0)..=to;
+        let table = sprague::misere::genus_table(&game, sizes, &session.options)?;
+        if format == Format::Csv {
+            let rows = itertools::izip!(table.names(), &table.genus, &table.tameness)
+                .map(|(name, genus, tameness)| [name, genus.clone(), tameness.to_string()]);
+            session.output.write(|out| csv::write(out, ["position", "genus", "tameness"], rows))?;
+        } else {
+            session.output.report(&table)?;
+        }
+        Verdict::unless_stopped(table.stopped)
+    }
+}
