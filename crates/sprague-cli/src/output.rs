@@ -26,6 +26,10 @@ pub enum Format {
     Npy,
     Png,
     Svg,
+    #[value(alias = "gv")]
+    Dot,
+    #[value(alias = "g")]
+    Gap,
 }
 
 impl Format {

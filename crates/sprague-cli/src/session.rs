@@ -70,7 +70,8 @@ impl<'a> Session<'a> {
         Ok(sum)
     }
 
-    fn word(&self, word: &str) -> Result<String> {
+    /// The word itself, or standard input for `-`.
+    pub fn word(&self, word: &str) -> Result<String> {
         match word {
             "-" => {
                 self.waiting(|| sprague::read_stream(std::io::stdin(), Path::new("standard input")))

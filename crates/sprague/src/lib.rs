@@ -17,7 +17,7 @@ mod value;
 
 pub use analysis::{
     Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, RareHeaps, Solution, Summary,
-    ValueCount, Values, move_to, moves, period, solve, summary, values,
+    ValueCount, Values, misere, move_to, moves, period, solve, summary, values,
 };
 pub use budget::{Budget, Progress};
 pub use catalogue::{GameInfo, ParameterInfo, game_info, games};

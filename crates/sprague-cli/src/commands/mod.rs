@@ -1,10 +1,13 @@
 //! One file for each command.
 
+mod canonical;
 mod completions;
 mod games;
+mod genus;
 mod moves;
 mod period;
 mod play;
+mod quotient;
 mod solve;
 mod values;
 mod verify;
@@ -24,6 +27,10 @@ pub enum Command {
     Period(period::Period),
 
     Verify(verify::Verify),
+    Genus(genus::Genus),
+    Canonical(canonical::Canonical),
+    Quotient(quotient::Quotient),
+
     Games(games::Games),
     Completions(completions::Completions),
 }
@@ -39,6 +46,10 @@ impl Command {
             Self::Period(command) => command.run(session),
 
             Self::Verify(command) => command.run(session),
+            Self::Genus(command) => command.run(session),
+            Self::Canonical(command) => command.run(session),
+            Self::Quotient(command) => command.run(session),
+
             Self::Games(command) => command.run(session),
             Self::Completions(command) => command.run(session),
         }

@@ -38,6 +38,18 @@ impl Collector {
     }
 }
 
+/// Up to `most` of the moves that `list` offers, which are all that meet some goal.
+pub(super) fn collect(
+    budget: &crate::Budget,
+    most: usize,
+    list: impl FnOnce(&mut crate::Moves<'_, Part>) -> Flow,
+) -> Result<Found> {
+    let mut collector = Collector::new(most);
+    let finished = visit_moves(budget, list, |option| collector.add(&option))?;
+    let coverage = if finished { Coverage::All } else { Coverage::Some };
+    Ok(Found { steps: collector.steps, coverage })
+}
+
 impl Planner {
     pub(super) fn goal_moves(
         &mut self,

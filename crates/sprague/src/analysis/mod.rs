@@ -3,7 +3,7 @@
 mod goal_moves;
 mod heading;
 mod legal_moves;
-pub(crate) mod misere;
+pub mod misere;
 mod period;
 pub(crate) mod planner;
 pub(crate) mod ranges;

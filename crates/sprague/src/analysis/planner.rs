@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use hashbrown::HashMap;
 
+use super::misere::SumQuotient;
 use crate::catalogue::heaps::theorem_for;
 use crate::engine::sequence::SequenceSolver;
 use crate::engine::sum_search::SumSearch;
@@ -27,6 +28,7 @@ pub(crate) struct Planner {
     idle: HashMap<(AnyGame, SolverKind), Vec<Vec<AnySolver>>>,
     walk: Walk,
     searches: HashMap<(Convention, bool), SumSearch>,
+    pub(super) quotient: SumQuotient,
     /// A conjecture that would have answered, for the message if nothing else does.
     declined_conjecture: Option<String>,
 }
@@ -38,6 +40,7 @@ impl Planner {
             idle: HashMap::new(),
             walk: Walk::default(),
             searches: HashMap::new(),
+            quotient: SumQuotient::default(),
             declined_conjecture: None,
         }
     }
@@ -166,7 +169,12 @@ impl Planner {
         if let Some(tame) = self.tame_sum(parts)? {
             return Ok(tame.map(|tame| tame.misere_outcome()));
         }
-        Ok(self.search(parts, Convention::Misere, false)?.map(|(outcome, _)| outcome))
+        let search = self.searches.entry((Convention::Misere, false));
+        let search = search.or_insert_with(|| SumSearch::new(Convention::Misere, false));
+        let outcome = self.quotient.outcome(parts, &self.options, |budget| {
+            Ok(search.solve(parts, budget)?.map(|(outcome, _)| outcome))
+        });
+        outcome.map_err(|error| self.mention_conjecture(error))
     }
 
     fn search(

@@ -1,6 +1,8 @@
 //! The winning moves of a whole sum, part by part.
 
+use super::goal_moves::collect;
 use super::planner::{Planner, add};
+use crate::engine::misere::{Element, Monoid};
 use crate::game::{Found, Goal, Oracle, Tame};
 use crate::value::Known;
 use crate::{Convention, MoveKind, Outcome, Part, Result, Sum, Value};
@@ -13,6 +15,8 @@ pub(super) enum Rest {
     Nothing,
     /// In misère play, a tame sum beside a tame part.
     Tame(Tame),
+    /// In misère play, their element of a quotient that covers the whole sum.
+    Element(Element),
     /// Nothing shorter than the parts themselves.
     Unknown,
 }
@@ -54,6 +58,11 @@ impl Planner {
             let rests = sums_without_each(&tame, Tame::NOTHING, |a, b| Ok(a.plus(b)))?;
             return Ok(rests.into_iter().map(Rest::Tame).collect());
         }
+        if let Some(elements) = self.quotient.values(parts, self.budget())? {
+            let times = |&a: &Element, &b: &Element| Ok(self.quotient.times(a, b));
+            let rests = sums_without_each(&elements, Monoid::IDENTITY, times)?;
+            return Ok(rests.into_iter().map(Rest::Element).collect());
+        }
         let alone = self.live_parts(parts)?.len() == 1;
         Ok(parts.iter().map(|_| if alone { Rest::Nothing } else { Rest::Unknown }).collect())
     }
@@ -73,6 +82,12 @@ impl Planner {
             }
             Rest::Nothing => self.moves_to(part, &Goal::MisereWin, most),
             Rest::Tame(rest) => self.tame_wins(part, rest, most),
+            &Rest::Element(rest) => {
+                let found = collect(self.budget(), most, |moves| {
+                    self.quotient.offer_wins(part, rest, moves)
+                })?;
+                Ok(self.quotient.known(found, &sum.parts))
+            }
             Rest::Value(_) | Rest::Unknown => {
                 self.moves_where(part, most, &mut |planner, option| {
                     let after = [&sum.parts[..index], option.to, &sum.parts[index + 1..]].concat();
