@@ -1,0 +1,179 @@
+//! Checks every move, and at the end checks the witness against the edges that were really played.
+//! It keeps its own record, and takes nothing on trust from a strategy.
+
+use std::collections::HashSet;
+
+use fixedbitset::FixedBitSet;
+use sprague::{Budget, Error, Result};
+
+use super::connectivity::Adjacency;
+use super::{Process, Property};
+use crate::{Hypergraph, NONE, Vertex, require};
+
+pub(super) struct Referee {
+    process: Process,
+    /// The edges played, end to end, each with its offered vertices first.
+    ends: Vec<Vertex>,
+}
+
+fn sorted(vertices: impl IntoIterator<Item = Vertex>) -> Vec<Vertex> {
+    let mut vertices: Vec<_> = vertices.into_iter().collect();
+    vertices.sort_unstable();
+    vertices
+}
+
+impl Referee {
+    pub fn new(process: Process) -> Self {
+        Self { process, ends: Vec::new() }
+    }
+
+    pub fn edges(&self) -> std::slice::ChunksExact<'_, Vertex> {
+        self.ends.chunks_exact(self.process.s() as usize)
+    }
+
+    /// The memory of the record, and of the copy that the last check may make.
+    pub fn bytes(&self) -> u128 {
+        2 * size_of_val(&self.ends[..]) as u128
+    }
+
+    /// Records a legal move. Choosing nothing is a pass.
+    pub fn play(&mut self, offered: &[Vertex], chosen: &[Vertex]) -> Result<()> {
+        if chosen.is_empty() {
+            return Ok(());
+        }
+        let (n, due) = (self.process.n(), self.process.s() as usize - offered.len());
+        require(chosen.len() == due, || format!("it chose {} vertices, not {due}", chosen.len()))?;
+        for (index, vertex) in chosen.iter().enumerate() {
+            require(*vertex < n, || {
+                format!("it chose vertex {vertex}, but the last is {}", n - 1)
+            })?;
+            let repeats = offered.iter().chain(&chosen[..index]).any(|other| other == vertex);
+            require(!repeats, || format!("it put vertex {vertex} into one edge twice"))?;
+        }
+        offered.iter().chain(chosen).for_each(|&vertex| self.ends.push(vertex));
+        Ok(())
+    }
+
+    /// Fails unless the edges played have the property, as `witness` shows.
+    pub fn judge(&self, witness: &[Vertex], budget: &Budget) -> Result<()> {
+        match self.process.property() {
+            &Property::MinDegree { k } => self.judge_degrees(k),
+            &Property::Connected { k } => {
+                let cut = Adjacency::new(self.process.n(), &self.ends).cut_below(k, budget)?;
+                require(cut.is_none(), || format!("the graph is not {k}-connected"))
+            }
+            Property::Matching | Property::Hamilton => self.judge_spanning(witness),
+            Property::Subgraph(graph) => self.judge_copy(graph, witness),
+            &Property::Clique { k } | &Property::Chromatic { k } => {
+                let members = self.distinct(witness, k)?;
+                let edges =
+                    self.distinct_pairs(|a, b| members.contains(&a) && members.contains(&b));
+                let due = u64::from(k) * u64::from(k - 1) / 2;
+                require(edges.len() as u64 == due, || {
+                    format!("its clique has {} of {due} edges", edges.len())
+                })
+            }
+            &Property::Independence { k } => self.judge_cover(witness, k),
+        }
+    }
+
+    fn check_list(&self, witness: &[Vertex], length: u32) -> Result<()> {
+        let listed = witness.len();
+        require(listed == length as usize, || {
+            format!("its witness lists {listed} vertices, not {length}")
+        })?;
+        let stray = witness.iter().find(|&&vertex| vertex >= self.process.n());
+        stray.map_or(Ok(()), |vertex| Err(Error::input(format!("there is no vertex {vertex}"))))
+    }
+
+    fn distinct(&self, witness: &[Vertex], length: u32) -> Result<HashSet<Vertex>> {
+        self.check_list(witness, length)?;
+        let members: HashSet<_> = witness.iter().copied().collect();
+        require(members.len() == witness.len(), || "its witness repeats a vertex".to_owned())?;
+        Ok(members)
+    }
+
+    /// The different graph edges that `wanted` accepts, each packed into a word.
+    fn distinct_pairs(&self, wanted: impl Fn(Vertex, Vertex) -> bool) -> Vec<u64> {
+        let pack = |&[a, b]: &[Vertex; 2]| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
+        let pairs = self.ends.as_chunks().0.iter().filter(|&&[a, b]| wanted(a, b));
+        let mut pairs: Vec<_> = pairs.map(pack).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs
+    }
+
+    fn judge_degrees(&self, k: u32) -> Result<()> {
+        let mut degrees = vec![0u32; self.process.n() as usize];
+        let count =
+            |vertex: Vertex| degrees[vertex as usize] = degrees[vertex as usize].saturating_add(1);
+        if k == 1 {
+            self.ends.iter().copied().for_each(count);
+        } else if self.process.is_graph() {
+            let pairs = self.distinct_pairs(|_, _| true).into_iter();
+            pairs.flat_map(|pair| [(pair >> 32) as Vertex, pair as Vertex]).for_each(count);
+        } else {
+            let mut ends = self.ends.clone();
+            let edges = ends.chunks_exact_mut(self.process.s() as usize);
+            let mut edges: Vec<_> = edges.collect();
+            edges.iter_mut().for_each(|edge| edge.sort_unstable());
+            edges.sort_unstable();
+            edges.dedup();
+            edges.iter().flat_map(|edge| edge.iter().copied()).for_each(count);
+        }
+        let Some(vertex) = degrees.iter().position(|&degree| degree < k) else { return Ok(()) };
+        Err(Error::input(format!("vertex {vertex} has degree {}", degrees[vertex])))
+    }
+
+    /// Edge i of a matching or cycle holds the s vertices from place i × stride in the witness.
+    fn judge_spanning(&self, witness: &[Vertex]) -> Result<()> {
+        let (n, s, stride) = (self.process.n(), self.process.s(), self.process.stride());
+        self.check_list(witness, n)?;
+        let mut places = vec![NONE; n as usize];
+        for (place, &vertex) in (0..).zip(witness) {
+            places[vertex as usize] = place;
+        }
+        require(!places.contains(&NONE), || "its witness repeats a vertex".to_owned())?;
+        let mut played = FixedBitSet::with_capacity((n / stride) as usize);
+        let places: Vec<_> = self.ends.iter().map(|&vertex| places[vertex as usize]).collect();
+        for edge in places.chunks_exact(s as usize) {
+            let own = edge[0] - edge[0] % stride;
+            for first in [own, own.checked_sub(stride).unwrap_or(n - stride)] {
+                if edge.iter().all(|&place| place.wrapping_sub(first) < s || place + n - first < s)
+                {
+                    played.insert((first / stride) as usize);
+                }
+            }
+        }
+        let Some(missing) = played.zeroes().next() else { return Ok(()) };
+        let edge = witness.iter().cycle().skip(missing * stride as usize).take(s as usize);
+        Err(never_played(&sorted(edge.copied())))
+    }
+
+    fn judge_copy(&self, graph: &Hypergraph, witness: &[Vertex]) -> Result<()> {
+        let members = self.distinct(witness, graph.vertex_count())?;
+        let inside = self.edges().filter(|edge| edge.iter().all(|vertex| members.contains(vertex)));
+        let played: HashSet<_> = inside.map(|edge| sorted(edge.iter().copied())).collect();
+        let image =
+            |edge: &Vec<Vertex>| sorted(edge.iter().map(|&vertex| witness[vertex as usize]));
+        let missing = graph.edges().iter().map(image).find(|edge| !played.contains(edge));
+        missing.map_or(Ok(()), |edge| Err(never_played(&edge)))
+    }
+
+    /// An independent set has at most one vertex in each clique of a cover.
+    fn judge_cover(&self, labels: &[Vertex], k: u32) -> Result<()> {
+        self.check_list(labels, self.process.n())?;
+        let mut sizes = vec![0u64; labels.len()];
+        labels.iter().for_each(|&label| sizes[label as usize] += 1);
+        sizes.retain(|&size| size > 0);
+        require(sizes.len() <= k as usize, || format!("its cover has {} cliques", sizes.len()))?;
+        let due: u64 = sizes.iter().map(|size| size * (size - 1) / 2).sum();
+        let edges = self.distinct_pairs(|a, b| labels[a as usize] == labels[b as usize]).len();
+        require(edges as u64 == due, || format!("its cliques have {edges} of {due} edges"))
+    }
+}
+
+fn never_played(edge: &[Vertex]) -> Error {
+    let vertices: Vec<_> = edge.iter().map(Vertex::to_string).collect();
+    Error::input(format!("the edge {} was never played", vertices.join("-")))
+}

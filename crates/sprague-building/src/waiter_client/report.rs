@@ -1,0 +1,118 @@
+//! The result of one game, or the value of the game.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use sprague::Basis;
+
+use super::{Board, Client, Edge, Game, Waiter};
+use crate::json_integer;
+use crate::small_graph::SmallGraph;
+
+/// The copies of H that Client was made to keep.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// H, in words.
+    pub graph: String,
+    /// The vertices of the board.
+    pub n: u32,
+    /// The edges in an offer.
+    pub b: u32,
+    /// The name of Waiter; `optimal` for an exact result.
+    pub waiter: String,
+    /// The name of Client; `optimal` for an exact result.
+    pub client: String,
+    /// The rounds in a game.
+    pub rounds: u64,
+    /// The copies of H among the kept edges.
+    #[serde(serialize_with = "json_integer")]
+    pub copies: u128,
+    /// The expected copies in a random graph with edge probability 1 / b.
+    pub random_graph: f64,
+    /// The potential Client is proved to allow no more copies than this, against any Waiter.
+    #[serde(serialize_with = "json_integer")]
+    pub client_guarantee: u128,
+    /// The Waiter who played is proved to force this many copies, against any Client.
+    #[serde(serialize_with = "optional_integer")]
+    pub waiter_guarantee: Option<u128>,
+    /// n^(1/m), where m is the greatest density of a subgraph of H. Up to a constant times this bias,
+    /// Waiter can force the order of the random-graph count (Nenadov, 2023).
+    pub critical_bias: f64,
+    /// The edges that Client kept, in order; none for an exact result. They are left out of JSON.
+    #[serde(skip)]
+    pub kept: Vec<Edge>,
+    /// `Computed` or `Proved` for the value of the game. One game only estimates it, and is `Conjectured`.
+    pub basis: Basis,
+}
+
+fn optional_integer<S: Serializer>(
+    number: &Option<u128>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match number {
+        Some(number) => json_integer(number, serializer),
+        None => serializer.serialize_none(),
+    }
+}
+
+pub(super) fn critical_bias(game: &Game) -> f64 {
+    f64::from(game.n()).powf(SmallGraph::of(game.graph()).density().recip())
+}
+
+impl Report {
+    pub(super) fn solved(game: &Game, copies: u128, basis: Basis) -> Self {
+        Self {
+            graph: game.graph().to_string(),
+            n: game.n(),
+            b: game.b(),
+            waiter: "optimal".to_owned(),
+            client: "optimal".to_owned(),
+            rounds: game.rounds(),
+            copies,
+            random_graph: game.random_graph(),
+            client_guarantee: game.client_guarantee(),
+            waiter_guarantee: None,
+            critical_bias: critical_bias(game),
+            kept: Vec::new(),
+            basis,
+        }
+    }
+
+    pub(super) fn played(board: &Board, waiter: &dyn Waiter, client: &dyn Client) -> Self {
+        Self {
+            waiter: waiter.name().to_owned(),
+            client: client.name().to_owned(),
+            waiter_guarantee: waiter.guarantee(),
+            kept: board.rounds().map(|round| round[0]).collect(),
+            ..Self::solved(board.game(), board.copies().into(), Basis::Conjectured)
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { graph, n, b, copies, .. } = self;
+        writeln!(f, "Game       Waiter–Client for {graph} on {n} vertices, with b = {b}")?;
+        writeln!(f, "Players    {} Waiter, {} Client", self.waiter, self.client)?;
+        writeln!(
+            f,
+            "Copies     {copies}, against {:.2} in a random graph of density 1/{b}",
+            self.random_graph
+        )?;
+        writeln!(f, "Proved     the potential Client allows at most {}", self.client_guarantee)?;
+        if let Some(least) = self.waiter_guarantee {
+            writeln!(f, "Proved     the {} Waiter forces at least {least}", self.waiter)?;
+        }
+        writeln!(
+            f,
+            "Basis      {}",
+            match self.basis {
+                Basis::Computed => "computed from the rules, over all strategies",
+                Basis::Proved if *b == 1 => "proved, since Client has no choice",
+                Basis::Proved => "proved by Client's guarantee",
+                Basis::Conjectured => "one game, not the value under best play",
+            }
+        )
+    }
+}
