@@ -126,7 +126,7 @@ impl Output {
     }
 }
 
-fn check_destination(path: &Path) -> io::Result<()> {
+pub fn check_destination(path: &Path) -> io::Result<()> {
     if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod canonical;
+mod building;
 mod completions;
 mod games;
 mod genus;
@@ -31,6 +32,9 @@ pub enum Command {
     Canonical(canonical::Canonical),
     Quotient(quotient::Quotient),
 
+    Process(building::process::Process),
+    WaiterClient(building::waiter_client::WaiterClient),
+
     Games(games::Games),
     Completions(completions::Completions),
 }
@@ -49,6 +53,9 @@ impl Command {
             Self::Genus(command) => command.run(session),
             Self::Canonical(command) => command.run(session),
             Self::Quotient(command) => command.run(session),
+
+            Self::Process(command) => command.run(session),
+            Self::WaiterClient(command) => command.run(session),
 
             Self::Games(command) => command.run(session),
             Self::Completions(command) => command.run(session),
