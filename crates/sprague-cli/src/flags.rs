@@ -117,7 +117,8 @@ fn size(text: &str) -> Result<u64, String> {
         .map_err(|_| "write a size such as 500MB or 2GiB".to_owned())
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+/// Reads a flag that takes a time.
+pub fn seconds(text: &str) -> Result<Duration, String> {
     let whole = count(text).ok().map(|seconds| seconds as f64);
     let seconds = whole.or_else(|| text.trim().trim_end_matches('s').parse().ok());
     seconds

@@ -74,6 +74,11 @@ impl Output {
         Ok(Self { format, path, progress })
     }
 
+    /// The file named by `-o`, for a command that writes it bit by bit.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
     /// The format chosen, if it is text, JSON or one of `others`. Call this before the work, so
     /// that a mistake in the format or the path costs nothing.
     pub fn choose(&self, others: &[Format]) -> Result<Format> {

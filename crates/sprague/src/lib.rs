@@ -15,6 +15,7 @@ mod testing;
 mod text;
 mod value;
 
+pub use analysis::survey;
 pub use analysis::{
     Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, RareHeaps, Solution, Summary,
     ValueCount, Values, misere, move_to, moves, period, solve, summary, values,

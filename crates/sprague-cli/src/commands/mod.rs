@@ -10,6 +10,7 @@ mod period;
 mod play;
 mod quotient;
 mod solve;
+mod survey;
 mod values;
 mod verify;
 
@@ -27,6 +28,7 @@ pub enum Command {
     Values(values::Values),
     Period(period::Period),
 
+    Survey(survey::Survey),
     Verify(verify::Verify),
     Genus(genus::Genus),
     Canonical(canonical::Canonical),
@@ -49,6 +51,7 @@ impl Command {
             Self::Values(command) => command.run(session),
             Self::Period(command) => command.run(session),
 
+            Self::Survey(command) => command.run(session),
             Self::Verify(command) => command.run(session),
             Self::Genus(command) => command.run(session),
             Self::Canonical(command) => command.run(session),

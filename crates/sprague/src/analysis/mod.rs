@@ -10,6 +10,7 @@ pub(crate) mod ranges;
 mod solution;
 pub(crate) mod solve;
 mod summary;
+pub mod survey;
 mod tame;
 mod values;
 mod winning;

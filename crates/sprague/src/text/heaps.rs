@@ -51,7 +51,7 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
         let opens_exponent = "({".contains(c) && in_word && text[..at].ends_with(['^', '*']);
         let is_bracket = "()[]{}".contains(c) && !opens_exponent && !in_exponent;
         in_exponent = opens_exponent || (in_exponent && !")}".contains(c));
-        let is_gap = c.is_whitespace() || c == ',' || c == ';';
+        let is_gap = c.is_whitespace() || ",;\"".contains(c);
         match spans.last_mut() {
             _ if is_gap => {}
             Some(word) if in_word && !is_bracket => word.end = end,
@@ -186,6 +186,7 @@ mod tests {
             "3 - 5 - 7",
             "3+5+7",
             "3 + 5 + 7",
+            r#""3","5.0","7""#,
             "3\t5\u{a0}7,",
             "3 2^{2}+1 2**(3)-1",
             "||| ||||| |||||||\n",

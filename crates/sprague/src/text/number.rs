@@ -136,6 +136,8 @@ fn digits(text: &str) -> Result<Natural, Fault> {
     if !text.starts_with(|c: char| c.is_ascii_digit()) || !text.chars().all(numeric) {
         return Err(Fault::Syntax);
     }
+    // Spreadsheets write 5.0, but 5.000 may be five thousand.
+    let text = text.strip_suffix(".0").unwrap_or(text);
     if text.contains('.') {
         return Err(Fault::Fraction);
     }

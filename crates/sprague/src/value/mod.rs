@@ -9,7 +9,7 @@ mod period;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 pub use basis::Basis;
 pub(crate) use basis::{Known, Trail};
@@ -21,7 +21,7 @@ pub(crate) use period::Period;
 pub type Natural = dashu_int::UBig;
 
 /// Who wins when a player cannot move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Convention {
     /// The last player to move wins.
