@@ -10,7 +10,7 @@ use crate::session::Session;
 pub struct Period {
     #[command(flatten)]
     game: GameArgument,
-    /// The last heap to compute [default: search for a minute]
+    /// The last heap to compute [default: search for a minute, or with --checkpoint until stopped]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     to: Option<u64>,
 }
@@ -20,6 +20,9 @@ impl Period {
         session.output.choose(&[])?;
         let report = sprague::period(&session.game(&self.game.text)?, self.to, &session.options)?;
         session.output.report(&report)?;
+        if session.options.certificate.is_some() && report.period.is_none() {
+            crate::say("warning", &"no period was proved, so no certificate was written");
+        }
         Verdict::unless_stopped(report.stopped)
     }
 }

@@ -1,19 +1,24 @@
 //! The period of a one-heap game: proved, conjectured, or not found so far.
 
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::heading::{keep_limit, stop_message};
 use super::planner::Planner;
+use super::resume::saveable;
 use super::values::require_one_heap;
 use super::{Column, Heading, values};
-use crate::engine::sequence::{Sequence, repeats};
+use crate::certificate::period::{Certificate, FORMAT, VERSION};
+use crate::engine::sequence::hunt::{Finding, Hunt};
+use crate::engine::sequence::kernel::Kernel;
+use crate::engine::sequence::{Sequence, checkpoint, repeats};
 use crate::game::{Oracle, SolverKind};
 use crate::rules::code::Code;
 use crate::value::{Known, Period, json};
-use crate::{AnyGame, Basis, Convention, Error, Methods, Natural, Options, Result};
+use crate::{AnyGame, Basis, Convention, Error, Game, Methods, Natural, Options, Result};
 
 /// How long the search runs when it is given neither a last heap nor a deadline.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -47,13 +52,19 @@ pub struct PeriodReport {
 }
 
 /// What a search found among its first `len` heaps.
+#[derive(Default)]
 struct Search {
     period: Option<Known<Period>>,
     len: u64,
     stopped: Option<Error>,
+    /// What more there is to say if no period was established.
+    outlook: String,
 }
 
 /// Finds the period of a one-heap game among the heaps up to `to`, or else within about a minute.
+///
+/// With [`Options::checkpoint`] the search is saved and resumed, and has no time limit of its own.
+/// With [`Options::certificate`] a period that is proved is written there, for [`crate::verify`].
 ///
 /// ```
 /// let report = sprague::period(&sprague::game("kayles")?, None, &Default::default())?;
@@ -64,17 +75,18 @@ struct Search {
 pub fn period(game: &AnyGame, to: Option<u64>, options: &Options) -> Result<PeriodReport> {
     require_one_heap(game)?;
     let mut options = options.clone();
-    if to.is_none() {
+    if to.is_none() && options.checkpoint.is_none() {
         options.budget = options.budget.or_timeout(PATIENCE);
     }
     let end = to.map(|to| to.saturating_add(1));
-    let Search { period, len, stopped } = search(game, end, &options)?;
+    let Search { period, len, stopped, outlook } = search(game, end, &options)?;
     let stopped = stopped.filter(|_| period.is_none()).map(|limit| match limit.kind() {
         crate::ErrorKind::Time => limit.with_help("go further with --to N or --timeout SECONDS"),
         _ => limit,
     });
     let found = period.as_ref().map(|known| known.answer);
-    let nothing = Known::computed((), "a search of the values of every heap so far");
+    let nothing =
+        Known::computed((), format!("a search of the values of every heap so far{outlook}"));
     let known = period.map_or(nothing, |known| known.map(|_| ()));
     Ok(PeriodReport {
         heading: Heading::of_game(game, &options),
@@ -94,18 +106,102 @@ fn search(game: &AnyGame, end: Option<u64>, options: &Options) -> Result<Search>
             .with_help("`sprague quotient GAME` proves the period that does"));
     }
     let code = game.fact::<Code>().filter(|_| options.methods != Methods::Plain);
+    if let Some(path) = &options.certificate {
+        check_certifiable(game, code, path, options)?;
+    }
+    if options.checkpoint.is_some() {
+        return hunt(saveable(game, options)?, end, options);
+    }
     let mut planner = Planner::new(options);
     let known = match code {
+        Some(_) if options.certificate.is_some() => None,
         Some(_) => planner.ask_among(&[SolverKind::Theorem], game, |solver, planner| {
             solver.period(game, planner)
         })?,
         None => planner.period(game)?,
     };
     match (known, code) {
-        (Some(known), _) => Ok(Search { period: Some(known), len: 0, stopped: None }),
+        (Some(known), _) => Ok(Search { period: Some(known), ..Search::default() }),
+        (None, Some(code)) if Kernel::takes(code) => hunt(code, end, options),
         (None, Some(code)) => search_code(code, end, options),
         (None, None) => search_pattern(game, end, options),
     }
+}
+
+fn hunt(code: &Code, end: Option<u64>, options: &Options) -> Result<Search> {
+    let (mut hunt, task) = (Hunt::new(code), format!("the search for the period of {code}"));
+    let hunted = checkpoint::run(options.checkpoint.as_deref(), &task, &mut hunt, |hunt| {
+        Ok(hunt.step(code, end, &options.budget)?.then_some(()))
+    });
+    let stopped = keep_limit(hunted)?.1;
+    certify(code, hunt.finding(), options)?;
+    let outlook = match hunt.candidate() {
+        Some(seen) => {
+            let (Finding { period, preperiod, .. }, last) = (seen, seen.heaps(code) - 1);
+            format!(
+                "; period {period} is seen from heap {preperiod}, and its proof needs heap {last}"
+            )
+        }
+        None if code.splits_unequally() => "; no theorem could prove a period of this game".into(),
+        None => String::new(),
+    };
+    Ok(Search {
+        period: hunt.finding().map(Finding::proved),
+        len: hunt.len(code),
+        stopped,
+        outlook,
+    })
+}
+
+/// Refuses before the work what could not be written after it.
+fn check_certifiable(
+    game: &AnyGame,
+    code: Option<&Code>,
+    path: &Path,
+    options: &Options,
+) -> Result<()> {
+    if !code
+        .is_some_and(|code| code.is_finite() && code.most_heaps() <= 2 && !code.splits_unequally())
+    {
+        return Err(Error::input(format!(
+            "there is no certificate for the period of {}",
+            game.name()
+        ))
+        .with_help(
+            "--certificate covers finite octal codes and subtraction sets, without --plain",
+        ));
+    }
+    let whole = std::path::absolute(path).map_err(|cause| Error::io("write", path, cause))?;
+    if options
+        .checkpoint
+        .as_ref()
+        .is_some_and(|other| std::path::absolute(other).is_ok_and(|other| other == whole))
+    {
+        return Err(Error::input("the certificate and the checkpoint need different files"));
+    }
+    let folder = match whole.parent() {
+        Some(folder) if !whole.is_dir() => folder.metadata().map(drop),
+        _ => Err(std::io::ErrorKind::IsADirectory.into()),
+    };
+    folder.map_err(|cause| Error::io("write", path, cause))
+}
+
+fn certify(code: &Code, finding: Option<&Finding>, options: &Options) -> Result<()> {
+    let (Some(path), Some(finding)) = (&options.certificate, finding) else { return Ok(()) };
+    let (heaps, rare) = (finding.heaps(code), finding.rare);
+    let certificate = Certificate {
+        format: FORMAT.to_owned(),
+        version: VERSION,
+        code: code.to_string(),
+        preperiod: finding.preperiod,
+        period: finding.period,
+        heaps,
+        mask: rare.map_or(0, |rare| rare.mask),
+        with_parity: rare.is_some_and(|rare| rare.with_parity),
+        rare_heaps: rare.map_or(heaps - 1, |rare| rare.count),
+        cycle: finding.cycle.clone(),
+    };
+    certificate.write(path)
 }
 
 /// Whether a pattern has held for so long that an open-ended search may as well report it.
@@ -128,12 +224,13 @@ fn search_code(code: &Code, end: Option<u64>, options: &Options) -> Result<Searc
         }
     }
     let period = sequence.period().cloned().or_else(|| sequence.pattern());
-    Ok(Search { period, len: sequence.len(), stopped })
+    certify(code, sequence.finding().as_ref(), options)?;
+    Ok(Search { period, len: sequence.len(), stopped, ..Search::default() })
 }
 
 /// No theorem covers the game, so a period can only be observed.
 fn search_pattern(game: &AnyGame, end: Option<u64>, options: &Options) -> Result<Search> {
-    let mut search = Search { period: None, len: 0, stopped: None };
+    let mut search = Search::default();
     loop {
         let len = end.unwrap_or(10_000.max(4 * search.len));
         let (report, refusal) =

@@ -1,1 +1,58 @@
-//! Certificates of periods.
+//! Certificates for the period of a finite octal code. `docs/long-runs.md` describes the format.
+
+mod check;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Verification;
+use crate::{Budget, Error, Result, read_file, write_file};
+
+pub(crate) const FORMAT: &str = "sprague-period";
+pub(crate) const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Certificate {
+    pub format: String,
+    pub version: u32,
+    /// As in `0.354`.
+    pub code: String,
+    pub preperiod: u64,
+    pub period: u64,
+    /// How many heaps, from 0, the theorem needs.
+    pub heaps: u64,
+    /// The classes of values, which make the check fast. With a mask of 0 all are rare.
+    pub mask: u32,
+    pub with_parity: bool,
+    /// How many of those heaps are rare, leaving out heap 0.
+    pub rare_heaps: u64,
+    /// The values from the preperiod on: one period, or its first 4096.
+    pub cycle: Vec<u32>,
+}
+
+impl Certificate {
+    pub fn write(&self, path: &Path) -> Result<()> {
+        write_file(path, |out| {
+            serde_json::to_writer(&mut *out, self)?;
+            writeln!(out)
+        })
+    }
+
+    fn verify(&self, budget: &Budget) -> Result<Verification> {
+        let Self { preperiod, period, .. } = self;
+        let code = crate::text::shorten(&self.code);
+        let claim = format!("the octal game {code} has period {period} from heap {preperiod}");
+        Ok(Verification::new(claim, check::flaw(self, budget)?))
+    }
+}
+
+pub(super) fn verify(path: &Path, budget: &Budget) -> Result<Verification> {
+    let certificate: Certificate = serde_json::from_str(&read_file(path)?).map_err(|cause| {
+        Error::input(format!("{} is not a period certificate: {cause}", path.display()))
+    })?;
+    certificate.verify(budget)
+}

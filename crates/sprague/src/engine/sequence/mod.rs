@@ -1,7 +1,9 @@
 //! The values of a take-and-break game, heap after heap, and the periods that they prove.
 
+pub(crate) mod checkpoint;
 mod generator;
 mod heap_moves;
+pub(crate) mod hunt;
 pub(crate) mod kernel;
 mod proof;
 pub(crate) mod repeats;
@@ -12,6 +14,8 @@ mod subtracting;
 mod tests;
 
 use generator::Generator;
+pub(crate) use generator::METHOD;
+use hunt::Finding;
 pub(crate) use solver::SequenceSolver;
 
 use crate::rules::code::Code;
@@ -23,8 +27,10 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u32]) -> Result<()>;
 
 /// A value, the slack of a growing vector, and its place in the search for a period.
 const BYTES_PER_HEAP: u128 = 10;
-/// While values are streamed, a period is sought among this many at most.
+/// While values are streamed, a period is sought among this many at most. Beyond that the kernel is
+/// faster than the search, so its games stop sooner.
 const MOST_KEPT_WHILE_STREAMING: u64 = 1 << 25;
+const MOST_KEPT_FROM_THE_KERNEL: u64 = 1 << 20;
 
 /// The first values of a code, and the period once they prove one.
 pub(crate) struct Sequence {
@@ -48,6 +54,11 @@ impl Sequence {
     /// The proved period, if one is found yet.
     pub fn period(&self) -> Option<&Known<Period>> {
         self.period.as_ref()
+    }
+
+    /// The proved period as a certificate gives it.
+    pub fn finding(&self) -> Option<Finding> {
+        self.period.as_ref().map(|known| Finding::among(&self.values, known.answer, None))
     }
 
     /// A period that the values follow but that no theorem here could prove.
@@ -91,18 +102,35 @@ impl Sequence {
     ) -> Result<()> {
         trail.take(Known::computed((), generator::METHOD));
         let affordable = (u128::from(budget.memory()) / BYTES_PER_HEAP / 4) as u64;
-        let kept = if use_period { end.min(affordable).min(MOST_KEPT_WHILE_STREAMING) } else { 0 };
+        let most = match self.generator {
+            Generator::Kernel(_) => MOST_KEPT_FROM_THE_KERNEL,
+            _ => MOST_KEPT_WHILE_STREAMING,
+        };
+        let kept = if use_period { end.min(affordable).min(most) } else { 0 };
+        let mut done = 0;
+        let mut counted = |run: &[u32]| {
+            done += run.len() as u64;
+            budget.report("heaps", done, Some(end), "");
+            sink(run)
+        };
         while self.len() < kept && self.period.is_none() {
             let start = self.values.len();
             let grown = self.grow(kept, true, budget);
-            sink(&self.values[start..])?;
+            counted(&self.values[start..])?;
             grown?;
         }
         if let Some(period) = self.period.clone().filter(|_| self.len() < end) {
-            return self.repeat(&trail.take(period), end, budget, sink);
+            return self.repeat(&trail.take(period), end, budget, &mut counted);
         }
         drop(self.values);
-        self.generator.advance(end, budget, sink)
+        let Generator::Kernel(mut kernel) = self.generator else {
+            return self.generator.advance(end, budget, &mut counted);
+        };
+        while kernel.len() < end {
+            kernel.report(budget, Some(end), "");
+            kernel.step(end, budget, sink)?;
+        }
+        Ok(())
     }
 
     /// Continues the values to heap `end - 1` by the period.

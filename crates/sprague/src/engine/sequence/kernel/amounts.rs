@@ -1,9 +1,11 @@
 //! The moves of an octal code, sorted by what they leave.
 
+use serde::{Deserialize, Serialize};
+
 use crate::rules::code::Code;
 
 /// The amounts that a move may take, each list ascending.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Amounts {
     /// Those that may leave nothing.
     pub clearing: Vec<u64>,
@@ -18,7 +20,7 @@ pub(super) struct Amounts {
 
 impl Amounts {
     pub fn new(code: &Code) -> Self {
-        assert!(code.is_finite() && code.most_heaps() == 2, "the kernel takes octal codes");
+        assert!(super::Kernel::takes(code), "the kernel takes octal codes");
         let leaving = |heaps| {
             code.places().filter(|(_, digit)| digit.leaves(heaps)).map(|place| place.0).collect()
         };
@@ -29,6 +31,14 @@ impl Amounts {
             most: code.last_place(),
             unequal: code.splits_unequally(),
         }
+    }
+
+    /// Whether some code has these amounts.
+    pub fn are_sound(&self) -> bool {
+        let lists = [&self.clearing, &self.shrinking, &self.splitting];
+        let in_order = |list: &&Vec<u64>| list.is_sorted() && list.last() <= Some(&self.most);
+        let takes_something = self.shrinking.first() != Some(&0) && self.most <= Code::MAX_PLACE;
+        lists.iter().all(in_order) && takes_something && !self.splitting.is_empty()
     }
 
     /// The single heaps that a move from `heap` may leave, with heap 0 for none.

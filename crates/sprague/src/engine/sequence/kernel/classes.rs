@@ -7,10 +7,12 @@
 //! Dropping the lowest bit of the mask from a value gives its *index*: its rank within its class.
 //! The index of a nim-sum is the nim-sum of the indices.
 
+use serde::{Deserialize, Serialize};
+
 use super::amounts::Amounts;
 use super::digits::Digits;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Classes {
     /// Never zero.
     pub mask: u32,

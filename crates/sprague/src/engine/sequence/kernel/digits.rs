@@ -76,10 +76,19 @@ impl Digits {
         }
     }
 
-    pub fn push(&mut self, value: u32) {
-        while u64::from(value) >> (8 * self.arrays.len()) != 0 {
+    /// Makes room for values up to `largest`.
+    pub fn widen(&mut self, largest: u32) {
+        while u64::from(largest) >> (8 * self.arrays.len()) != 0 {
             self.arrays.push(vec![0; self.arrays[0].len()]);
         }
+    }
+
+    pub fn into_arrays(self) -> Vec<Vec<u8>> {
+        self.arrays
+    }
+
+    pub fn push(&mut self, value: u32) {
+        self.widen(value);
         for (array, byte) in self.arrays.iter_mut().zip(value.to_le_bytes()) {
             array.push(byte);
         }

@@ -43,7 +43,8 @@ impl History {
         Self { archive: Some(Archive::default()), ..Self::new() }
     }
 
-    pub fn from_parts(prefix: Digits, recent: Digits, bound: u64) -> Self {
+    pub fn from_parts(prefix: Digits, mut recent: Digits, bound: u64) -> Self {
+        recent.widen((bound - 1) as u32);
         Self { prefix, recent, bound, archive: None }
     }
 

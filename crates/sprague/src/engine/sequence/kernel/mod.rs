@@ -2,8 +2,7 @@
 //!
 //! It has two exact methods. [`dense`] searches the splits of each heap. [`sparse`] applies when
 //! nearly all heaps fall in one of two [`classes`], and takes a time for each heap that does not
-//! grow. The kernel reviews its choice of method and of classes as the sequence grows; that choice
-//! affects only the speed. `docs/kernel.md` has the whole design.
+//! grow. `docs/kernel.md` has the whole design.
 
 mod amounts;
 mod classes;
@@ -11,19 +10,25 @@ mod dense;
 mod digits;
 mod history;
 mod lanes;
+mod saved;
 mod search;
 mod sieve;
 mod sparse;
+mod state;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
+
+use std::ops::Range;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use serde::{Deserialize, Serialize};
 
 use self::amounts::Amounts;
-use self::classes::Census;
+use self::digits::Digits;
 use self::history::{Halt, History};
 use self::lanes::Isa;
-use self::sparse::{RareHeaps, Sparse};
+use self::state::State;
+use super::Sink;
 use crate::rules::code::Code;
 use crate::{Budget, Result};
 
@@ -72,7 +77,27 @@ struct Setting {
     repeating: bool,
 }
 
+impl Setting {
+    fn new(amounts: Amounts, isa: Isa, limits: Limits) -> Self {
+        Self { amounts, isa, limits, threads: 1, repeating: false }
+    }
+}
+
+/// The rare heaps of a sparse game. While this stays the same, each value follows from the
+/// `last + Code::last_place()` before it, by one and the same rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Sparseness {
+    pub mask: u32,
+    /// Whether the parity of a heap counts towards its class.
+    pub with_parity: bool,
+    /// How many heaps from 1 on are rare, and the last of them.
+    pub count: u64,
+    pub last: u64,
+}
+
 /// Computes the values of heaps 0, 1, 2, ... of one game.
+#[derive(Deserialize)]
+#[serde(try_from = "saved::Saved")]
 pub(crate) struct Kernel {
     state: State,
     /// The heaps that the sink has accepted.
@@ -83,14 +108,18 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    /// `code` must be finite, and leave at most two heaps and sometimes two.
+    /// Whether the code is finite, and leaves at most two heaps and sometimes two.
+    pub fn takes(code: &Code) -> bool {
+        code.is_finite() && code.most_heaps() == 2
+    }
+
+    /// `code` must be one that the kernel [takes](Kernel::takes).
     pub fn new(code: &Code) -> Self {
         Self::with(code, Isa::chosen(), Limits::USUAL)
     }
 
     fn with(code: &Code, isa: Isa, limits: Limits) -> Self {
-        let amounts = Amounts::new(code);
-        let setting = Setting { amounts, isa, limits, threads: 1, repeating: false };
+        let setting = Setting::new(Amounts::new(code), isa, limits);
         Self::from_state(State::new(setting, History::new()))
     }
 
@@ -106,28 +135,72 @@ impl Kernel {
     /// Computes heaps `len..end` and hands the verified values to `sink` in order, in runs.
     ///
     /// After an error the state is still whole, and a run that `sink` refused is offered again.
-    pub fn advance(
-        &mut self,
-        end: u64,
-        budget: &Budget,
-        sink: &mut dyn FnMut(&[u32]) -> Result<()>,
-    ) -> Result<()> {
-        let (mut values, mut outcome) = (Vec::new(), Ok(()));
-        loop {
-            while self.delivered < end.min(self.state.history.len()) {
-                let stop = end.min(self.state.history.len()).min(self.delivered + DELIVERY);
-                self.state.setting.isa.run(
-                    #[inline(always)]
-                    || self.state.history.recent.read(self.delivered..stop, &mut values),
-                );
-                sink(&values)?;
-                self.delivered = stop;
-            }
-            if self.delivered >= end || outcome.is_err() {
-                return outcome;
-            }
-            outcome = self.compute(end, budget);
+    pub fn advance(&mut self, end: u64, budget: &Budget, sink: Sink<'_>) -> Result<()> {
+        while self.delivered < end {
+            self.step(end, budget, sink)?;
         }
+        Ok(())
+    }
+
+    /// Does a few milliseconds of the work of [`Kernel::advance`].
+    pub fn step(&mut self, end: u64, budget: &Budget, sink: Sink<'_>) -> Result<()> {
+        let wanted = self.delivered < end && self.delivered == self.state.history.len();
+        let outcome = if wanted { self.compute(end, budget) } else { Ok(()) };
+        let (mut values, end) = (Vec::new(), end.min(self.state.history.len()));
+        while self.delivered < end {
+            let stop = end.min(self.delivered + DELIVERY);
+            self.read(self.delivered..stop, &mut values);
+            sink(&values)?;
+            self.delivered = stop;
+        }
+        outcome
+    }
+
+    /// The finished heaps whose values are still in memory.
+    pub fn held(&self) -> Range<u64> {
+        self.state.history.recent.start()..self.delivered
+    }
+
+    /// Replaces the contents of `values` by those of `heaps`, which must be held.
+    pub fn read(&self, heaps: Range<u64>, values: &mut Vec<u32>) {
+        self.state.setting.isa.run(
+            #[inline(always)]
+            || self.state.history.recent.read(heaps, values),
+        );
+    }
+
+    /// The rare heaps so far, if the game is sparse. Its values then fit 16 bits.
+    pub fn sparseness(&self) -> Option<Sparseness> {
+        let rare = &self.state.sparse.as_ref()?.rare;
+        (self.state.history.bound() <= sparse::LARGEST_BOUND).then(|| Sparseness {
+            mask: rare.classes.mask,
+            with_parity: rare.classes.swapped != 0,
+            count: rare.heaps.len() as u64,
+            last: rare.last(),
+        })
+    }
+
+    /// Tells the budget's listener how far the work has come.
+    pub fn report(&self, budget: &Budget, total: Option<u64>, stage: &str) {
+        let rare = self.sparseness().map_or("rare heaps keep coming".to_owned(), |rare| {
+            format!("{} rare heaps, the last at {}", rare.count, rare.last)
+        });
+        budget.report("heaps", self.delivered, total, &(rare + stage));
+    }
+
+    /// A second kernel that goes over old ground, beginning with `values` at heap `start`.
+    ///
+    /// It takes every later heap to be common and verifies nothing, so its values hold only as far
+    /// as this kernel's do. `values` must come after the last rare heap, and be more in number than
+    /// [`Sparseness`] says that a value depends on, and at least 512.
+    pub fn repeat_from(&self, start: u64, values: &[u16]) -> Option<Self> {
+        let rare = self.state.sparse.as_ref()?.rare.clone();
+        let (mut recent, bound) = (Digits::starting_at(start), self.state.history.bound());
+        values.iter().for_each(|&value| recent.push(value.into()));
+        let history = History::from_parts(Digits::starting_at(0), recent, bound);
+        let setting = Setting { repeating: true, ..self.state.setting.clone() };
+        let state = State::with_rare_heaps(setting, history, rare);
+        Some(Self { delivered: start, ..Self::from_state(state) })
     }
 
     /// Does a few milliseconds of work towards `end`. Every value held must have been delivered.
@@ -162,117 +235,5 @@ impl Kernel {
                 Ok(())
             }
         }
-    }
-}
-
-/// The values so far and the method that extends them.
-struct State {
-    setting: Setting,
-    history: History,
-    /// `None` while the dense method is in use, which needs the whole history.
-    sparse: Option<Sparse>,
-    census: Census,
-    /// The heap of the last review, and the rare heaps that were known then.
-    reviewed: (u64, usize),
-    next_review: u64,
-}
-
-impl State {
-    fn new(setting: Setting, history: History) -> Self {
-        let next_review = setting.limits.first_review.max(2 * setting.amounts.most + 2);
-        let reviewed = (history.len().max(next_review) / 2, 0);
-        Self { setting, history, sparse: None, census: Census::new(), reviewed, next_review }
-    }
-
-    fn rare_count(&self) -> usize {
-        self.sparse.as_ref().map_or(0, |sparse| sparse.rare.heaps.len())
-    }
-
-    fn sparse_cost(&self, rare_heaps: u64) -> u64 {
-        let amounts = &self.setting.amounts;
-        let taps = rare_heaps * amounts.splitting.len() as u64 + amounts.shrinking.len() as u64;
-        sparse::cost(taps, self.history.bound())
-    }
-
-    /// Roughly the cycles that the next heap takes.
-    fn cost(&self) -> u64 {
-        match self.sparse {
-            Some(_) => self.sparse_cost(self.rare_count() as u64),
-            None => dense::cost(&self.history, &self.setting.amounts),
-        }
-    }
-
-    fn gains_from_threads(&self, end: u64) -> bool {
-        let least = self.setting.limits.parallel_cost * if self.sparse.is_some() { 1 } else { 8 };
-        let work = self.cost().saturating_mul(end - self.history.len());
-        self.cost() >= least && (self.setting.threads > 1 || work >= least << 12)
-    }
-
-    fn extend(&mut self, end: u64, budget: &Budget) -> Result<(), Halt> {
-        while self.history.len() < end {
-            budget.check()?;
-            let flooded = self.rare_count() >= self.reviewed.1 + 64 + self.reviewed.1 / 16;
-            if self.history.len() >= self.next_review || flooded {
-                self.review();
-            }
-            let bytes = self.history.bytes() + self.sparse.as_ref().map_or(0, Sparse::bytes);
-            budget.check_memory(bytes.into(), "the sequence")?;
-            let slice = SLICE * self.setting.threads as u64 / self.cost();
-            let (setting, history) = (&self.setting, &mut self.history);
-            let (isa, amounts) = (setting.isa, &setting.amounts);
-            let stop = end.min(self.next_review).min(history.len() + slice.max(1));
-            match &mut self.sparse {
-                Some(sparse) => sparse.extend(setting, history, end, budget)?,
-                None if setting.threads > 1 => {
-                    dense::extend_in_parallel(isa, history, amounts, stop);
-                }
-                None => dense::extend(isa, history, amounts, stop),
-            }
-        }
-        Ok(())
-    }
-
-    /// Chooses the classes and the method for the heaps to come.
-    fn review(&mut self) {
-        let heap = self.history.len();
-        let quiet = self.sparse.is_some() && self.rare_count() == self.reviewed.1;
-        if !quiet && self.history.is_whole() {
-            self.choose_method();
-        }
-        self.sparse.iter_mut().for_each(Sparse::retune);
-        self.reviewed = (heap, self.rare_count());
-        self.next_review = heap + 1 + (heap / if quiet { 2 } else { 8 }).min(1 << 28);
-    }
-
-    fn choose_method(&mut self) {
-        let (history, setting) = (&self.history, &self.setting);
-        if history.bound() > sparse::LARGEST_BOUND {
-            self.sparse = None;
-            return;
-        }
-        let values = &history.recent;
-        let (classes, rare_heaps) = self.census.best(values, history.bound(), &setting.amounts);
-        let lately = self.reviewed.0..history.len();
-        let is_rare = |&heap: &u64| !classes.is_common(heap, values.value(heap));
-        let rare_lately = lately.clone().filter(is_rare).count() as u64;
-        let (steady, dense) =
-            (self.sparse_cost(rare_heaps), dense::cost(history, &setting.amounts));
-        let lost = u128::from(sparse::cost_of_rare_heap(steady, dense)) * u128::from(rare_lately);
-        let sparse = u128::from(steady) + lost / u128::from(lately.end - lately.start + 1);
-        if sparse > dense.into() && !setting.limits.always_sparse {
-            self.sparse = None;
-        } else if self.sparse.is_none() || rare_heaps < self.rare_count() as u64 {
-            self.sparse = Some(Sparse::new(RareHeaps::among(values, classes)));
-        }
-    }
-
-    /// Bounds the memory of a sparse game.
-    fn forget_old_heaps(&mut self) -> Result<()> {
-        let (limits, recent) = (self.setting.limits, &self.history.recent);
-        let kept = limits.recent + self.setting.amounts.most;
-        if self.sparse.is_some() && recent.end() - recent.start() >= 2 * kept {
-            self.history.shrink(limits.prefix, kept)?;
-        }
-        Ok(())
     }
 }

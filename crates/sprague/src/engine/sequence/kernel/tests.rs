@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::*;
 use crate::Error;
 
-fn code(text: &str) -> Code {
+pub(in crate::engine::sequence) fn code(text: &str) -> Code {
     if text == "grundy" {
         return Code::grundy();
     }
@@ -13,7 +13,7 @@ fn code(text: &str) -> Code {
     Code::from_digits(&digits, &[])
 }
 
-fn random_code(random: &mut Rng) -> Code {
+pub(in crate::engine::sequence) fn random_code(random: &mut Rng) -> Code {
     loop {
         let places = if random.u8(..8) == 0 { random.usize(5..12) } else { random.usize(1..5) };
         let mut digits: Vec<u8> = (0..=places).map(|_| random.u8(..8)).collect();
@@ -171,4 +171,39 @@ fn work_goes_on_after_an_error_of_the_sink_or_the_budget() {
     }
     found.extend(values(&mut kernel, 30_000, 1));
     assert_same(&found, &values(&mut Kernel::new(&code("0.354")), 30_000, 1), "0.354");
+}
+
+#[test]
+fn a_saved_kernel_resumes_on_any_instruction_set() {
+    let (mut random, sets) = (Rng::with_seed(3), Isa::available());
+    let games = [("0.16", FORGETFUL), ("0.354", FORGETFUL), ("0.106", EAGER), ("0.007", DENSE)];
+    for (game, limits) in games {
+        let expected = values(&mut Kernel::new(&code(game)), 16_000, 1);
+        let (mut kernel, mut found) = (Kernel::with(&code(game), sets[0], limits), Vec::new());
+        while found.len() < expected.len() {
+            let end = expected.len().min(found.len() + random.usize(..3000));
+            found.extend(values(&mut kernel, end, 1));
+            let bytes = postcard::to_extend(&kernel, Vec::new()).unwrap();
+            let saved: saved::Saved = postcard::from_bytes(&bytes).unwrap();
+            kernel = saved.restore(sets[random.usize(..sets.len())], limits).unwrap();
+        }
+        assert_same(&found, &expected, game);
+    }
+}
+
+#[test]
+fn heaps_past_32_bits_go_on_as_any_others() {
+    // From heap 46578 the values of 0.127 have period 4, so a stretch of them stands anywhere.
+    let mut kernel = Kernel::new(&code("0.127"));
+    let known = values(&mut kernel, 100_000, 1).split_off(60_000);
+    let stretch: Vec<u16> = known.iter().map(|&value| value as u16).collect();
+    for start in [(1 << 32) - 50_000, 1 << 53] {
+        let mut far = kernel.repeat_from(start, &stretch).unwrap();
+        let prefix = kernel.state.history.recent.copy(0..30_000);
+        let history = &mut far.state.history;
+        *history = History::from_parts(prefix, history.recent.clone(), history.bound());
+        far.state.setting.repeating = false;
+        let found = values(&mut far, start as usize + 80_000, 1);
+        assert_same(&found, &known.repeat(2), start);
+    }
 }

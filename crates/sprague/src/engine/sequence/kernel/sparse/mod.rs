@@ -12,6 +12,8 @@ mod planes;
 mod window;
 mod witnesses;
 
+use serde::{Deserialize, Serialize};
+
 use self::engine::Engine;
 use self::planes::TILE;
 use super::Setting;
@@ -33,7 +35,7 @@ struct Tap {
 }
 
 /// All that must be known of the past, besides the recent values.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct RareHeaps {
     pub classes: Classes,
     /// Every rare heap from 1 on with its value, ascending.
@@ -151,7 +153,8 @@ impl Sparse {
         }
         for value in (0..seen.len() as u32).filter(|&value| !seen[value as usize]) {
             if self.rare.classes.is_common(heap, value)
-                || !any_split_has(setting.isa, history, amounts, (heap, value), budget)?
+                || !setting.repeating
+                    && !any_split_has(setting.isa, history, amounts, (heap, value), budget)?
             {
                 return Ok(value);
             }

@@ -1,0 +1,160 @@
+//! The kernel beside ogsolve 0.0.7, the fastest public solver for octal games.
+//!
+//! `cargo bench --bench octal` takes about two minutes. `-- long` takes about ten, and runs the
+//! parts `sparse`, `dense`, `threads` and `random`, which can also be asked for one by one.
+//!
+//! Times are the processor seconds of whole processes, and wall seconds where threads are compared.
+//! In the timed runs both programs compute every value and print only a summary. A second run of
+//! each then lists the values, which must all agree. Where ogsolve is too slow to run twice, its
+//! checksum of all values stands in for its list.
+
+mod support;
+
+use std::path::PathBuf;
+
+use support::{Measured, asked_for, geometric_mean, measure, peer, sprague};
+
+/// Each game with the method of ogsolve that is fastest for it.
+const SPARSE: [(&str, &str); 9] = [
+    ("0.6", "rc"),
+    ("0.16", "rc"),
+    ("0.56", "rc"),
+    ("0.127", "rc2"),
+    ("0.376", "rc"),
+    ("0.354", "rc"),
+    ("0.106", "rc2"),
+    ("0.014", "rc"),
+    ("0.161", "rc"),
+];
+const DENSE: [(&str, &str); 3] = [("0.007", "rc"), ("0.06", "rc"), ("0.64", "rc")];
+const METHODS: [&str; 5] = ["rc", "rc2", "rcs", "rc2s", "naive"];
+/// The longest run of ogsolve that is repeated for its list of values.
+const LONGEST_REPEATED: f64 = 3.0;
+
+fn main() {
+    let ogsolve = Ogsolve(peer("ogsolve", "0.0.7"));
+    let wanted = |part| asked_for("long") || asked_for(part);
+    if !["sparse", "dense", "threads", "random"].into_iter().any(wanted) {
+        ogsolve.table("Sparse games", SPARSE.map(|(game, method)| (game, method, 1_000_000)));
+        ogsolve.table("A dense game", [("0.007", "rc", 100_000)]);
+        let runs = (0..20).map(|_| sprague("solve sticks 3 5 7").wall_seconds);
+        println!("solve sticks 3 5 7: {:.1} ms", 1000.0 * median(runs.collect()));
+    }
+    if wanted("sparse") {
+        let to = |game| if game == "0.376" { 1_000_000 } else { 10_000_000 };
+        ogsolve.table("Sparse games", SPARSE.map(|(game, method)| (game, method, to(game))));
+    }
+    if wanted("dense") {
+        ogsolve.table("Dense games", DENSE.map(|(game, method)| (game, method, 300_000)));
+    }
+    if wanted("threads") {
+        compare_threads();
+    }
+    if wanted("random") {
+        ogsolve.random_codes();
+    }
+}
+
+fn median(mut numbers: Vec<f64>) -> f64 {
+    numbers.sort_by(f64::total_cmp);
+    numbers[numbers.len() / 2]
+}
+
+fn summarise(game: &str, to: u64, threads: usize) -> Measured {
+    sprague(&format!("values {game} --to {to} --no-shortcuts --threads {threads} --summary"))
+}
+
+/// Every value, from the `.npy` form.
+fn values(game: &str, to: u64) -> Vec<u64> {
+    let array = sprague(&format!("values {game} --to {to} --no-shortcuts --format npy")).stdout;
+    let values = array[array.len() - 8 * (to as usize + 1)..].as_chunks().0;
+    values.iter().map(|&bytes| u64::from_le_bytes(bytes)).collect()
+}
+
+/// Fletcher's 32-bit checksum, which ogsolve prints.
+fn checksum(values: &[u64]) -> u64 {
+    let add = |(low, high), value| ((low + value) % 65535, (high + low + value) % 65535);
+    let (low, high) = values.iter().fold((0, 0), add);
+    high << 16 | low
+}
+
+/// The words after `label` on its line of a program's output.
+fn after<'a>(run: &'a Measured, label: &str) -> impl Iterator<Item = &'a str> {
+    let output = str::from_utf8(&run.stdout).expect("the output is text");
+    let rest = output.split_once(label).expect("the label is there").1;
+    rest.lines().next().unwrap_or("").split_whitespace()
+}
+
+struct Ogsolve(PathBuf);
+
+impl Ogsolve {
+    fn run(&self, game: &str, method: &str, to: u64, flags: &str) -> Measured {
+        measure(&self.0, &format!("{game} -n {to} -m {method} {flags}"))
+    }
+
+    /// Times both programs, and checks that they agree.
+    fn race(&self, game: &str, method: &str, to: u64) -> (Measured, Measured) {
+        let (theirs, ours) = (self.run(game, method, to, ""), summarise(game, to, 1));
+        let values = values(game, to);
+        let printed = after(&theirs, "checksum:").next().map(|hex| u64::from_str_radix(hex, 16));
+        assert_eq!(printed, Some(Ok(checksum(&values))), "the values of {game} differ");
+        if theirs.cpu_seconds < LONGEST_REPEATED {
+            let listing = self.run(game, method, to, "-p");
+            let listed = after(&listing, " nimbers:").map(|word| word.parse().ok());
+            assert!(listed.eq(values.into_iter().map(Some)), "the values of {game} differ");
+        }
+        (theirs, ours)
+    }
+
+    fn table<const GAMES: usize>(&self, title: &str, games: [(&str, &str, u64); GAMES]) {
+        println!("\n{title}\n  game      heaps  method  ogsolve s  sprague s   ratio  peak MB");
+        let ratios = games.map(|(game, method, to)| {
+            let (theirs, ours) = self.race(game, method, to);
+            let (slow, fast, peak) = (theirs.cpu_seconds, ours.cpu_seconds, ours.peak_megabytes);
+            let ratio = slow / fast;
+            println!(
+                "{game:>6} {to:>10} {method:>7} {slow:>10.3} {fast:>10.3} {ratio:>7.1} {peak:>8.0}"
+            );
+            ratio
+        });
+        print_ratios(&ratios);
+    }
+
+    fn random_codes(&self) {
+        const TO: u64 = 100_000;
+        println!("\nRandom codes to heap {TO}\n  game  method  ogsolve s  sprague s   ratio");
+        let (mut random, mut ratios) = (fastrand::Rng::with_seed(60), Vec::new());
+        let mut codes: Vec<String> = (1..512).map(|digits| format!("0.{digits:03o}")).collect();
+        random.shuffle(&mut codes);
+        for game in &codes[..60] {
+            // A short trial picks the method.
+            let trial = |method: &&str| self.run(game, method, TO / 8, "").cpu_seconds.to_bits();
+            let method = METHODS.into_iter().min_by_key(trial).expect("there are methods");
+            let (theirs, ours) = self.race(game, method, TO);
+            let (slow, fast) = (theirs.cpu_seconds, ours.cpu_seconds);
+            println!("{game:>6} {method:>7} {slow:>10.3} {fast:>10.3} {:>7.1}", slow / fast);
+            ratios.extend((slow > 0.1).then_some(slow / fast));
+        }
+        println!("Of the {} that take ogsolve over 100 ms:", ratios.len());
+        print_ratios(&ratios);
+    }
+}
+
+fn print_ratios(ratios: &[f64]) {
+    let least = ratios.iter().copied().fold(f64::INFINITY, f64::min);
+    println!("geometric mean {:.1}, least {least:.1}; all values agree", geometric_mean(ratios));
+}
+
+fn compare_threads() {
+    println!("\nThreads, the median of five runs\n  game      heaps  one, s  two, s   ratio");
+    for (game, to) in [("0.6", 10_000_000), ("0.014", 10_000_000), ("0.007", 300_000)] {
+        let pair = |_| {
+            let (one, two) = (summarise(game, to, 1), summarise(game, to, 2));
+            assert!(one.stdout == two.stdout, "threads change the values of {game}");
+            (one.wall_seconds, two.wall_seconds)
+        };
+        let (ones, twos) = (0..5).map(pair).unzip();
+        let (one, two) = (median(ones), median(twos));
+        println!("{game:>6} {to:>10} {one:>7.3} {two:>7.3} {:>7.2}", one / two);
+    }
+}

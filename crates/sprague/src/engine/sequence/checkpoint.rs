@@ -1,0 +1,326 @@
+//! Saves long work in a file, so that it can go on after any kind of stop.
+//!
+//! A save is written beside the file, flushed to disk and renamed over it, so the file is always
+//! one whole save. A file that cannot be resumed is refused and left alone. `docs/long-runs.md`
+//! describes the format.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result};
+
+const MAGIC: &[u8; 16] = b"sprague-progress";
+const VERSION: u32 = 1;
+/// The magic, the version and the length of the body.
+const HEADER: usize = MAGIC.len() + 4 + 8;
+const CHECKSUM: usize = 4;
+
+/// The time between saves grows with the run, within these limits.
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(250);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(60);
+
+/// Runs `step` on `work` until it gives an answer. With a `path`, the work starts from the save
+/// there, and is saved at intervals, at the end, and when a limit or a signal stops it.
+///
+/// `task` says in words what the work is. It tells this work's saves from all others.
+pub(crate) fn run<Work: Serialize + DeserializeOwned, Answer>(
+    path: Option<&Path>,
+    task: &str,
+    work: &mut Work,
+    mut step: impl FnMut(&mut Work) -> Result<Option<Answer>>,
+) -> Result<Answer> {
+    let mut checkpoint = path.map(|path| Checkpoint::open(path, task, work)).transpose()?;
+    loop {
+        let outcome = match step(work) {
+            Err(error) if !error.is_limit() => return Err(error),
+            outcome => outcome.transpose(),
+        };
+        let due = |checkpoint: &&mut Checkpoint| Instant::now() >= checkpoint.next_save;
+        if let Some(checkpoint) = checkpoint.as_mut().filter(|it| outcome.is_some() || due(it)) {
+            checkpoint.save(work)?;
+        }
+        if let Some(outcome) = outcome {
+            return outcome;
+        }
+    }
+}
+
+struct Checkpoint<'a> {
+    /// As the user gave it, and with symbolic links resolved.
+    name: &'a Path,
+    path: PathBuf,
+    task: &'a str,
+    opened: Instant,
+    next_save: Instant,
+    _lock: Lock,
+}
+
+impl<'a> Checkpoint<'a> {
+    /// Replaces `work` by the save, if there is one.
+    fn open<Work>(name: &'a Path, task: &'a str, work: &mut Work) -> Result<Self>
+    where
+        Work: Serialize + DeserializeOwned,
+    {
+        let path = fs::canonicalize(name).unwrap_or_else(|_| name.to_owned());
+        if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
+            let message = format!("the checkpoint {} is not a regular file", name.display());
+            return Err(Error::input(message));
+        }
+        let _lock = Lock::take(beside(&path, ".lock"), name)?;
+        let opened = Instant::now();
+        let mut checkpoint =
+            Self { name, path, task, opened, next_save: opened + SHORTEST_INTERVAL, _lock };
+        match read(&checkpoint.path).map_err(|cause| Error::io("read", name, cause))? {
+            // Saving at once shows whether saving works.
+            bytes if bytes.is_empty() => checkpoint.save(work)?,
+            bytes => *work = decode(&bytes, task).map_err(|fault| checkpoint.refusal(&fault))?,
+        }
+        Ok(checkpoint)
+    }
+
+    fn refusal(&self, fault: &Fault) -> Error {
+        let (name, previous) = (self.name.display(), beside(&self.path, ".previous"));
+        let help = match fault {
+            Fault::Damaged(_) if previous.is_file() => {
+                format!("the save before it is {}; copy that over it to go on", previous.display())
+            }
+            Fault::Version(_) => "resume it with the sprague that wrote it".to_owned(),
+            _ => "it was left as it is; name another file to start afresh".to_owned(),
+        };
+        let message = match fault {
+            Fault::Foreign => format!("{name} is not a checkpoint of sprague"),
+            Fault::Damaged(how) => format!("the checkpoint {name} is damaged: {how}"),
+            Fault::Version(version) => {
+                format!("the checkpoint {name} has version {version}, and only {VERSION} is known")
+            }
+            Fault::Task(task) => {
+                format!("the checkpoint {name} holds {task}, and not {}", self.task)
+            }
+        };
+        Error::input(message).with_help(help)
+    }
+
+    fn save(&mut self, work: &impl Serialize) -> Result<()> {
+        let (began, bytes) = (Instant::now(), encode(self.task, work));
+        replace(&self.path, |file| file.write_all(&bytes)).map_err(|cause| {
+            Error::io("write the checkpoint", self.name, cause).with_help(
+                "any earlier save in it is whole; run again once the file can be written",
+            )
+        })?;
+        let interval = (self.opened.elapsed() / 4).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
+        // However slow the disk, saving takes at most a tenth of the time.
+        self.next_save = Instant::now() + interval.max(9 * began.elapsed());
+        Ok(())
+    }
+}
+
+/// Why a file cannot be resumed.
+#[derive(Debug, PartialEq, Eq)]
+enum Fault {
+    Foreign,
+    Version(u32),
+    Damaged(&'static str),
+    Task(String),
+}
+
+fn encode(task: &str, work: &impl Serialize) -> Vec<u8> {
+    let header = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 8]].concat();
+    let mut bytes = postcard::to_extend(&(task, work), header).expect("all lengths are known");
+    let length = (bytes.len() - HEADER) as u64;
+    bytes[HEADER - 8..HEADER].copy_from_slice(&length.to_le_bytes());
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+fn decode<Work: DeserializeOwned>(bytes: &[u8], task: &str) -> Result<Work, Fault> {
+    const CUT_SHORT: Fault = Fault::Damaged("it is cut short");
+    if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
+        return Err(Fault::Foreign);
+    }
+    let (contents, checksum) = bytes.split_last_chunk::<CHECKSUM>().ok_or(CUT_SHORT)?;
+    let (version, rest) =
+        contents.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).ok_or(CUT_SHORT)?;
+    let (length, body) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
+    if (body.len() as u64) < u64::from_le_bytes(*length) {
+        return Err(CUT_SHORT);
+    }
+    if crc32fast::hash(contents) != u32::from_le_bytes(*checksum) {
+        return Err(Fault::Damaged("its checksum is wrong"));
+    }
+    if u32::from_le_bytes(*version) != VERSION {
+        return Err(Fault::Version(u32::from_le_bytes(*version)));
+    }
+    let unsound = |_| Fault::Damaged("its parts contradict each other");
+    match postcard::take_from_bytes::<&str>(body).map_err(unsound)? {
+        (found, _) if found != task => Err(Fault::Task(crate::text::shorten(&found))),
+        (_, work) => postcard::from_bytes(work).map_err(unsound),
+    }
+}
+
+/// The whole of a checkpoint, the start of any other file, or nothing if there is no file.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let file = match File::open(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(bytes),
+        file => file?,
+    };
+    (&file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    if bytes == MAGIC {
+        (&file).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// The draft has a fixed name, so that runs killed while saving leave at most one behind.
+fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let (draft, previous) = (beside(path, ".draft"), beside(path, ".previous"));
+    let _ = fs::remove_file(&draft);
+    let mut file = File::create_new(&draft)?;
+    if let Err(cause) = write(&mut file).and_then(|()| file.sync_all()) {
+        let _ = fs::remove_file(&draft);
+        return Err(cause);
+    }
+    // The rest is done where the system allows: a spare save, and flushing the folder's entry.
+    if fs::metadata(path).is_ok_and(|old| old.len() > 0) {
+        let _ = fs::remove_file(&previous);
+        let _ = fs::hard_link(path, &previous);
+    }
+    fs::rename(&draft, path)?;
+    if let Some(folder) = std::path::absolute(path)?.parent() {
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
+    Ok(())
+}
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Keeps other runs away. The system releases it however the process ends.
+struct Lock {
+    path: PathBuf,
+    _file: File,
+}
+
+impl Lock {
+    fn take(path: PathBuf, checkpoint: &Path) -> Result<Self> {
+        let failed = |cause| Error::io("write the checkpoint", checkpoint, cause);
+        loop {
+            let file = File::options().append(true).create(true).open(&path).map_err(failed)?;
+            match file.try_lock() {
+                Ok(()) if is_deleted(&file) => {}
+                Ok(()) => return Ok(Self { path, _file: file }),
+                Err(TryLockError::Error(cause)) => return Err(failed(cause)),
+                Err(TryLockError::WouldBlock) => {
+                    let message = format!("another run is using {}", checkpoint.display());
+                    return Err(Error::input(message).with_help("stop it, or name another file"));
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if cfg!(unix) {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Whether the run that held this lock file removed it after it was opened here.
+#[cfg(unix)]
+fn is_deleted(file: &File) -> bool {
+    file.metadata().is_ok_and(|found| std::os::unix::fs::MetadataExt::nlink(&found) == 0)
+}
+
+#[cfg(not(unix))]
+fn is_deleted(_: &File) -> bool {
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    /// Counts on to `end`, where a limit stops it.
+    fn count(path: &Path, task: &str, end: u64) -> (u64, Error) {
+        let (mut number, mut steps) = (0u64, 0);
+        let stopped = run::<_, ()>(Some(path), task, &mut number, |number| {
+            if *number == end {
+                return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
+            }
+            (*number, steps) = (*number + 1, steps + 1);
+            Ok(None)
+        });
+        (steps, stopped.unwrap_err())
+    }
+
+    #[test]
+    fn work_resumes_from_its_own_save_and_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("run");
+        assert_eq!(count(&path, "counting", 10).0, 10);
+        assert_eq!(count(&path, "counting", 15).0, 5);
+        let saved = fs::read(&path).unwrap();
+        let (steps, error) = count(&path, "sleeping", 20);
+        assert!(steps == 0 && error.message().ends_with("holds counting, and not sleeping"));
+        assert_eq!(fs::read(&path).unwrap(), saved);
+        assert_eq!(count(&beside(&path, ".previous"), "counting", 15).0, 5);
+    }
+
+    #[test]
+    fn every_truncation_and_every_flipped_bit_is_refused() {
+        let bytes = encode("counting", &vec![7u64; 20]);
+        let read = |bytes: &[u8]| decode::<Vec<u64>>(bytes, "counting");
+        assert_eq!(read(&bytes), Ok(vec![7; 20]));
+        for length in 1..bytes.len() {
+            assert_eq!(read(&bytes[..length]), Err(Fault::Damaged("it is cut short")));
+        }
+        for bit in 0..8 * bytes.len() {
+            let mut flipped = bytes.clone();
+            flipped[bit / 8] ^= 1 << (bit % 8);
+            assert!(matches!(read(&flipped), Err(Fault::Damaged(_) | Fault::Foreign)), "{bit}");
+        }
+    }
+
+    #[test]
+    fn a_later_version_is_named() {
+        let mut bytes = encode("counting", &7u64);
+        bytes.truncate(bytes.len() - CHECKSUM);
+        bytes[MAGIC.len()] = 2;
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        assert_eq!(decode::<u64>(&bytes, "counting"), Err(Fault::Version(2)));
+    }
+
+    #[test]
+    fn a_full_disk_loses_no_save() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("run");
+        count(&path, "counting", 10);
+        let failed = replace(&path, |file| {
+            file.write_all(MAGIC)?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert!(failed.is_err() && !beside(&path, ".draft").exists());
+        assert_eq!(count(&path, "counting", 15).0, 5);
+    }
+
+    #[test]
+    fn a_second_run_is_turned_away_until_the_first_ends() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("run");
+        let first = Checkpoint::open(&path, "counting", &mut 3u64).unwrap();
+        assert!(count(&path, "counting", 10).1.message().starts_with("another run is using"));
+        drop(first);
+        assert_eq!(count(&path, "counting", 10).0, 7);
+    }
+}

@@ -1,0 +1,94 @@
+//! What a checkpoint holds of a kernel: the values and rare heaps, and nothing that depends on the
+//! processor. The order of the fields is part of the format, which `docs/long-runs.md` describes.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::amounts::Amounts;
+use super::digits::Digits;
+use super::history::History;
+use super::lanes::Isa;
+use super::sparse::RareHeaps;
+use super::state::State;
+use super::{Kernel, Limits, Setting};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Saved {
+    amounts: Amounts,
+    repeating: bool,
+    delivered: u64,
+    bound: u64,
+    rare: Option<RareHeaps>,
+    /// Both hold one array for each byte of the values. The prefix is empty if `start` is 0.
+    prefix: Vec<Vec<u8>>,
+    start: u64,
+    recent: Vec<Vec<u8>>,
+}
+
+impl Serialize for Kernel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let State { setting, history, sparse, .. } = &self.state;
+        let rare = sparse.as_ref().map(|sparse| sparse.rare.clone());
+        let (start, prefix) = if history.is_whole() {
+            (0, Digits::starting_at(0))
+        } else {
+            // The taps, and the search for witnesses, reach back no further than this.
+            let last_rare = rare.as_ref().map_or(0, RareHeaps::last);
+            let needed = last_rare + setting.amounts.most + setting.limits.prefix;
+            let start = self.delivered.saturating_sub(needed).max(history.recent.start());
+            (start, history.first().clone())
+        };
+        let saved = Saved {
+            amounts: setting.amounts.clone(),
+            repeating: setting.repeating,
+            delivered: self.delivered,
+            bound: history.bound(),
+            rare,
+            prefix: prefix.into_arrays(),
+            start,
+            recent: history.recent.copy(start..history.len()).into_arrays(),
+        };
+        saved.serialize(serializer)
+    }
+}
+
+impl TryFrom<Saved> for Kernel {
+    type Error = &'static str;
+
+    fn try_from(saved: Saved) -> Result<Self, Self::Error> {
+        saved.restore(Isa::chosen(), Limits::USUAL).ok_or("its parts contradict each other")
+    }
+}
+
+impl Saved {
+    pub fn restore(self, isa: Isa, limits: Limits) -> Option<Kernel> {
+        let prefix = Digits::from_arrays(0, self.prefix)?;
+        let recent = Digits::from_arrays(self.start, self.recent)?;
+        let in_bound = |value: u32| u64::from(value) < self.bound;
+        let all_in_bound =
+            |digits: &Digits| (digits.start()..digits.end()).all(|n| in_bound(digits.value(n)));
+        let rare_heaps_fit = |rare: &RareHeaps| {
+            let fits = |&(heap, value): &(u64, u32)| heap > 0 && in_bound(value);
+            let classes = rare.classes;
+            (classes.mask != 0 && in_bound(classes.mask) && classes.swapped <= 2)
+                && (rare.heaps.is_sorted() && rare.heaps.iter().all(fits))
+                && rare.last() < recent.end()
+        };
+        let sound = self.amounts.are_sound()
+            && (self.bound.is_power_of_two() && (16..=1 << 32).contains(&self.bound))
+            && (self.start..=recent.end()).contains(&self.delivered)
+            && (self.start == 0 || recent.end() - self.start > self.amounts.most.max(511))
+            && self.rare.as_ref().map_or(self.start == 0, rare_heaps_fit)
+            && (all_in_bound(&prefix) && all_in_bound(&recent));
+        if !sound {
+            return None;
+        }
+        let setting =
+            Setting { repeating: self.repeating, ..Setting::new(self.amounts, isa, limits) };
+        let history = History::from_parts(prefix, recent, self.bound);
+        let state = match self.rare {
+            Some(rare) => State::with_rare_heaps(setting, history, rare),
+            None => State::new(setting, history),
+        };
+        Some(Kernel { delivered: self.delivered, ..Kernel::from_state(state) })
+    }
+}
