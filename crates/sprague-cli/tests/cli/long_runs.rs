@@ -124,7 +124,7 @@ fn a_disk_without_room_keeps_the_last_good_save() {
 #[test]
 fn checkpoints_of_version_1_still_resume() {
     for (sample, question, field) in [
-        ("period", "period 0.56", "preperiod"),
+        ("period", "period 0.454 --to 1e5", "searched_to"),
         ("summary", "values 0.16 --summary --to 20000", "rare"),
         ("values", "values 0.007 --to 1000", "values"),
     ] {
