@@ -1,7 +1,7 @@
 //! One file for each command.
 
-mod canonical;
 mod building;
+mod canonical;
 mod completions;
 mod games;
 mod genus;

@@ -4,4 +4,5 @@ mod building;
 mod docs;
 mod heap_games;
 mod interruptions;
+mod long_runs;
 mod run;

@@ -7,6 +7,7 @@ pub mod misere;
 mod period;
 pub(crate) mod planner;
 pub(crate) mod ranges;
+mod resume;
 mod solution;
 pub(crate) mod solve;
 mod summary;

@@ -6,14 +6,15 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Heading;
 use super::heading::stop_message;
+use super::resume::fold_values;
 use super::values::{Run, count_heaps, each_run};
 use crate::rules::code::Code;
-use crate::value::json;
-use crate::{AnyGame, Basis, Convention, Error, Natural, Options, Result};
+use crate::value::{Known, json};
+use crate::{AnyGame, Basis, Budget, Convention, Error, Natural, Options, Result};
 
 /// Rare heaps are sought, and listed, only among this many values and this many heaps.
 const MOST_RARE: usize = 4096;
@@ -74,11 +75,40 @@ pub struct RareHeaps {
 }
 
 /// The heaps of one value and one parity.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Tally {
     count: u64,
     last: u64,
     first_heaps: Vec<u64>,
+}
+
+/// What has been counted so far. Checkpoints hold it, so its fields are a stored format.
+#[derive(Default, Serialize, Deserialize)]
+struct Counts {
+    /// Indexed by twice the value plus the parity of the heap.
+    tallies: Vec<Tally>,
+    heaps: u64,
+}
+
+impl Counts {
+    /// Counts the next values of a range that starts at heap `from`: all of them, or none.
+    fn add(&mut self, from: u64, run: &[u32], budget: &Budget) -> Result<()> {
+        let needed = run.iter().copied().max().map_or(0, |largest| 2 * largest as usize + 2);
+        if needed > self.tallies.len() {
+            budget.check_memory(needed as u128 * 128, "the histogram")?;
+            self.tallies.resize(needed, Tally::default());
+        }
+        let tallies = &mut self.tallies[..];
+        for (heap, &value) in (from + self.heaps..).zip(run) {
+            let tally = &mut tallies[2 * value as usize + (heap & 1) as usize];
+            (tally.count, tally.last) = (tally.count + 1, heap);
+            if tally.count <= MOST_RARE as u64 {
+                tally.first_heaps.push(heap);
+            }
+        }
+        self.heaps += run.len() as u64;
+        Ok(())
+    }
 }
 
 /// Summarises the values of a one-heap game over a range of heaps, in bounded memory.
@@ -97,36 +127,19 @@ pub fn summary(
     let count = count_heaps(game, &heaps)?;
     let from = u64::try_from(heaps.start()).ok().filter(|&from| from + count <= 1 << 53);
     let from = from.ok_or_else(|| Error::too_large("a summary is limited to heaps below 2^53"))?;
-    // Indexed by twice the value plus the parity of the heap.
-    let (mut tallies, mut next) = (Vec::<Tally>::new(), from);
-    let found = each_run(game, heaps.start(), count, options, &mut |run| {
-        let run = match run {
-            Run::Small(run) => run,
-            Run::Other(None) => {
-                next += 1;
-                return Ok(());
-            }
-            Run::Other(Some(value)) => {
-                let message =
-                    format!("heap {next} has the value {value}, which a histogram cannot hold");
-                return Err(Error::input(message).with_help("leave out --summary"));
-            }
-        };
-        for &value in run {
-            let index = 2 * value as usize + (next & 1) as usize;
-            if index >= tallies.len() {
-                options.budget.check_memory(index as u128 * 128, "the histogram")?;
-                tallies.resize((index | 1) + 1, Tally::default());
-            }
-            let tally = &mut tallies[index];
-            (tally.count, tally.last) = (tally.count + 1, next);
-            if tally.count <= MOST_RARE as u64 {
-                tally.first_heaps.push(next);
-            }
-            next += 1;
+    let (Counts { tallies, heaps: counted }, found) = match &options.checkpoint {
+        None => count_values(game, from, count, options)?,
+        Some(path) => {
+            let add = |counts: &mut Counts, run: &[u32]| counts.add(from, run, &options.budget);
+            fold_values(game, (heaps.start(), count), (path, "summary"), options, add)?
         }
-        Ok(())
-    })?;
+    };
+    if counted > count {
+        let message = format!("the checkpoint has already counted to heap {}", from + counted - 1);
+        return Err(
+            Error::input(message).with_help("give --to at least that, or name another file")
+        );
+    }
     let bars = (0..)
         .zip(tallies.chunks(2))
         .map(|(value, pair)| ValueCount { value, count: pair[0].count + pair[1].count });
@@ -135,7 +148,7 @@ pub fn summary(
     Ok(Summary {
         heading: Heading::of_game(game, options),
         from,
-        to: next - 1,
+        to: from + counted - 1,
         histogram: bars.filter(|bar| bar.count > 0).collect(),
         largest: (tallies.len() as u64 / 2).saturating_sub(1),
         largest_at: firsts.min().copied().unwrap_or(from),
@@ -146,6 +159,29 @@ pub fn summary(
         basis: found.basis,
         stopped: found.answer,
     })
+}
+
+fn count_values(
+    game: &AnyGame,
+    from: u64,
+    count: u64,
+    options: &Options,
+) -> Result<(Counts, Known<Option<Error>>)> {
+    let mut counts = Counts::default();
+    let found = each_run(game, &from.into(), count, options, &mut |run| match run {
+        Run::Small(run) => counts.add(from, run, &options.budget),
+        Run::Other(None) => {
+            counts.heaps += 1;
+            Ok(())
+        }
+        Run::Other(Some(value)) => {
+            let heap = from + counts.heaps;
+            let message =
+                format!("heap {heap} has the value {value}, which a histogram cannot hold");
+            Err(Error::input(message).with_help("leave out --summary"))
+        }
+    })?;
+    Ok((counts, found))
 }
 
 /// The rare heaps under the mask that makes them fewest.

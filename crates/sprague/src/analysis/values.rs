@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use super::Heading;
 use super::heading::{keep_limit, stop_message};
 use super::planner::Planner;
+use super::resume::fold_values;
 use crate::catalogue::heaps::{stars, theorem_for};
 use crate::engine::sequence::Sequence;
 use crate::game::Oracle;
@@ -132,8 +133,32 @@ pub fn values(game: &AnyGame, heaps: RangeInclusive<Natural>, options: &Options)
         error
             .with_help("allow more with --memory SIZE, or ask for a --summary, which keeps no list")
     })?;
+    let (values, found) = match &options.checkpoint {
+        None => list(game, heaps.start(), count, options)?,
+        Some(path) => {
+            let append = |values: &mut Vec<u32>, run: &[u32]| {
+                values.extend_from_slice(run);
+                Ok(())
+            };
+            let (mut values, found) =
+                fold_values(game, (heaps.start(), count), (path, "values"), options, append)?;
+            values.truncate(count as usize);
+            (Column::Small(values), found)
+        }
+    };
+    let (method, basis, stopped) = (found.method.into_owned(), found.basis, found.answer);
+    let heading = Heading::of_game(game, options);
+    Ok(Values { heading, from: heaps.start().clone(), values, method, basis, stopped })
+}
+
+fn list(
+    game: &AnyGame,
+    from: &Natural,
+    count: u64,
+    options: &Options,
+) -> Result<(Column, Known<Option<Error>>)> {
     let mut values = Column::Small(Vec::with_capacity(count.min(1 << 28) as usize));
-    let found = each_run(game, heaps.start(), count, options, &mut |run| {
+    let found = each_run(game, from, count, options, &mut |run| {
         if let Run::Other(value) = &run {
             let digits =
                 value.as_ref().and_then(Value::nimber).map_or(0, |n| n.size().as_words().len());
@@ -143,9 +168,7 @@ pub fn values(game: &AnyGame, heaps: RangeInclusive<Natural>, options: &Options)
         values.push(run);
         Ok(())
     })?;
-    let (method, basis, stopped) = (found.method.into_owned(), found.basis, found.answer);
-    let heading = Heading::of_game(game, options);
-    Ok(Values { heading, from: heaps.start().clone(), values, method, basis, stopped })
+    Ok((values, found))
 }
 
 /// The values of the next heaps.
@@ -226,7 +249,6 @@ fn stream(
     Sequence::new(code).stream(heaps.end, use_period, budget, trail, &mut |run| {
         let wanted = &run[heaps.start.saturating_sub(done).min(run.len() as u64) as usize..];
         done += run.len() as u64;
-        budget.report("heaps", done, Some(heaps.end), "");
         if wanted.is_empty() { Ok(()) } else { sink(Run::Small(wanted)) }
     })
 }

@@ -20,7 +20,7 @@ use crate::{Budget, Error, Result};
 type Checker = fn(&Path, &Budget) -> Result<Verification>;
 
 /// Each format, its newest version, and its checker.
-const FORMATS: &[(&str, u32, Checker)] = &[];
+const FORMATS: &[(&str, u32, Checker)] = &[(period::FORMAT, period::VERSION, period::verify)];
 
 /// Whether a certificate proves its claim.
 #[derive(Clone, Debug, Serialize)]

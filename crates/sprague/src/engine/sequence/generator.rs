@@ -7,7 +7,7 @@ use super::subtracting::Subtracting;
 use crate::rules::code::Code;
 use crate::{Budget, Result};
 
-pub(super) const METHOD: &str = "the value of every heap in turn";
+pub(crate) const METHOD: &str = "the value of every heap in turn";
 
 pub(super) enum Generator {
     Kernel(Box<Kernel>),
