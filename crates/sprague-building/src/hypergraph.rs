@@ -48,6 +48,7 @@ impl Hypergraph {
     pub fn read(text: &str, s: u32) -> Result<Self> {
         if s <= 2 {
             let graph = Graph::read(text)?;
+            check_size(graph.names().len() as f64, 0.0)?;
             let neighbours = graph.neighbours();
             let ends = (0..)
                 .zip(&neighbours)

@@ -1,9 +1,12 @@
 //! Finds a set of fewer than k vertices that disconnects a graph, if there is one.
 //!
-//! For k ≤ 2 one search does it. Beyond that we use Even's test (1975): a graph is
+//! For k ≤ 2 one breadth-first tree does it, by the method of Tarjan and Vishkin (1985), which unlike
+//! a depth-first search can fetch its memory ahead. Beyond that we use Even's test (1975): a graph is
 //! k-connected exactly when its first k vertices are pairwise so, and each later vertex has k
 //! disjoint paths to earlier ones. In a random order the j-th vertex meets an earlier one after
 //! about n / j steps, so the whole test takes about k n ln n.
+
+use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 use sprague::{Budget, Result};
@@ -52,11 +55,15 @@ impl Adjacency {
 
     /// A cut with fewer than `k` separating vertices, for k < n.
     pub fn cut_below(&self, k: u32, budget: &Budget) -> Result<Option<Vec<Side>>> {
-        match k {
-            1 => Ok(self.second_component()),
-            2 => Ok(self.cut_vertex()),
-            _ => self.cut_by_fans(k, budget),
+        if k > 2 {
+            return self.cut_by_fans(k, budget);
         }
+        let tree = self.tree(0, NONE);
+        if tree.vertices.len() < self.len() {
+            return Ok(Some(self.cut(&tree.vertices)));
+        }
+        let hanging = if k == 2 { tree.below_cut_vertex() } else { None };
+        Ok(hanging.map(|(child, parent)| self.cut(&self.tree(child, parent).vertices)))
     }
 
     /// Fetches what a breadth-first search will soon need, given the rest of its queue.
@@ -72,17 +79,27 @@ impl Adjacency {
         }
     }
 
-    fn second_component(&self) -> Option<Vec<Side>> {
-        let mut seen = vec![false; self.len()];
-        seen[0] = true;
-        let (mut queue, mut index) = (vec![0], 0);
-        while let Some(&vertex) = queue.get(index) {
-            self.prefetch(&queue[index..], &seen);
-            let unseen = |&&next: &&Vertex| !std::mem::replace(&mut seen[next as usize], true);
-            queue.extend(self.of(vertex).iter().filter(unseen));
+    /// Searches breadth first from `root`, as if the vertex `avoided` were not there.
+    fn tree(&self, root: Vertex, avoided: Vertex) -> Tree {
+        let mut places = vec![NONE; self.len()];
+        places[root as usize] = 0;
+        let mut tree = Tree { vertices: vec![root], parents: vec![0], cross_edges: Vec::new() };
+        let mut index = 0;
+        while let Some(&vertex) = tree.vertices.get(index as usize) {
+            self.prefetch(&tree.vertices[index as usize..], &places);
+            for &next in self.of(vertex).iter().filter(|&&next| next != avoided) {
+                let place = places[next as usize];
+                if place == NONE {
+                    places[next as usize] = tree.vertices.len() as u32;
+                    tree.vertices.push(next);
+                    tree.parents.push(index);
+                } else if place > index && tree.parents[place as usize] != index {
+                    tree.cross_edges.push([index as usize, place as usize]);
+                }
+            }
             index += 1;
         }
-        (queue.len() < self.len()).then(|| self.cut(&queue))
+        tree
     }
 
     fn cut(&self, near: &[Vertex]) -> Vec<Side> {
@@ -94,41 +111,6 @@ impl Adjacency {
             sides[vertex as usize] = Side::Near;
         }
         sides
-    }
-
-    /// Finds a second component, or a depth-first subtree with no edge to above its parent.
-    fn cut_vertex(&self) -> Option<Vec<Side>> {
-        struct Frame<'a> {
-            unseen: &'a [Vertex],
-            rank: u32,
-            lowest: u32,
-        }
-        let mut ranks = vec![NONE; self.len()];
-        ranks[0] = 0;
-        let mut visited = vec![0];
-        let mut stack = vec![Frame { unseen: self.of(0), rank: 0, lowest: 0 }];
-        while let Some(frame) = stack.last_mut() {
-            if let Some(&next) = frame.unseen.split_off_first() {
-                frame.lowest = frame.lowest.min(ranks[next as usize]);
-                if ranks[next as usize] == NONE {
-                    let rank = visited.len() as u32;
-                    ranks[next as usize] = rank;
-                    visited.push(next);
-                    for &later in self.of(next) {
-                        prefetch_index(&ranks, later as usize);
-                        prefetch_index(&self.starts, later as usize);
-                    }
-                    stack.push(Frame { unseen: self.of(next), rank, lowest: rank });
-                }
-            } else if let (Some(child), Some(parent)) = (stack.pop(), stack.last_mut()) {
-                let subtree = &visited[child.rank as usize..];
-                if child.lowest >= parent.rank && subtree.len() + 1 < self.len() {
-                    return Some(self.cut(subtree));
-                }
-                parent.lowest = parent.lowest.min(child.lowest);
-            }
-        }
-        (visited.len() < self.len()).then(|| self.cut(&visited))
     }
 
     fn cut_by_fans(&self, k: u32, budget: &Budget) -> Result<Option<Vec<Side>>> {
@@ -157,6 +139,69 @@ impl Adjacency {
             fan.set_goals(&[source], true);
         }
         Ok(None)
+    }
+}
+
+/// A breadth-first tree. Parents and cross edges are given as places in `vertices`.
+struct Tree {
+    vertices: Vec<Vertex>,
+    parents: Vec<u32>,
+    cross_edges: Vec<[usize; 2]>,
+}
+
+impl Tree {
+    /// The numbers that each subtree gets in a preorder walk.
+    fn spans(&self) -> Vec<Range<u32>> {
+        let mut sizes = vec![1; self.parents.len()];
+        for (child, &parent) in self.parents.iter().enumerate().skip(1).rev() {
+            sizes[parent as usize] += sizes[child];
+        }
+        let mut spans: Vec<_> = sizes.iter().map(|&size| 0..size).collect();
+        for (child, &parent) in self.parents.iter().enumerate().skip(1) {
+            let has_elder = child > 1 && self.parents[child - 1] == parent;
+            let start =
+                if has_elder { spans[child - 1].end } else { spans[parent as usize].start + 1 };
+            spans[child] = start..start + sizes[child];
+        }
+        spans
+    }
+
+    /// For each place, an earlier one if the edges to their parents lie on a cycle, or else itself.
+    fn linked_upwards(&self) -> Vec<usize> {
+        let spans = self.spans();
+        let mut reach: Vec<_> = spans.iter().map(|span| [span.start; 2]).collect();
+        let widen = |[low, high]: [u32; 2], [from, to]: [u32; 2]| [low.min(from), high.max(to)];
+        for &[a, b] in &self.cross_edges {
+            reach[a] = widen(reach[a], [spans[b].start; 2]);
+            reach[b] = widen(reach[b], [spans[a].start; 2]);
+        }
+        let mut links: Vec<_> = (0..spans.len()).collect();
+        for child in (1..spans.len()).rev() {
+            let parent = self.parents[child] as usize;
+            if !reach[child].iter().all(|number| spans[parent].contains(number)) {
+                links[child] = parent;
+            }
+            reach[parent] = widen(reach[parent], reach[child]);
+        }
+        links
+    }
+
+    /// A child and its parent, if removing the parent cuts the child off from some other vertex.
+    fn below_cut_vertex(&self) -> Option<(Vertex, Vertex)> {
+        // A union-find forest of the blocks, whose roots are their earliest places.
+        let mut links = self.linked_upwards();
+        for &ends in &self.cross_edges {
+            let [a, b] = ends.map(|mut place| {
+                while links[place] != place {
+                    links[place] = links[links[place]];
+                    place = links[place];
+                }
+                place
+            });
+            links[a.max(b)] = a.min(b);
+        }
+        let second_block = (2..links.len()).find(|&place| links[place] == place)?;
+        Some((self.vertices[second_block], self.vertices[self.parents[second_block] as usize]))
     }
 }
 
@@ -259,7 +304,7 @@ mod tests {
             let mut ends = Vec::new();
             for (a, b) in crate::pairs(n).filter(|_| rng.f64() < density) {
                 graph = graph.with_edge(a, b);
-                ends.extend([a, b]);
+                ends.extend([a, b].repeat(1 + usize::from((a + b) % 3 == 0)));
             }
             for k in 1..n.min(7) {
                 let cut = Adjacency::new(n, &ends).cut_below(k, &Budget::default()).unwrap();

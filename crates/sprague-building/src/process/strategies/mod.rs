@@ -71,7 +71,7 @@ pub(super) fn built_in(process: &Process) -> Vec<Plan> {
         &Property::Connected { k } => {
             let repair =
                 plan("greedy", move |p, rng, budget| Repair::new(p, k, rng, budget.clone()));
-            vec![for_degree(process, k, repair, 36.0 + 10.0 * f64::from(k))]
+            vec![for_degree(process, k, repair, 24.0 + 8.0 * f64::from(k))]
         }
         Property::Matching if graph => for_matching(n),
         Property::Hamilton if graph => for_hamilton(n),
@@ -117,7 +117,7 @@ fn for_hamilton(n: f64) -> Vec<Plan> {
             plans.push(throttled);
         }
     }
-    plans.into_iter().map(|plan| plan.costing(n, 88.0 * n)).collect()
+    plans.into_iter().map(|plan| plan.costing(n, 72.0 * n)).collect()
 }
 
 /// The mean wait until each of `edges` fixed edges has held an offer.
