@@ -11,7 +11,7 @@ use crate::engine::{Effort, is_huge};
 use crate::game::{Coverage, Found, Goal, Move, Oracle, Step, visit_moves};
 use crate::text::shorten;
 use crate::value::{Known, Trail};
-use crate::{Convention, Error, Flow, MoveKind, Outcome, Part, Result, Stop};
+use crate::{Convention, Error, Flow, MoveKind, Part, Result, Stop, Value};
 
 /// The most options that are tried one by one when the heaps are huge.
 const FEW_OPTIONS: usize = 2_000;
@@ -58,7 +58,7 @@ impl Planner {
         most: usize,
     ) -> Result<Known<Found>> {
         let try_all = |planner: &mut Self| {
-            planner.moves_where(part, most, &mut |planner, option| planner.meets(option.to, goal))
+            planner.moves_where(part, most, &mut |planner, option| planner.meets(option, goal))
         };
         let Some(found) = self.solver_moves(part, goal, most)? else { return try_all(self) };
         if found.answer.coverage == Coverage::All || found.answer.steps.len() >= most {
@@ -70,7 +70,7 @@ impl Planner {
         Ok(self.attempt(TIME_TO_COMPLETE, try_all)?.unwrap_or(found))
     }
 
-    fn solver_moves(
+    pub(super) fn solver_moves(
         &mut self,
         part: &Part,
         goal: &Goal,
@@ -89,17 +89,13 @@ impl Planner {
         })
     }
 
-    fn meets(&mut self, option: &[Part], goal: &Goal) -> Result<Known<bool>> {
-        let loses = |outcome| outcome == Outcome::P;
+    fn meets(&mut self, option: &Move<'_, Part>, goal: &Goal) -> Result<Known<bool>> {
         Ok(match goal {
-            Goal::Value(zero) if zero.is_zero() => {
-                self.outcome(option, Convention::Normal)?.map(loses)
-            }
-            Goal::Value(target) => self.value(option)?.map(|value| value.nimber() == Some(target)),
-            Goal::MisereWin => self.outcome(option, Convention::Misere)?.map(loses),
+            Goal::Value(target) => self.move_wins(option, &Value::Nimber(target.clone()))?,
+            Goal::MisereWin => self.wins_by_leaving(option.kind, option.to, Convention::Misere)?,
             Goal::Fickle => {
                 let wild = || Error::too_large("an option of a tame game is not known to be tame");
-                self.tame_sum(option)?.ok_or_else(wild)?.map(|tame| tame.fickle)
+                self.tame_sum(option.to)?.ok_or_else(wild)?.map(|tame| tame.fickle)
             }
         })
     }

@@ -58,7 +58,10 @@ fn in_order(parts: &[Part]) -> Vec<Part> {
 pub(super) fn write_moves(f: &mut fmt::Formatter<'_>, moves: &[PlayedMove]) -> fmt::Result {
     let widths = moves.iter().map(|played| played.text.chars().count());
     let width = widths.filter(|&width| width <= 60).max().unwrap_or(0);
-    moves.iter().try_for_each(|played| writeln!(f, "  {:width$}  ->  {}", played.text, played.to))
+    moves.iter().try_for_each(|played| {
+        let again = if played.kind == MoveKind::CarryOn { "  (and move again)" } else { "" };
+        writeln!(f, "  {:width$}  ->  {}{again}", played.text, played.to)
+    })
 }
 
 /// The legal moves of a position.
@@ -113,12 +116,13 @@ pub fn moves(position: &Sum, options: &Options) -> Result<LegalMoves> {
 
 /// The move from one position to another, if there is one. The order of the parts is ignored.
 pub fn move_to(from: &Sum, to: &Sum, options: &Options) -> Result<Option<PlayedMove>> {
+    let entailed = to.parts.first().filter(|_| to.entailed);
     for (index, part) in from.playable() {
         let mut wanted = in_order(&to.parts);
         let others = in_order(&from.with_part(index, []).parts);
         let mut strike_out = |other: &Part| wanted.binary_search(other).map(|at| wanted.remove(at));
         if others.iter().all(|other| strike_out(other).is_ok())
-            && let Some(step) = step_to(part, wanted, options)?
+            && let Some(step) = step_to(part, wanted, entailed, options)?
         {
             return Ok(Some(PlayedMove::new(from, index, &step)));
         }
@@ -126,16 +130,29 @@ pub fn move_to(from: &Sum, to: &Sum, options: &Options) -> Result<Option<PlayedM
     Ok(None)
 }
 
-fn step_to(part: &Part, to: Vec<Part>, options: &Options) -> Result<Option<Step>> {
-    if let Some(allowed) = part.game().allows(part, &to).filter(|_| is_huge(part)) {
+/// A move that leaves `to` and entails a reply in `entailed`. If no reply is named, an entailing
+/// move is taken only where no other leaves the same parts.
+fn step_to(
+    part: &Part,
+    to: Vec<Part>,
+    entailed: Option<&Part>,
+    options: &Options,
+) -> Result<Option<Step>> {
+    let is_short_cut = |_: &bool| is_huge(part) && entailed.is_none();
+    if let Some(allowed) = part.game().allows(part, &to).filter(is_short_cut) {
         let label = format!("move to {}", Sum::new(to.clone()));
         return Ok(allowed.then_some(Step { kind: MoveKind::Ordinary, to, label }));
     }
     let (mut effort, mut found) = (Effort::new(&options.budget, std::slice::from_ref(part)), None);
     part.each_move(&effort.budget().clone(), |option| {
-        found = (in_order(option.to) == to).then(|| option.keep());
-        effort.step(0, 0)?;
-        if found.is_none() { Ok(()) } else { Err(Stop::Enough) }
+        let reply = option.to.first().filter(|_| option.kind == MoveKind::Entailing);
+        if in_order(option.to) == to && (entailed.is_none() || reply == entailed) {
+            found = Some(option.keep());
+            if reply == entailed {
+                return Err(Stop::Enough);
+            }
+        }
+        Ok(effort.step(0, 0)?)
     })?;
     Ok(found)
 }

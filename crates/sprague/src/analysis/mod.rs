@@ -13,6 +13,7 @@ pub(crate) mod solve;
 mod summary;
 pub mod survey;
 mod tame;
+mod turns;
 mod values;
 mod winning;
 

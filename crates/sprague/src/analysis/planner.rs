@@ -9,14 +9,14 @@ use super::misere::SumQuotient;
 use crate::catalogue::heaps::theorem_for;
 use crate::engine::sequence::SequenceSolver;
 use crate::engine::sum_search::SumSearch;
-use crate::engine::walk::Walk;
+use crate::engine::walk::{Lookup, Walk};
 use crate::game::{Answer, AnySolver, Found, Goal, Oracle, Solver, SolverKind};
 use crate::rules::code::Code;
 use crate::text::shorten;
 use crate::value::{Known, Period, Trail};
 use crate::{
-    AnyGame, Basis, Convention, Error, ErrorKind, Methods, Natural, Options, Outcome, Part, Result,
-    Value,
+    AnyGame, Basis, Budget, Convention, Error, ErrorKind, Methods, Natural, Options, Outcome, Part,
+    Result, Value,
 };
 
 const THEOREMS_THEN_ENGINES: &[SolverKind] = &[SolverKind::Theorem, SolverKind::Engine];
@@ -126,7 +126,7 @@ impl Planner {
     pub fn part_value(&mut self, part: &Part) -> Result<Known<Value>> {
         match self.solver_value(part)? {
             Some(known) => Ok(known),
-            None => self.walked_value(part).map_err(|error| self.mention_conjecture(error)),
+            None => self.walked(part, |walk, budget, lookup| walk.value(part, budget, lookup)),
         }
     }
 
@@ -134,18 +134,17 @@ impl Planner {
         self.ask(part.game(), |solver, planner| solver.value(part.game(), part, planner))
     }
 
-    fn walked_value(&mut self, part: &Part) -> Result<Known<Value>> {
+    /// An answer of the plain solver about `part`, with the solvers' values for its followers.
+    pub(super) fn walked<T>(
+        &mut self,
+        part: &Part,
+        question: impl FnOnce(&mut Walk, &Budget, Lookup<'_>) -> Answer<T>,
+    ) -> Result<Known<T>> {
         let (mut walk, budget) = (std::mem::take(&mut self.walk), self.options.budget.clone());
-        let walked = walk.value(part, &budget, &mut |follower| {
-            let known = self.solver_value(follower)?;
-            Ok(known.and_then(|known| {
-                let small = known.answer.nimber()?.to_u64()?;
-                Some(known.map(|_| small))
-            }))
-        });
+        let walked = question(&mut walk, &budget, &mut |follower| self.solver_value(follower));
         self.walk = walk;
         let cycle = || Error::input(format!("play from {} can go round in a cycle", shorten(part)));
-        Ok(walked?.ok_or_else(cycle)?.map(Value::from))
+        walked.map_err(|error| self.mention_conjecture(error))?.ok_or_else(cycle)
     }
 
     /// The outcome of a lone part, from a solver that gives outcomes directly.
@@ -177,15 +176,17 @@ impl Planner {
         outcome.map_err(|error| self.mention_conjecture(error))
     }
 
-    fn search(
+    pub(super) fn search(
         &mut self,
         parts: &[Part],
+        entailed: bool,
         convention: Convention,
         exact_lengths: bool,
     ) -> Result<Known<(Outcome, u32)>> {
         let search = self.searches.entry((convention, exact_lengths));
         let search = search.or_insert_with(|| SumSearch::new(convention, exact_lengths));
-        search.solve(parts, &self.options.budget).map_err(|error| self.mention_conjecture(error))
+        let found = search.solve_from(parts, entailed, &self.options.budget);
+        found.map_err(|error| self.mention_conjecture(error))
     }
 }
 
@@ -241,7 +242,7 @@ impl Oracle for Planner {
         {
             return Ok(known);
         }
-        Ok(self.search(&parts, convention, true)?.map(|(_, length)| length.into()))
+        Ok(self.search(&parts, false, convention, true)?.map(|(_, length)| length.into()))
     }
 
     fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>> {

@@ -19,6 +19,9 @@ pub struct Solution {
     pub heading: Heading,
     /// The result of best play.
     pub outcome: Outcome,
+    /// Whether the player must move in the first part, which then has no value.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub entailed: bool,
     /// The value of the whole position; none in misère play, or if only the outcome is known.
     pub grundy: Option<Value>,
     /// The parts of the sum, with their values.
@@ -53,6 +56,9 @@ impl Solution {
     fn write_values(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.grundy, self.parts.len()) {
             (None, _) if self.heading.convention == Convention::Misere => Ok(()),
+            (None, _) if self.entailed => {
+                writeln!(f, "Grundy value: none while a reply is entailed")
+            }
             (None, _) => writeln!(f, "Grundy value: not zero; only the outcome is known"),
             (Some(value), 0 | 1) => writeln!(f, "Grundy value: {value}"),
             (Some(value), _) => {

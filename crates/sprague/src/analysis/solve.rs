@@ -10,7 +10,7 @@ use super::{Heading, PartValue, PlayedMove, Solution};
 use crate::engine::is_huge;
 use crate::game::{Coverage, Oracle, SolverKind};
 use crate::value::Trail;
-use crate::{Convention, Error, ErrorKind, Options, Outcome, Part, Result, Sum, Value};
+use crate::{Convention, Error, ErrorKind, Natural, Options, Outcome, Part, Result, Sum, Value};
 
 /// The time spent on a value when a theorem has already given the outcome.
 const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
@@ -34,9 +34,7 @@ pub(crate) fn solve_with(planner: &mut Planner, position: &Sum) -> Result<Soluti
     let mut solving = Solving { sum: position, planner, trail: Trail::default() };
     let (outcome, values) = solving.outcome_and_values()?;
     let remoteness = match options.remoteness {
-        true => Some(
-            solving.trail.take(solving.planner.remoteness(&position.parts, options.convention)?),
-        ),
+        true => Some(solving.remoteness()?),
         false => None,
     };
     let mut wins = Wins { moves: Vec::new(), complete: outcome != Outcome::N, stopped: None };
@@ -54,6 +52,7 @@ pub(crate) fn solve_with(planner: &mut Planner, position: &Sum) -> Result<Soluti
     Ok(Solution {
         heading: Heading::of_position(position, options),
         outcome,
+        entailed: position.entailed,
         grundy,
         parts: parts
             .map(|(part, grundy)| PartValue { part: position.name_part(part), grundy })
@@ -82,6 +81,9 @@ struct Wins {
 impl Solving<'_> {
     fn outcome_and_values(&mut self) -> Result<(Outcome, Vec<Option<Value>>)> {
         let parts = &self.sum.parts;
+        if self.sum.entailed {
+            return self.entailed_outcome_and_values();
+        }
         if self.planner.options().convention == Convention::Misere {
             let outcome = self.trail.take(self.planner.outcome(parts, Convention::Misere)?);
             return Ok((outcome, vec![None; parts.len()]));
@@ -100,6 +102,27 @@ impl Solving<'_> {
             values.push(Some(value));
         }
         Ok((total.outcome(), values))
+    }
+
+    /// A part in which a reply is entailed has no value, and so neither has the whole.
+    fn entailed_outcome_and_values(&mut self) -> Result<(Outcome, Vec<Option<Value>>)> {
+        let (parts, convention) = (&self.sum.parts, self.planner.options().convention);
+        let outcome = self.trail.take(self.planner.entailed_outcome(parts, convention)?);
+        let mut values = vec![None; parts.len()];
+        if convention == Convention::Normal {
+            for (value, part) in values.iter_mut().zip(parts).skip(1) {
+                *value = Some(self.trail.take(self.planner.part_value(part)?));
+            }
+        }
+        Ok((outcome, values))
+    }
+
+    fn remoteness(&mut self) -> Result<Natural> {
+        let (parts, convention) = (&self.sum.parts, self.planner.options().convention);
+        Ok(self.trail.take(match self.sum.entailed {
+            true => self.planner.search(parts, true, convention, true)?.map(|found| found.1.into()),
+            false => self.planner.remoteness(parts, convention)?,
+        }))
     }
 
     /// The outcome of a lone part by a theorem, with the value too if that comes cheaply.

@@ -5,7 +5,7 @@ use super::planner::{Planner, add};
 use crate::engine::misere::{Element, Monoid};
 use crate::game::{Found, Goal, Oracle, Tame};
 use crate::value::Known;
-use crate::{Convention, MoveKind, Outcome, Part, Result, Sum, Value};
+use crate::{Convention, Part, Result, Sum, Value};
 
 /// What the other parts of a sum amount to, as one part sees them.
 pub(super) enum Rest {
@@ -88,13 +88,15 @@ impl Planner {
                 })?;
                 Ok(self.quotient.known(found, &sum.parts))
             }
+            Rest::Value(loony @ Value::Loony) => {
+                self.moves_where(part, most, &mut |planner, option| {
+                    planner.move_wins(option, loony)
+                })
+            }
             Rest::Value(_) | Rest::Unknown => {
                 self.moves_where(part, most, &mut |planner, option| {
-                    let after = [&sum.parts[..index], option.to, &sum.parts[index + 1..]].concat();
-                    let wanted =
-                        if option.kind == MoveKind::CarryOn { Outcome::N } else { Outcome::P };
-                    let convention = planner.options().convention;
-                    Ok(planner.outcome(&after, convention)?.map(|outcome| outcome == wanted))
+                    let after = sum.after_option(index, option.kind, option.to).parts;
+                    planner.wins_by_leaving(option.kind, &after, planner.options().convention)
                 })
             }
         }

@@ -163,6 +163,16 @@ impl<G: Game, S: Solver<G>> Solver<AnyGame> for ErasedSolver<G, S> {
         relay(rules, game, moves, |moves| self.0.moves_to(rules, own::<G>(at), goal, oracle, moves))
     }
 
+    fn wins_beside(
+        &mut self,
+        game: &AnyGame,
+        at: &Part,
+        rest: &Value,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<bool> {
+        self.0.wins_beside(rules(game), own::<G>(at), rest, oracle)
+    }
+
     fn remoteness(
         &mut self,
         game: &AnyGame,

@@ -132,12 +132,27 @@ impl Sum {
 
     /// The position after `step` is played in part `index`.
     pub(crate) fn after(&self, index: usize, step: &Step) -> Self {
-        let mut after = self.with_part(index, step.to.iter().cloned());
-        after.entailed = step.kind == MoveKind::Entailing;
-        if after.entailed && !step.to.is_empty() {
-            after.parts[..=index].rotate_right(1);
+        self.after_option(index, step.kind, &step.to)
+    }
+
+    /// The position after a move of this kind leaves `to` in place of part `index`.
+    pub(crate) fn after_option(&self, index: usize, kind: MoveKind, to: &[Part]) -> Self {
+        let mut after = self.with_part(index, to.iter().cloned());
+        match (kind, to) {
+            // A reply is entailed in nothing, so play is over.
+            (MoveKind::Entailing, []) => after.parts.clear(),
+            (MoveKind::Entailing, _) => {
+                after.parts[..=index].rotate_right(1);
+                after.entailed = true;
+            }
+            _ => {}
         }
         after
+    }
+
+    /// Whether an entailing move obliges the player to move in the first part.
+    pub fn is_entailed(&self) -> bool {
+        self.entailed
     }
 
     /// The parts, in the order given.

@@ -11,7 +11,8 @@ pub(crate) type Answer<T> = Result<Option<Known<T>>>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
     /// Those of this value, which may exceed the position's own. Zero asks for the winning moves,
-    /// so a solver that knows only outcomes can answer that.
+    /// so a solver that knows only outcomes can answer that. A carry-on or entailing move meets
+    /// the goal if it wins beside this value.
     Value(Nimber),
     /// Those that win the position, played alone, in misère play.
     MisereWin,
@@ -69,6 +70,17 @@ pub(crate) trait Solver<G: Game>: Send + 'static {
         oracle: &mut dyn Oracle,
         moves: &mut Moves<'_, G::Position>,
     ) -> Answer<Coverage> {
+        Ok(None)
+    }
+
+    /// Whether a player who must move in this position wins normal play beside parts worth `rest`.
+    fn wins_beside(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        rest: &Value,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<bool> {
         Ok(None)
     }
 

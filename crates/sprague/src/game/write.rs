@@ -34,10 +34,32 @@ impl fmt::Display for Part {
 }
 
 impl Sum {
+    /// The word before a position in whose first part a reply is entailed.
+    pub(crate) const ENTAILED: &str = "entailed";
+
     /// The parts as one expression that names each game.
     pub fn expression(&self) -> String {
-        let terms = self.parts.iter().filter(|part| !part.is_empty_heap()).join(" + ");
-        if terms.is_empty() { "*0".to_owned() } else { terms }
+        let (entailed, free) = self.parts.split_at(usize::from(self.entailed));
+        let free = free.iter().filter(|part| !part.is_empty_heap());
+        match entailed.iter().chain(free).join(" + ") {
+            terms if self.entailed => format!("{} {terms}", Self::ENTAILED),
+            terms if terms.is_empty() => "*0".to_owned(),
+            terms => terms,
+        }
+    }
+
+    /// The text of a position in which a reply is entailed. Its first part stays, even if empty.
+    fn write_entailed(&self) -> String {
+        let heaps = self.parts.iter().map(|part| part.heap().filter(|_| self.owns(part)));
+        let text = match (heaps.collect::<Option<Vec<_>>>(), self.parts.as_slice()) {
+            (Some(heaps), [_, free @ ..]) => {
+                let free = free.iter().filter(|part| !part.is_empty_heap()).filter_map(Part::heap);
+                heaps.into_iter().take(1).chain(free.sorted()).join(" ")
+            }
+            (None, [part]) if self.owns(part) => part.game.write(part),
+            _ => return self.expression(),
+        };
+        format!("{} {text}", Self::ENTAILED)
     }
 
     /// Whether `part` is a position of the game that was named beside this sum.
@@ -58,12 +80,13 @@ impl Sum {
     /// The whole position in words.
     pub(crate) fn describe(&self) -> String {
         let heaps = self.parts.iter().map(|part| part.heap().filter(|_| self.owns(part)));
-        match heaps.collect::<Option<Vec<_>>>().as_deref() {
+        let parts = match heaps.collect::<Option<Vec<_>>>().as_deref() {
             Some([]) => "nothing left".to_owned(),
             Some([heap]) => format!("one heap of {heap}"),
             Some(heaps) => format!("heaps of {}", word_list(heaps, "and")),
             None => self.parts.iter().map(|part| self.name_part(part)).join(" + "),
-        }
+        };
+        if self.entailed { format!("{parts}; the next move must be in the first") } else { parts }
     }
 
     /// The games that take part, each with its rules.
@@ -77,6 +100,9 @@ impl fmt::Display for Sum {
     /// Text that reads back as this position: beside the game's name if one was given, and
     /// otherwise as an expression.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.entailed {
+            return f.write_str(&self.write_entailed());
+        }
         let parts: Vec<&Part> = self.parts.iter().filter(|part| !part.is_empty_heap()).collect();
         let game = self.game.as_ref().filter(|_| parts.iter().all(|part| self.owns(part)));
         let Some(game) = game else { return f.write_str(&self.expression()) };

@@ -12,7 +12,22 @@ const DEEPEST: usize = 32;
 impl Notation {
     /// Reads a sum in which each term names its game: `kayles(7) + wythoff(3,5) + *3`.
     pub fn expression(&self, text: &str) -> Result<Sum> {
-        Scope::new(self, None).sum(&tidy(text))
+        maybe_entailed(&tidy(text), |text| Scope::new(self, None).sum(text))
+    }
+}
+
+/// What follows the word `entailed`, if the text starts with it.
+pub(super) fn after_entailed(text: &str) -> Option<&str> {
+    let (word, rest) = text.trim_start().split_at_checked(Sum::ENTAILED.len())?;
+    let stands_alone = rest.is_empty() || rest.starts_with(char::is_whitespace);
+    (word.eq_ignore_ascii_case(Sum::ENTAILED) && stands_alone).then(|| rest.trim_start_matches(' '))
+}
+
+/// Reads a whole position, which may start with the word `entailed`.
+pub(super) fn maybe_entailed(text: &str, read: impl FnOnce(&str) -> Result<Sum>) -> Result<Sum> {
+    match after_entailed(text) {
+        Some(rest) => read(rest).map(|sum| Sum { entailed: !sum.parts.is_empty(), ..sum }),
+        None => read(text),
     }
 }
 
@@ -70,6 +85,10 @@ impl<'a> Scope<'a> {
     }
 
     fn term(&mut self, text: &str) -> Result<Sum> {
+        if after_entailed(text).is_some() {
+            return Err(Error::input("`entailed` belongs before the whole position")
+                .with_help("put it first, followed by the part in which the player must move"));
+        }
         if let Some(size) = text.strip_prefix('*') {
             let size = if size.is_empty() { Natural::ONE } else { single_number(size)? };
             return Ok(self.games["*"].position(&[size])?.into());

@@ -43,6 +43,9 @@ impl Notation {
         let Some((first, rest)) = words.split_first() else {
             return Err(Error::input("no game is given"));
         };
+        if expression::after_entailed(first).is_some() {
+            return self.expression(&words.join(" "));
+        }
         // `subtraction:S=1,3(20)` would pass for a game too, but a game is followed by a position.
         let continues_sum = rest.first().is_none_or(|word| word.starts_with('+'));
         let is_term = expression::starts_with_term(first) && !game::ends_in_own_bracket(first);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Notation;
-use super::expression::{Scope, starts_with_term};
+use super::expression::{Scope, maybe_entailed, starts_with_term};
 use crate::catalogue::Compound;
 use crate::text::{NumberGroups, read_file, read_groups, tidy};
 use crate::{AnyGame, Error, Game, Part, Result, Shape, Sum};
@@ -12,7 +12,9 @@ impl Notation {
     /// Reads a position of `game`. Several heaps of a one-heap game are a sum, and so are several
     /// bracketed lists of coordinates.
     pub fn position(&self, game: &AnyGame, text: &str) -> Result<Sum> {
-        let read = |text: &str| Scope::new(self, Some(game)).position(game, text);
+        let read = |text: &str| {
+            maybe_entailed(text, |text| Scope::new(self, Some(game)).position(game, text))
+        };
         match read(text) {
             // A file name such as `a-b` may also read as a position; one with a dot or a slash is
             // taken to be the file.

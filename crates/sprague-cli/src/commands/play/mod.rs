@@ -81,7 +81,7 @@ impl Match<'_> {
                     (None, None) => any_move,
                 };
                 self.say(format!("I play: {}  ->  {}", chosen.text, chosen.to))?;
-                self.make(chosen);
+                self.make(chosen)?;
             } else if !self.users_turn()? {
                 return Ok(());
             }
@@ -97,9 +97,17 @@ impl Match<'_> {
         Ok(None)
     }
 
-    fn make(&mut self, played: PlayedMove) {
+    fn make(&mut self, played: PlayedMove) -> Result<()> {
         self.our_turn ^= played.kind != MoveKind::CarryOn;
         self.position = played.position;
+        match played.kind {
+            MoveKind::CarryOn if self.our_turn => self.say("I must move again."),
+            MoveKind::CarryOn => self.say("You must move again."),
+            _ if self.position.is_entailed() && self.position.parts().len() > 1 => {
+                self.say("The reply must be in part 1.")
+            }
+            _ => Ok(()),
+        }
     }
 
     fn announce_winner(&self) -> Result<()> {
@@ -138,7 +146,7 @@ impl Match<'_> {
                 ) {
                     Ok(played) => {
                         self.history.push(self.position.clone());
-                        self.make(played);
+                        self.make(played)?;
                         return Ok(true);
                     }
                     Err(error) if error.kind() == sprague::ErrorKind::Cancelled => {

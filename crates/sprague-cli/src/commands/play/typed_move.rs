@@ -51,6 +51,9 @@ fn take(
 ) -> Result<PlayedMove> {
     let no_row = || Error::input(format!("there is no row {row}"));
     let index = place(row, position.parts().len()).ok_or_else(no_row)?;
+    if position.is_entailed() && index > 0 {
+        return Err(Error::input("the last move entails a reply in row 1"));
+    }
     let part = &position.parts()[index];
     let size = heap(part)
         .ok_or_else(|| Error::input("this is not a row; type the position that you leave"))?;
