@@ -1,0 +1,32 @@
+//! How text was read, in a form from which the page can draw it.
+
+use serde_json::{Value, json};
+use sprague::{AnyGame, Game, Graph, Part, Shape, Sum};
+
+pub fn game(game: &AnyGame) -> Value {
+    let (shape, coordinates) = match game.shape() {
+        Shape::Heap => ("heap", Some(1)),
+        Shape::Coordinates(count) => ("coordinates", Some(count)),
+        Shape::AnyLength => ("any-length", None),
+        _ => ("other", None),
+    };
+    json!({
+        "name": game.name(),
+        "game": game.describe(),
+        "shape": shape,
+        "coordinates": coordinates,
+    })
+}
+
+pub fn position(sum: &Sum) -> Value {
+    let part = |part: &Part| {
+        let owner = part.game();
+        json!({ "game": game(owner), "text": owner.write(part), "drawing": owner.draw(part) })
+    };
+    let parts: Vec<Value> = sum.parts().iter().map(part).collect();
+    json!({ "position": sum.to_string(), "parts": parts, "warnings": sum.warnings() })
+}
+
+pub fn graph(graph: &Graph) -> Value {
+    json!({ "names": graph.names(), "edges": graph.edges() })
+}

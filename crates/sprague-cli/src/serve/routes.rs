@@ -1,0 +1,47 @@
+//! The JSON routes. Each is one call of the library; `docs/web.md` lists them.
+
+use serde_json::json;
+use sprague::misere::QuotientSettings;
+use sprague::{Graph, Options, Result};
+
+use super::limits::encode;
+use super::{Question, readings};
+
+type Route = fn(&Question, &Options) -> Result<Vec<u8>>;
+
+pub fn find(name: &str) -> Option<Route> {
+    Some(match name {
+        "solve" => |question, options| encode(&sprague::solve(&question.position()?, options)?),
+        "moves" => |question, options| encode(&sprague::moves(&question.position()?, options)?),
+        "values" => values,
+        "period" => period,
+        "quotient" => quotient,
+        "games" => |_, _| encode(&json!({ "games": sprague::games() })),
+
+        "game" => |question, _| encode(&readings::game(&question.game()?)),
+        "position" => |question, _| encode(&readings::position(&question.position()?)),
+        "graph" => |question, _| encode(&readings::graph(&Graph::read(&question.graph)?)),
+        "move" => legal_move,
+        _ => return None,
+    })
+}
+
+fn values(question: &Question, options: &Options) -> Result<Vec<u8>> {
+    let heaps = question.from.natural("from")?.unwrap_or_default()..=question.to.required("to")?;
+    encode(&sprague::values(&question.game()?, heaps, options)?)
+}
+
+fn period(question: &Question, options: &Options) -> Result<Vec<u8>> {
+    encode(&sprague::period(&question.game()?, question.to.optional("to")?, options)?)
+}
+
+fn quotient(question: &Question, options: &Options) -> Result<Vec<u8>> {
+    let mut settings = QuotientSettings::default();
+    settings.to = question.to.optional("to")?;
+    encode(&sprague::misere::quotient(&question.game()?, &settings, options)?)
+}
+
+fn legal_move(question: &Question, options: &Options) -> Result<Vec<u8>> {
+    let (before, after) = question.step()?;
+    encode(&json!({ "move": sprague::move_to(&before, &after, options)? }))
+}

@@ -1,0 +1,62 @@
+// Saves what is on screen. The text formats are those of the command line.
+
+/** @import { Survey } from "./survey.js" */
+
+import { element } from "../dom.js";
+
+/** @param {Survey} survey */
+export function saveCsv(survey) {
+  const { names, sequence, table } = survey;
+  const rows = sequence
+    ? sequence.map((value, heap) => `${heap},${cell(value)}\n`)
+    : (table ?? []).flatMap((column, x) => column.map((value, y) => `${x},${y},${cell(value)}\n`));
+  save(survey, "csv", new Blob([`${names},grundy\n`, rows.join("")], { type: "text/csv" }));
+}
+
+/**
+ * A table is read by antidiagonals, as the OEIS reads one.
+ * @param {Survey} survey
+ */
+export function saveBfile(survey) {
+  const table = survey.table ?? [];
+  const terms =
+    survey.sequence ??
+    table.flatMap((_, sum) => table.slice(0, sum + 1).map((column, x) => column[sum - x]));
+  const lines = terms.map((value, index) => (value === null ? "" : `${index} ${value}\n`));
+  save(survey, "txt", new Blob([lines.join("")], { type: "text/plain" }));
+}
+
+/**
+ * @param {Survey} survey
+ * @param {HTMLCanvasElement} canvas
+ */
+export function savePng(survey, canvas) {
+  canvas.toBlob((picture) => picture && save(survey, "png", picture));
+}
+
+/**
+ * The value of a game with cycles may hold a comma, as in `inf(0,1)`.
+ * @param {import("../reports.js").Value} value
+ */
+function cell(value) {
+  return typeof value === "string" && value.includes(",") ? `"${value}"` : (value ?? "");
+}
+
+/**
+ * @param {Survey} survey
+ * @param {string} extension
+ * @param {Blob} contents
+ */
+function save({ name, subject }, extension, contents) {
+  const stem =
+    name
+      .replace(/[^\w.]+/g, "-")
+      .replace(/^[-.]+|[-.]+$/g, "")
+      .slice(0, 60) || "values";
+  const href = URL.createObjectURL(contents);
+  element("a", {
+    href,
+    download: `${stem}${subject.misere ? "-misere" : ""}.${extension}`,
+  }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,91 @@
+// The server's answers, as far as the page reads them. docs/web.md describes the routes.
+
+/**
+ * @typedef {"computed" | "proved" | "conjectured"} Basis
+ * @typedef {number | string | null} Value Large numbers and "loony" are strings.
+ * @typedef {{ basis: Basis, method?: string, stopped?: string }} Grounds
+ * @typedef {{ to: string, text: string, kind: "ordinary" | "carry-on" | "entailing" }} Move
+ * @typedef {{ moves: Move[], all_moves_listed: boolean }} LegalMoves
+ * @typedef {{ origin: string, text: string, line: number, column: number, length: number }} Place
+ * @typedef {{ kind: string, message: string, help?: string | null, place?: Place | null }} Fault
+ * @typedef {{ name: string, title: string, example: string }} Entry
+ * @typedef {{ names: string[], edges: [number, number][] }} Graph
+ * @typedef {{ names: string[], rows: [number, number[]][] }} Trajectory
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {string} name
+ * @property {string} game The rules in words.
+ * @property {"heap" | "coordinates" | "any-length" | "other"} shape
+ * @property {number | null} coordinates
+ */
+
+/**
+ * @typedef {object} Reading
+ * @property {string} position
+ * @property {{ game: Game, text: string, drawing: string | null }[]} parts
+ * @property {string[]} warnings
+ */
+
+/**
+ * @typedef {Grounds & {
+ *   outcome: "P" | "N" | "D",
+ *   grundy: Value,
+ *   parts: { part: string, grundy: Value }[],
+ *   winning_moves: Move[],
+ *   all_moves_listed: boolean,
+ * }} Solution
+ */
+
+/**
+ * @typedef {Grounds & {
+ *   period: number | null,
+ *   preperiod: number | null,
+ *   saltus: number | null,
+ *   searched_to: number,
+ * }} Period
+ */
+
+/**
+ * @typedef {Grounds & {
+ *   order: number,
+ *   p_portion: string[],
+ *   presentation: { generators: { name: string }[], relations: string[] },
+ *   pretending: string[],
+ *   positions: string[] | null,
+ *   period: number | null,
+ * }} Quotient
+ */
+
+/**
+ * @typedef {object} Run
+ * @property {string} strategy
+ * @property {string[]} strategies
+ * @property {number} n
+ * @property {number} rounds
+ * @property {Trajectory} trajectory
+ * @property {{ limit: number, trajectory: Trajectory } | null} equations
+ * @property {[number, number][] | null} edges
+ * @property {number[] | null} witness
+ */
+
+/**
+ * @typedef {object} Answers
+ * @property {{ games: Entry[] }} games
+ * @property {Game} game
+ * @property {Reading} position
+ * @property {Graph} graph
+ * @property {Solution} solve
+ * @property {LegalMoves} moves
+ * @property {{ move: Move | null }} move
+ * @property {Grounds & { values: Value[] }} values
+ * @property {Grounds & { values: Value[][], coordinates: string[] }} table
+ * @property {Period} period
+ * @property {Quotient} quotient
+ * @property {Grounds & { holds: boolean, counterexample: unknown }} check
+ * @property {{ conjectures: (Grounds & { claim: string })[], stopped?: string }} guess
+ * @property {Run} run
+ */
+
+export {};
