@@ -48,13 +48,13 @@ pub struct Flags {
 
     /// Use this many threads [default: one for each core]
     #[arg(long, global = true, value_name = "T", value_parser = threads, help_heading = "Limits")]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
     /// Use about this much memory at most, as in 500MB or 2GiB [default: 4GiB]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
-    memory: Option<u64>,
+    pub memory: Option<u64>,
     /// Stop after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
     /// Save long work in this file, and resume from it
     #[arg(long, global = true, value_name = "FILE", help_heading = "Limits")]
     checkpoint: Option<PathBuf>,

@@ -6,6 +6,7 @@ mod formats;
 mod output;
 mod picture;
 mod progress;
+mod serve;
 mod session;
 
 use std::ffi::OsString;

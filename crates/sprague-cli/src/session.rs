@@ -15,7 +15,7 @@ use crate::progress::ProgressLine;
 pub struct Session<'a> {
     pub options: Options,
     pub output: Output,
-    flags: &'a Flags,
+    pub flags: &'a Flags,
     /// The budget before the flags were applied.
     watched: Budget,
     progress: ProgressLine,

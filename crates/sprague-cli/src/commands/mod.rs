@@ -9,6 +9,7 @@ mod moves;
 mod period;
 mod play;
 mod quotient;
+mod serve;
 mod solve;
 mod survey;
 mod values;
@@ -24,6 +25,7 @@ pub enum Command {
     Solve(solve::Solve),
     Moves(moves::Moves),
     Play(play::Play),
+    Serve(serve::Serve),
 
     Values(values::Values),
     Period(period::Period),
@@ -47,6 +49,7 @@ impl Command {
             Self::Solve(command) => command.run(session),
             Self::Moves(command) => command.run(session),
             Self::Play(command) => command.run(session),
+            Self::Serve(command) => command.run(session),
 
             Self::Values(command) => command.run(session),
             Self::Period(command) => command.run(session),
