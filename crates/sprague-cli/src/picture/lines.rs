@@ -38,8 +38,9 @@ impl LinePlot {
     }
 
     fn tick(&self, position: f64) -> String {
-        let value = if self.logarithmic { 10f64.powf(position) } else { position };
-        let rounded: f64 = format!("{value:.2e}").parse().unwrap_or(value);
+        let (value, digits) =
+            if self.logarithmic { (10f64.powf(position), 1) } else { (position, 2) };
+        let rounded: f64 = format!("{value:.digits$e}").parse().unwrap_or(value);
         if value.abs() < 1e-12 { "0".to_owned() } else { rounded.to_string() }
     }
 }
@@ -65,7 +66,8 @@ impl Picture for LinePlot {
         for (index, series) in self.series.iter().enumerate() {
             let (colour, dots) = (PALETTE[series.colour % PALETTE.len()], series.dots);
             let drawn = if dots {
-                let dot = |point| Circle::new(point, 3, colour.filled());
+                let radius = if series.points.len() > 100 { 2 } else { 4 };
+                let dot = |point| Circle::new(point, radius, colour.filled());
                 chart.draw_series(self.points(series).map(dot))?
             } else {
                 chart.draw_series(LineSeries::new(self.points(series), colour.stroke_width(2)))?
