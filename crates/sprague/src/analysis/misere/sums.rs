@@ -2,7 +2,8 @@
 //!
 //! A quotient answers for heaps of any size, but may be infinite. A search of the sum always ends,
 //! but may take for ever. Nothing tells beforehand which will win, so they take turns, with growing
-//! allowances.
+//! allowances. After its first turn, the quotient of several games is rationed: the smaller games
+//! need only as many parts as the sum can break into.
 
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use itertools::Itertools;
 use super::periodic_wins::PeriodicWins;
 use crate::engine::is_huge;
 use crate::engine::misere::{Element, Family, Heaps, Meter, Monoid, Quotient, code_of};
+use crate::rules::code::Code;
 use crate::text::shorten;
 use crate::value::{Known, Period};
 use crate::{
@@ -23,6 +25,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const FIRST_STEPS: u64 = 1 << 23;
 const FIRST_SEARCH: Duration = Duration::from_millis(20);
 const GROWTH: u32 = 4;
+/// A heap of this size may break into too many to ration.
+const LARGE_HEAP: u8 = 100;
 
 #[derive(Default)]
 pub(crate) struct SumQuotient {
@@ -33,6 +37,8 @@ pub(crate) struct SumQuotient {
     /// Whether a search has won. Later questions are about options of the same sum, which it has
     /// mostly met.
     beaten: bool,
+    /// The codes that a rationed quotient leaves free; empty if it is not rationed.
+    free: Vec<Code>,
 }
 
 /// The quotient's first turn, which is short where a search would be.
@@ -45,12 +51,28 @@ fn opening_steps(parts: &[Part]) -> u64 {
     FIRST_STEPS.min(1 << (10 + total / 3).min(32))
 }
 
+/// The code of a part, if the periodicity theorem applies to it.
+fn finite_code(part: &Part) -> Option<&Code> {
+    code_of(part.game()).filter(|code| code.is_finite() && !code.splits_unequally())
+}
+
+/// The codes of the largest heaps, unless that leaves nothing to ration.
+fn free_codes(parts: &[Part]) -> Vec<Code> {
+    let heaps = || parts.iter().filter_map(|part| finite_code(part).zip(part.heap()));
+    let large = heaps().map(|(_, heap)| heap).max().unwrap_or_default().min(LARGE_HEAP.into());
+    let free = heaps()
+        .filter(|(_, heap)| *heap >= large)
+        .map(|(code, _)| code)
+        .unique()
+        .cloned()
+        .collect_vec();
+    let is_free = |part| finite_code(part).is_some_and(|code| free.contains(code));
+    if parts.iter().all(is_free) { Vec::new() } else { free }
+}
+
 /// Only the period of a finite code brings a huge part within a quotient.
 fn may_cover(parts: &[Part]) -> bool {
-    let repeats = |part: &Part| {
-        code_of(part.game()).is_some_and(|code| code.is_finite() && !code.splits_unequally())
-    };
-    parts.iter().all(|part| !is_huge(part) || repeats(part))
+    parts.iter().all(|part| !is_huge(part) || finite_code(part).is_some())
 }
 
 impl SumQuotient {
@@ -76,6 +98,7 @@ impl SumQuotient {
             let periodic = options.methods == Methods::Best;
             match meter.attempt(steps, |meter| self.cover(parts, periodic, meter)) {
                 Ok(Some(())) => return Ok(self.known_outcome(parts).expect("the sum is covered")),
+                Ok(None) if self.free.is_empty() => self.ration(free_codes(parts), 1),
                 Ok(None) => {}
                 Err(error) if !searching => return Err(self.out_of_reach(parts, error)),
                 Err(_) => {
@@ -120,8 +143,29 @@ impl SumQuotient {
         ))
     }
 
-    /// Grows the quotient until every part has a value.
+    /// Starts afresh with a rationed quotient, if any code is to be free.
+    fn ration(&mut self, free: Vec<Code>, most_weight: u32) {
+        if !free.is_empty() {
+            let mut heaps = Heaps::default();
+            let families = free.iter().map(|code| heaps.family(code)).collect();
+            let quotient = Quotient::rationed(families, most_weight);
+            *self = Self { heaps, quotient, free, ..Self::default() };
+        }
+    }
+
+    /// Grows the quotient until it gives the outcome of the sum.
     fn cover(&mut self, parts: &[Part], periodic: bool, meter: &mut Meter) -> Result<()> {
+        loop {
+            self.find_values(parts, periodic, meter)?;
+            if self.value_beside(Monoid::IDENTITY, parts).is_some() {
+                return Ok(());
+            }
+            let most_weight = self.monoid().most_weight();
+            self.ration(self.free.clone(), most_weight + most_weight.div_ceil(2));
+        }
+    }
+
+    fn find_values(&mut self, parts: &[Part], periodic: bool, meter: &mut Meter) -> Result<()> {
         // Small parts go first. Each may split classes, and so undo the proof of a period.
         let parts = parts.iter().sorted_by_key(|part| code_of(part.game()).and(part.heap()));
         let parts = parts.collect_vec();
@@ -181,11 +225,15 @@ impl SumQuotient {
             None => Ok(part.is_over(budget)?.then_some(Monoid::IDENTITY)),
             known => Ok(known),
         };
-        parts.iter().map(value).collect()
+        let values: Option<Vec<Element>> = parts.iter().map(value).collect::<Result<_>>()?;
+        let sum =
+            |values: &[Element]| values.iter().fold(Monoid::IDENTITY, |a, &b| self.times(a, b));
+        Ok(values.filter(|values| self.monoid().covers(sum(values))))
     }
 
     fn value_beside(&self, rest: Element, parts: &[Part]) -> Option<Element> {
-        parts.iter().try_fold(rest, |sum, part| Some(self.times(sum, self.value(part)?)))
+        let sum = parts.iter().try_fold(rest, |sum, part| Some(self.times(sum, self.value(part)?)));
+        sum.filter(|&sum| self.monoid().covers(sum))
     }
 
     pub fn times(&self, left: Element, right: Element) -> Element {
@@ -194,7 +242,8 @@ impl SumQuotient {
 
     /// An answer about these parts, with the basis that the quotient gives it.
     pub fn known<T>(&self, answer: T, parts: &[Part]) -> Known<T> {
-        let method = format!("a verified misère quotient of order {}", self.monoid().order());
+        let kind = if self.free.is_empty() { "misère" } else { "rationed misère" };
+        let method = format!("a verified {kind} quotient of order {}", self.monoid().order());
         let periods =
             parts.iter().filter_map(|part| self.period_of(part)).map(|(_, period)| period);
         match periods.dedup().collect_vec()[..] {

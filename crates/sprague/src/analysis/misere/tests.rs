@@ -160,6 +160,19 @@ fn huge_kayles_heaps_are_solved_with_their_moves() {
 }
 
 #[test]
+fn a_huge_heap_is_solved_beside_games_with_no_joint_quotient() {
+    for (text, max_moves) in [("0.123(10^18) + *9", 1), ("kayles(10^18) + 0.07(12)", 2)] {
+        let options = Options { max_moves, ..misere_play() };
+        let solution = solve(&expression(text).unwrap(), &options).unwrap();
+        assert_eq!((solution.outcome, solution.basis), (Outcome::N, Basis::Proved), "{text}");
+        assert!(!solution.winning_moves.is_empty(), "{text}");
+        for played in solution.winning_moves {
+            assert_eq!(solved(&played.to, Methods::Best).outcome, Outcome::P, "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_quotient_finds_the_same_wins_as_search() {
     let mut random = fastrand::Rng::with_seed(1);
     let codes = ["0.75", "0.34", "0.123", "0.71", "0.33", "0.52", "0.3F", "0.08", "4.7", "grundy"];

@@ -9,10 +9,13 @@ mod algebra;
 mod outcomes;
 mod rules;
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use rules::{Digits, Node, Rules};
 
+use super::Verification;
 use crate::{Budget, Error, Result};
 
 pub(crate) const FORMAT: &str = "sprague-quotient";
@@ -55,6 +58,18 @@ type Check<T = ()> = Result<T, Stop>;
 
 fn require(holds: bool, flaw: impl FnOnce() -> String) -> Check {
     if holds { Ok(()) } else { Err(Stop::Flaw(flaw())) }
+}
+
+pub(super) fn check(path: &Path, budget: &Budget) -> Result<Verification> {
+    let unreadable = |cause| Error::io("read", path, cause);
+    // The text is held beside the numbers, each of which takes at least two bytes of it.
+    let length = std::fs::metadata(path).map_err(unreadable)?.len();
+    budget.check_memory(4 * u128::from(length), "the certificate")?;
+    let text = crate::text::decode(&std::fs::read(path).map_err(unreadable)?)?;
+    let certificate: Certificate = serde_json::from_str(&text).map_err(|cause| {
+        Error::input(format!("{} is not a certificate of a quotient: {cause}", path.display()))
+    })?;
+    Ok(Verification::new(certificate.claim(), certificate.flaw(budget)?))
 }
 
 impl Certificate {

@@ -57,6 +57,13 @@ impl Heaps {
         (0..self.families.len()).map(Family)
     }
 
+    pub fn family_of(&self, heap: Heap) -> Option<Family> {
+        match self.entries[heap] {
+            Entry::Coded(family, _) => Some(family),
+            Entry::Listed(_) => None,
+        }
+    }
+
     pub fn code(&self, family: Family) -> &Code {
         &self.families[family.0].0
     }

@@ -121,6 +121,9 @@ impl Verifier {
         losing: &Contexts,
     ) -> bool {
         winning.add_all(losing);
+        if monoid.most_weight() > 0 {
+            winning.add_all(&Contexts::matching(monoid.image(heap), |sum| !monoid.covers(sum)));
+        }
         let unanswered = winning.complement(monoid.order());
         let covers = |other: &Suspect| {
             monoid.value(other.heap) == monoid.value(heap)
@@ -217,7 +220,7 @@ struct Level<'a> {
     size: usize,
     classes: Vec<Class>,
     class_of_value: HashMap<Element, usize>,
-    class_of_outcomes: HashMap<Contexts, usize>,
+    class_of_outcomes: HashMap<(Contexts, u32), usize>,
 }
 
 impl<'a> Level<'a> {
@@ -234,12 +237,13 @@ impl<'a> Level<'a> {
     fn classify(&mut self, monoid: &Monoid, value: Element) -> usize {
         let row = monoid.row(value, self.size);
         let outcomes = Contexts::matching(&row, |sum| monoid.is_losing(sum));
-        let class = *self.class_of_outcomes.entry(outcomes).or_insert_with(|| {
-            let unanswered_by_heap =
-                Contexts::matching(&row, |sum| self.suspect.unanswered.contains(sum));
-            self.classes.push(Class { value, unanswered_by_heap, met: Vec::new() });
-            self.classes.len() - 1
-        });
+        let class =
+            *self.class_of_outcomes.entry((outcomes, monoid.weight(value))).or_insert_with(|| {
+                let unanswered_by_heap =
+                    Contexts::matching(&row, |sum| self.suspect.unanswered.contains(sum));
+                self.classes.push(Class { value, unanswered_by_heap, met: Vec::new() });
+                self.classes.len() - 1
+            });
         self.class_of_value.insert(value, class);
         class
     }

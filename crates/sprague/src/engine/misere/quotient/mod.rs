@@ -5,6 +5,10 @@
 //! repeat. The least failure rises in every round, but the rounds end only if the quotient is
 //! finite, and no test for that is known.
 //!
+//! A quotient may be *rationed*: only the heaps of some codes come in any number, and the others
+//! have weights whose total is limited. That is often finite where the joint quotient is not. A heap
+//! weighs at least 1 and as much as any of its options, so no move leaves the positions covered.
+//!
 //! Invariant: between calls, and after any error, the monoid is the verified quotient of the heaps
 //! that it has values for.
 
@@ -17,7 +21,7 @@ mod structure;
 use contexts::Contexts;
 use failure::Verifier;
 pub(crate) use monoid::{Element, Monoid, Word};
-use recalibrate::recalibrate;
+use recalibrate::{recalibrate, with_weighted_heap};
 
 use super::{Family, Heap, Heaps, Meter};
 use crate::Result;
@@ -27,6 +31,8 @@ pub(crate) struct Quotient {
     monoid: Monoid,
     verifier: Verifier,
     counter_period: u32,
+    /// In a rationed quotient, the families whose heaps weigh nothing.
+    free: Option<Vec<Family>>,
 }
 
 impl Default for Quotient {
@@ -39,7 +45,27 @@ impl Quotient {
     /// The quotient of no heaps. It can grow only into those in which the powers of every element
     /// end with a period that divides `counter_period`, which is even.
     pub fn new(counter_period: u32) -> Self {
-        Self { monoid: Monoid::trivial(), verifier: Verifier::default(), counter_period }
+        Self {
+            monoid: Monoid::trivial(0),
+            verifier: Verifier::default(),
+            counter_period,
+            free: None,
+        }
+    }
+
+    /// The quotient of no heaps, rationed for all but the `free` families.
+    pub fn rationed(free: Vec<Family>, most_weight: u32) -> Self {
+        assert!(most_weight > 0, "a ration allows some heap");
+        Self { monoid: Monoid::trivial(most_weight), free: Some(free), ..Self::default() }
+    }
+
+    fn weight(&self, heaps: &Heaps, heap: Heap, options: &[Element]) -> u32 {
+        match &self.free {
+            Some(free) if heaps.family_of(heap).is_none_or(|family| !free.contains(&family)) => {
+                options.iter().map(|&option| self.monoid.weight(option)).fold(1, u32::max)
+            }
+            _ => 0,
+        }
     }
 
     pub fn monoid(&self) -> &Monoid {
@@ -58,9 +84,10 @@ impl Quotient {
             return Ok(());
         }
         let winning = self.verifier.winning_contexts(&self.monoid, &options, meter)?;
-        let Some(guess) = self.try_old_values(&winning, meter)? else { return Ok(()) };
-        let mut candidate = self.monoid.clone();
-        candidate.push_heap(guess);
+        let weight = self.weight(heaps, heap, &options);
+        let Some(mut candidate) = self.try_old_values(weight, &winning, meter)? else {
+            return Ok(());
+        };
         let mut floor = vec![heap];
         for round in 0.. {
             let failure = match Verifier::check_all(&candidate, heaps, &floor, meter)? {
@@ -79,13 +106,18 @@ impl Quotient {
         Ok(())
     }
 
-    /// Gives the next heap a value of the present quotient, if one is right. Otherwise returns the
-    /// one that is right for longest.
-    fn try_old_values(&mut self, winning: &Contexts, meter: &mut Meter) -> Result<Option<Element>> {
+    /// Gives the next heap a value of the present quotient, if one is right. Otherwise returns a
+    /// first candidate, with the value that is right for longest.
+    fn try_old_values(
+        &mut self,
+        weight: u32,
+        winning: &Contexts,
+        meter: &mut Meter,
+    ) -> Result<Option<Monoid>> {
         let mut best = (Word::new(), Monoid::IDENTITY);
         let mut excluded = Contexts::none(self.monoid.order());
         for value in self.monoid.elements() {
-            if excluded.contains(value) {
+            if excluded.contains(value) || self.monoid.weight(value) != weight {
                 continue;
             }
             let losing = Verifier::losing_contexts(&self.monoid, value, meter)?;
@@ -100,7 +132,12 @@ impl Quotient {
             self.monoid.pop_heap();
             best = best.max((failure?, value));
         }
-        Ok(Some(best.1))
+        if self.monoid.weight(best.1) != weight {
+            return with_weighted_heap(&self.monoid, weight, meter).map(Some);
+        }
+        let mut candidate = self.monoid.clone();
+        candidate.push_heap(best.1);
+        Ok(Some(candidate))
     }
 
     /// The least period of a family's values, if the heaps taken in so far prove it. Then further

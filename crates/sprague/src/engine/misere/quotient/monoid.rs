@@ -43,28 +43,36 @@ pub(crate) struct Monoid {
     last_action: Vec<u32>,
     parent: Vec<Element>,
     pub(super) losing: Vec<bool>,
+    /// The total weight of each element's heaps. The monoid says nothing of positions that weigh
+    /// more than `most_weight`, and calls them all N.
+    weights: Vec<u32>,
+    most_weight: u32,
 }
 
 impl Monoid {
     pub const IDENTITY: Element = 0;
 
-    pub(super) fn trivial() -> Self {
+    pub(super) fn trivial(most_weight: u32) -> Self {
         Self {
             actions: vec![Action { heap: 0, image: vec![0], generated: 1 }],
             action_of_heap: Vec::new(),
             last_action: vec![0],
             parent: vec![0],
             losing: vec![false],
+            weights: vec![0],
+            most_weight,
         }
     }
 
-    /// The part of a monoid on `0..size` that `heaps` heaps generate. Its identity is 0, and
-    /// `action` gives multiplication by a heap.
+    /// A successor of this monoid: the part of one on `0..size` that `heaps` heaps generate. Its
+    /// identity is 0, `action` gives multiplication by a heap, and `label` gives whether an element
+    /// is losing, and its weight.
     pub(super) fn generate<A: Fn(Element) -> Element>(
+        &self,
         size: usize,
         heaps: usize,
         action: impl Fn(Heap) -> A,
-        is_losing: impl Fn(Element) -> bool,
+        label: impl Fn(Element) -> (bool, u32),
         meter: &mut Meter,
     ) -> Result<Self> {
         const UNSEEN: Element = Element::MAX;
@@ -72,7 +80,7 @@ impl Monoid {
             return Err(Error::too_large("a candidate quotient has over 2^32 elements"));
         }
         meter.check_room(size * 32, WHAT)?;
-        let mut monoid = Self::trivial();
+        let mut monoid = Self::trivial(self.most_weight);
         let (mut found, mut number) = (vec![0], vec![UNSEEN; size]);
         number[0] = 0;
         let mut action_of_value = HashMap::<Element, u32>::from_iter([(0, 0)]);
@@ -104,13 +112,13 @@ impl Monoid {
             *image = found.iter().map(|&state| number[apply(state) as usize]).collect();
             meter.spend(2 * found.len())?;
         }
-        monoid.losing = found.into_iter().map(is_losing).collect();
+        (monoid.losing, monoid.weights) = found.into_iter().map(label).unzip();
         Ok(monoid)
     }
 
     /// The memory that the monoids of one round may need, when this is the largest.
     pub(super) fn working_bytes(&self) -> usize {
-        COPIES * self.order() * (self.actions.len() + 4) * size_of::<Element>()
+        COPIES * self.order() * (self.actions.len() + 5) * size_of::<Element>()
     }
 
     pub fn order(&self) -> usize {
@@ -128,6 +136,23 @@ impl Monoid {
 
     pub fn is_losing(&self, element: Element) -> bool {
         self.losing[element as usize]
+    }
+
+    pub(super) fn weight(&self, element: Element) -> u32 {
+        self.weights[element as usize]
+    }
+
+    pub fn most_weight(&self) -> u32 {
+        self.most_weight
+    }
+
+    /// Whether the monoid gives the outcome of the positions with this value.
+    pub fn covers(&self, element: Element) -> bool {
+        self.weight(element) <= self.most_weight
+    }
+
+    pub(super) fn label(&self, element: Element) -> (bool, u32) {
+        (self.is_losing(element), self.weight(element))
     }
 
     pub fn p_portion(&self) -> impl Iterator<Item = Element> + '_ {

@@ -44,8 +44,33 @@ fn with_counter(
             image[(state >> shift) as usize] << shift | if count == counts { exact } else { count }
         }
     };
-    let is_losing = |state| monoid.is_losing(state >> shift);
-    Monoid::generate(monoid.order() << shift, monoid.heaps(), action, is_losing, meter)
+    let label = |state| monoid.label(state >> shift);
+    monoid.generate(monoid.order() << shift, monoid.heaps(), action, label, meter)
+}
+
+/// A first candidate for a heap that adds `weight` and nothing else.
+pub(super) fn with_weighted_heap(
+    monoid: &Monoid,
+    weight: u32,
+    meter: &mut Meter,
+) -> Result<Monoid> {
+    let (order, too_heavy) = (monoid.order() as u32, monoid.most_weight() + 1);
+    let action = |heap: Heap| {
+        let old = (heap < monoid.heaps()).then(|| monoid.image(heap));
+        let added = old.map_or(weight, |image| monoid.weight(image[0]));
+        move |state: Element| match (state % order, state / order + added) {
+            (_, total) if total >= too_heavy => too_heavy * order,
+            (element, total) => total * order + old.map_or(element, |old| old[element as usize]),
+        }
+    };
+    let label = |state| (monoid.is_losing(state % order), state / order);
+    monoid.generate(
+        monoid.order() * too_heavy as usize + 1,
+        monoid.heaps() + 1,
+        action,
+        label,
+        meter,
+    )
 }
 
 /// Gives each element from `first` on the outcome that the options of its least position imply.
@@ -56,7 +81,7 @@ fn relabel(monoid: &mut Monoid, heaps: &Heaps, first: Element, meter: &mut Meter
     }
     let mut larger = Vec::new();
     for element in first..monoid.order() as Element {
-        let (mut rest, mut wins, mut steps) = (element, false, 0);
+        let (mut rest, mut wins, mut steps) = (element, !monoid.covers(element), 0);
         larger.clear();
         while !wins && let Some((heap, smaller)) = monoid.split_least(rest) {
             if larger.last() != Some(&heap) {
@@ -78,8 +103,9 @@ fn relabel(monoid: &mut Monoid, heaps: &Heaps, first: Element, meter: &mut Meter
 /// Blocks that one generator respects stay so when another splits them, since the two commute. So
 /// each generator is taken only once.
 fn reduce(monoid: &Monoid, meter: &mut Meter) -> Result<Monoid> {
-    let mut blocks: Vec<Element> = monoid.losing.iter().map(|&losing| losing.into()).collect();
-    let mut count = 2;
+    let first_block = |element| 2 * monoid.weight(element) + u32::from(monoid.is_losing(element));
+    let mut blocks: Vec<Element> = monoid.elements().map(first_block).collect();
+    let mut count = 2 * (monoid.most_weight() + 2);
     for heap in monoid.generators() {
         loop {
             meter.spend(6 * blocks.len())?;
@@ -99,8 +125,8 @@ fn reduce(monoid: &Monoid, meter: &mut Meter) -> Result<Monoid> {
         let image = monoid.image(heap);
         move |block: Element| blocks[image[members[block as usize] as usize] as usize]
     };
-    let is_losing = |block: Element| monoid.is_losing(members[block as usize]);
-    Monoid::generate(members.len(), monoid.heaps(), action, is_losing, meter)
+    let label = |block: Element| monoid.label(members[block as usize]);
+    monoid.generate(members.len(), monoid.heaps(), action, label, meter)
 }
 
 /// Splits blocks by where `image` sends their members. Each first member keeps its block's number.
