@@ -100,7 +100,9 @@ impl SumQuotient {
                 Ok(Some(())) => return Ok(self.known_outcome(parts).expect("the sum is covered")),
                 Ok(None) if self.free.is_empty() => self.ration(free_codes(parts), 1),
                 Ok(None) => {}
-                Err(error) if !searching => return Err(self.out_of_reach(parts, error)),
+                Err(error) if !searching || error.kind() == ErrorKind::Time => {
+                    return Err(self.out_of_reach(parts, error));
+                }
                 Err(_) => {
                     self.beaten = true;
                     return search(if quits_early { &options.budget } else { &budget });
