@@ -5,4 +5,5 @@ mod docs;
 mod heap_games;
 mod interruptions;
 mod long_runs;
+mod misere;
 mod run;

@@ -20,7 +20,10 @@ use crate::{Budget, Error, Result};
 type Checker = fn(&Path, &Budget) -> Result<Verification>;
 
 /// Each format, its newest version, and its checker.
-const FORMATS: &[(&str, u32, Checker)] = &[(period::FORMAT, period::VERSION, period::verify)];
+const FORMATS: &[(&str, u32, Checker)] = &[
+    (period::FORMAT, period::VERSION, period::verify),
+    (quotient::FORMAT, quotient::VERSION, quotient::check),
+];
 
 /// Whether a certificate proves its claim.
 #[derive(Clone, Debug, Serialize)]
