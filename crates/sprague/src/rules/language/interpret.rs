@@ -76,6 +76,11 @@ impl<'a> Machine<'a> {
         self.slots[self.base + slot] = value;
     }
 
+    /// Says that the work so far has led somewhere, so that it is not taken for an endless loop.
+    pub fn note_progress(&mut self) {
+        self.idle_steps = 0;
+    }
+
     fn fault(&self, span: Span, error: Error) -> Error {
         self.program.source.locate(span, error)
     }
@@ -267,7 +272,7 @@ impl<'a> Machine<'a> {
                         return Ok(());
                     }
                 }
-                machine.idle_steps = 0;
+                machine.note_progress();
                 visit(machine, rule, &parts)
             })?;
         }

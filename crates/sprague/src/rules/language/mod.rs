@@ -6,14 +6,16 @@
 pub(crate) mod arithmetic;
 mod datum;
 mod expression;
+pub(crate) mod flatten;
 mod game;
 mod interpret;
 pub(crate) mod ir;
 mod lexer;
 mod lower;
-mod operation;
+pub(crate) mod operation;
 mod parser;
 mod position;
+pub(crate) mod recognise;
 mod source;
 mod syntax;
 

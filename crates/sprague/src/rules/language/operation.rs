@@ -33,7 +33,7 @@ pub(super) fn range(first: &IBig, last: &IBig) -> impl Iterator<Item = Datum> + 
     upwards.take_while(move |n| *n <= last).map(Datum::Number)
 }
 
-pub(super) fn apply(op: Op, arguments: &[Datum]) -> Result<Datum> {
+pub(crate) fn apply(op: Op, arguments: &[Datum]) -> Result<Datum> {
     let copies = |datum: &Datum| datum.items().to_vec();
     Ok(match (op, arguments) {
         (Op::List, _) => Datum::list(gather(arguments.iter().cloned())?),

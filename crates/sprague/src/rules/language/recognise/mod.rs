@@ -1,0 +1,34 @@
+//! Finds, in flattened rules, the families that have engines of their own.
+//!
+//! Recognition is symbolic: it reasons about the expressions, and never guesses from samples.
+
+mod affine;
+mod code;
+mod lines;
+mod subtraction;
+
+pub(super) use affine::Affine;
+pub(crate) use code::code;
+pub(crate) use lines::{Ray, rays};
+pub(crate) use subtraction::amounts;
+
+use super::ir::{Definition, Expr, Program, Rule};
+use crate::MoveKind;
+
+/// The main game, if every position is legal and every move is an ordinary one within it.
+fn plain_game(program: &Program) -> Option<&Definition> {
+    let stays = |rule: &Rule| {
+        let is_own = |terms: &Vec<_>| terms.iter().all(|term: &super::ir::Term| term.game == 0);
+        rule.kind == MoveKind::Ordinary && rule.terms.as_ref().is_some_and(is_own)
+    };
+    let game = &program.games[0];
+    (game.forbidden.is_empty() && game.rules.iter().all(stays)).then_some(game)
+}
+
+/// The coordinates of the option, if it is always one position.
+fn lone_option(rule: &Rule) -> Option<&[Expr]> {
+    match rule.terms.as_deref()? {
+        [term] if term.is_single() => Some(&term.arguments),
+        _ => None,
+    }
+}
