@@ -1,1 +1,19 @@
-//! Questions about ranges of positions: tables, losing positions and claims.
+//! Questions about every position in a range: its table, its losing positions, and claims.
+
+mod bounds;
+mod check;
+mod fill;
+mod losing;
+mod sums;
+mod table;
+
+pub use bounds::Bounds;
+pub use check::{CheckReport, check};
+pub(super) use fill::stream_heaps;
+pub use losing::{LosingReport, count_losing, losing};
+pub use table::{Table, outcomes, table};
+
+pub use crate::engine::table::TableEntry;
+
+#[cfg(test)]
+mod tests;

@@ -17,14 +17,18 @@ mod evaluate;
 mod grid;
 mod lines;
 mod pace;
+mod sheet;
 mod solver;
 mod sparse;
 mod subtraction;
 
-pub(crate) use cell::{Cell, FIRST_VALUE, Halt, ILLEGAL, LOONY, Mode};
+pub(crate) use cell::Mode;
+pub(crate) use compile::ClaimScanner;
 pub(crate) use cycles::Cycles;
-pub(crate) use grid::{Grid, Region};
+pub(crate) use grid::Region;
 pub(crate) use pace::Pace;
+pub(crate) use sheet::Sheet;
+pub use sheet::TableEntry;
 use solver::RuleSolver;
 pub(crate) use solver::Rules;
 
@@ -54,3 +58,6 @@ impl AnyGame {
         self.with_fact(rules.clone()).with_engine::<Self, _>(move || RuleSolver::new(&rules))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -12,6 +12,7 @@ use super::dense::{self, Coordinates, Dense, coordinates};
 use super::evaluate::{allowance, total};
 use super::grid::{Grid, Region};
 use super::pace::Pace;
+use super::sheet::Sheet;
 use super::sparse::Sparse;
 use super::{lines, subtraction};
 use crate::game::{Answer, Oracle, Solver};
@@ -73,24 +74,23 @@ impl Rules {
         flat.is_some_and(|flat| recognise::rays(&flat).is_some() || subtracts(&flat))
     }
 
-    /// The cells of a region, with the position at which the grid starts.
-    pub fn tabulate(&self, region: &Region, mode: Mode, oracle: &mut dyn Oracle) -> Result<Known<(Grid, Vec<u64>)>, Halt> {
+    fn tabulate(&self, region: &Region, mode: Mode, oracle: &mut dyn Oracle) -> Result<Known<Sheet>, Halt> {
         let rules = self.get()?;
         let mode = mode.for_rules(rules.program()).ok_or(Halt::Unsuited)?;
         let heaps = heaps(rules, region.low.len()).ok_or(Halt::Unsuited)?;
         let mut table = Dense::new(rules, mode, heaps, oracle.budget()).ok_or(Halt::Unsuited)?;
         let size = region.high.iter().map(|&high| IBig::from(high)).sum();
         table.allowance = small(&allowance(rules.program(), size));
-        let (whole, zero) = (Region::up_to(&region.high), vec![0; region.low.len()]);
+        let whole = Region::up_to(&region.high);
         if !rules.main().defaults.is_empty() {
-            return starts(rules, table, region, heaps, oracle).map(|known| known.map(|grid| (grid, region.low.clone())));
+            return starts(rules, table, region, heaps, oracle).map(|known| known.map(|grid| Sheet::new(grid, &region.low)));
         }
         let mut pace = Pace::new(oracle.budget(), whole.count());
         if let Some(grid) = special(&table, &region.high, mode, &mut pace)? {
-            return Ok(grid.map(|grid| (grid, zero)));
+            return Ok(grid.map(|grid| Sheet::new(grid, &whole.low)));
         }
         table.sweep(0, region, &mut Pace::new(oracle.budget(), region.count()), oracle)?;
-        Ok(table.known(()).map(|()| (table.into_grid(), zero)))
+        Ok(table.known(()).map(|()| Sheet::new(table.into_grid(), &whole.low)))
     }
 }
 
@@ -297,6 +297,16 @@ impl Solver<AnyGame> for RuleSolver {
                 let budget = oracle.budget().clone();
                 oracle.cycles().outcome(std::slice::from_ref(at), convention, &budget).map(Some)
             }
+        }
+    }
+
+    fn table(&mut self, _: &AnyGame, region: &Region, mode: Mode, oracle: &mut dyn Oracle) -> Answer<Sheet> {
+        // Far from the origin, the few positions that can be reached are the better hope.
+        let is_far = Region::up_to(&region.high).count() > (1 << 28).max(region.count().saturating_mul(64));
+        match if is_far { Err(Halt::Unsuited) } else { self.rules.tabulate(region, mode, oracle) } {
+            Ok(known) => Ok(Some(known)),
+            Err(Halt::Failed(error)) => Err(error),
+            Err(Halt::Endless | Halt::Unsuited) => Ok(None),
         }
     }
 }

@@ -1,15 +1,38 @@
 //! An expression of the rule language by itself: a claim, or a parameter such as `f=[isqrt(n)]`.
 
 use std::fmt;
+use std::ops::Range;
 
 use dashu_int::IBig;
 
 use super::datum::{Datum, Type};
 use super::interpret::Machine;
-use super::ir::{Expr, Program};
+use super::flatten::flatten;
+use super::ir::{Definition, Expr, Function, Kind, Op, Program};
 use super::lower;
 use super::source::{Source, Span};
-use crate::{Budget, Error, Result};
+use crate::{Budget, Error, Outcome, Result, Value};
+
+/// What a claim may ask about a position.
+pub(crate) struct Probes;
+
+impl Probes {
+    pub const ALL: [(&str, Type); 4] =
+        [("grundy", Type::Number), ("P", Type::Truth), ("N", Type::Truth), ("D", Type::Truth)];
+    pub const GRUNDY: usize = 0;
+    pub const LOSES: usize = 1;
+    pub const WINS: usize = 2;
+
+    /// A value that is not a nimber reads as -1.
+    pub fn answer(probe: usize, value: &Value) -> Datum {
+        match probe {
+            Self::GRUNDY => value.nimber().map_or(Datum::of(-1), |nimber| Datum::of(nimber.size().clone())),
+            Self::LOSES => Datum::of(value.outcome() == Outcome::P),
+            Self::WINS => Datum::of(value.outcome() == Outcome::N),
+            _ => Datum::of(value.outcome() == Outcome::D),
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expression {
@@ -67,6 +90,26 @@ impl Expression {
     /// The checked form, in which variable `i` has slot `i`.
     pub fn expr(&self) -> &Expr {
         &self.expr
+    }
+
+    /// A condition as flattened rules on so many numbers, which forbid the positions at which it
+    /// is false. Each variable stands for some of the numbers, and is a list or a single one.
+    pub fn flattened(&self, variables: impl Iterator<Item = (Range<usize>, bool)>, numbers: usize) -> Option<Program> {
+        let span = self.span();
+        let values = variables.map(|(axes, is_list)| match is_list {
+            true => Expr::Apply(Op::List, axes.map(Expr::Variable).collect(), span),
+            false => Expr::Variable(axes.start),
+        });
+        let mut program = self.program.clone();
+        let call = Expr::Call(program.functions.len(), values.collect(), span);
+        program.functions.push(Function { body: self.expr.clone(), height: 0 });
+        program.frame_size = program.frame_size.max(numbers);
+        program.games = vec![Definition {
+            coordinates: vec![(String::new(), Kind::Number); numbers],
+            forbidden: vec![(Expr::Apply(Op::Not, vec![call], span), span)],
+            ..Definition::default()
+        }];
+        flatten(&program, 0)
     }
 
     /// Marks the whole expression as the place of an error.

@@ -36,6 +36,13 @@ pub(crate) struct State {
     pub coins: usize,
 }
 
+const AT_POSITION: &str = "at the position";
+
+/// Whether an error is a fault in the rules, as opposed to a position that they forbid.
+pub(crate) fn is_fault(error: &Error) -> bool {
+    error.message().starts_with(AT_POSITION)
+}
+
 impl RuleGame {
     pub fn program(&self) -> &Program {
         &self.program
@@ -67,7 +74,8 @@ impl RuleGame {
     /// The position with these coordinates, and the defaults of any that are left out.
     pub fn start(&self, game: usize, mut values: Values, coins: usize) -> Result<Position> {
         let budget = Budget::default();
-        Machine::new(&self.program, &budget, &[]).complete(game, &mut values)?;
+        let completed = Machine::new(&self.program, &budget, &[]).complete(game, &mut values);
+        completed.map_err(|error| self.blame(&State { game, values: values.clone(), coins }, error))?;
         // A default below zero, as in `limit = n - 1` for the empty heap, allows nothing.
         for value in values.iter_mut().filter(|value| matches!(value, Datum::Number(_))) {
             *value = Datum::ZERO.max(value.clone());
@@ -87,7 +95,7 @@ impl RuleGame {
         if text.len() > MOST_SHOWN {
             text = format!("{}…", &text[..text.floor_char_boundary(MOST_SHOWN)]);
         }
-        error.context(format_args!("at the position {text}"))
+        error.context(format_args!("{AT_POSITION} {text}"))
     }
 
     fn label(&self, from: &State, machine: &Machine, rule: &Rule, to: &[Target]) -> String {

@@ -22,8 +22,8 @@ mod syntax;
 use std::sync::Arc;
 
 pub(crate) use datum::{Datum, Type};
-pub(crate) use expression::Expression;
-pub(crate) use game::{Position, RuleGame, State};
+pub(crate) use expression::{Expression, Probes};
+pub(crate) use game::{Position, RuleGame, State, is_fault};
 pub(crate) use interpret::{Machine, Target, Values};
 use lower::Resolver;
 use source::Source;

@@ -68,7 +68,8 @@ impl Emitter<'_> {
                 Some(Number::either(self.code.use_var(result), left, right))
             }
             Expr::Fold(fold, clauses, body, _) => self.fold(*fold, clauses, body),
-            Expr::Call(..) | Expr::Probe(..) => None,
+            Expr::Probe(probe, arguments, _) => self.probe(*probe, arguments),
+            Expr::Call(..) => None,
         }
     }
 
@@ -89,7 +90,7 @@ impl Emitter<'_> {
         Some(Number::any(self.call(runtime::rare as *const (), [a.value, b.value, which])))
     }
 
-    fn compare(&mut self, relation: IntCC, a: Value, b: Value) -> Number {
+    pub(super) fn compare(&mut self, relation: IntCC, a: Value, b: Value) -> Number {
         let truth = self.code.ins().icmp(relation, a, b);
         Number { value: self.code.ins().uextend(types::I64, truth), low: 0, high: 1 }
     }

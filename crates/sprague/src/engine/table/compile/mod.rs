@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+mod claim;
 mod expression;
 mod loops;
 mod position;
@@ -20,6 +21,7 @@ use super::cell::{FIRST_VALUE, Mode};
 use super::evaluate::MOST_MISSING;
 use super::grid::Grid;
 use crate::rules::language::ir::Program;
+pub(crate) use claim::ClaimScanner;
 use position::Emitter;
 use runtime::Storage;
 
@@ -83,13 +85,18 @@ pub(super) struct Compiled {
     words: Vec<i64>,
     seen: Vec<u32>,
     missing: Vec<u64>,
-    _storage: Storage,
+    storage: Storage,
 }
 
 impl Compiled {
     /// Code for cells of `width` bytes whose values are below `value_bound`, a power of two.
     /// `None` if this machine, or the size of the rules, does not allow it.
     pub fn new(program: &Program, mode: Mode, width: usize, value_bound: u32) -> Option<Self> {
+        Self::build(program, mode, width, value_bound, None)
+    }
+
+    /// With an origin, the code tests a claim on a table that starts there, and stores nothing.
+    fn build(program: &Program, mode: Mode, width: usize, value_bound: u32, origin: Option<&[u64]>) -> Option<Self> {
         let axes: Vec<usize> = program.games.iter().map(|game| game.coordinates.len()).collect();
         let most_axes = axes.iter().copied().max().filter(|&most| most <= MOST_AXES)?;
         let value_limit = value_bound.min((u32::MAX >> (32 - 8 * width)) - FIRST_VALUE + 1);
@@ -102,14 +109,14 @@ impl Compiled {
             axes,
             seen: vec![0; value_bound as usize + 1],
             missing: vec![0; MOST_MISSING * setting.record],
-            _storage: Storage::default(),
+            storage: Storage::default(),
         };
         compiled.words[word::FUEL] = FULL_TANK;
-        compiled.define(program)?;
+        compiled.define(program, origin)?;
         Some(compiled)
     }
 
-    fn define(&mut self, program: &Program) -> Option<()> {
+    fn define(&mut self, program: &Program, origin: Option<&[u64]>) -> Option<()> {
         let module = self.module.as_mut()?;
         let mut names = Vec::new();
         for (index, game) in program.games.iter().enumerate() {
@@ -121,7 +128,8 @@ impl Compiled {
             context.func.signature.params.push(AbiParam::new(types::I64));
             context.func.signature.returns.push(AbiParam::new(types::I64));
             let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-            let emitter = Emitter::new(builder, program, index, self.setting, &mut self._storage);
+            let mut emitter = Emitter::new(builder, program, index, self.setting, &mut self.storage);
+            emitter.origin = origin;
             emitter.function()?.finalize(module.target_config());
             let name = module.declare_anonymous_function(&context.func.signature).ok()?;
             module.define_function(name, &mut context).ok()?;

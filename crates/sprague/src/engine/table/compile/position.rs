@@ -19,6 +19,8 @@ pub(super) struct Emitter<'a> {
     pub storage: &'a mut Storage,
     pub slots: Vec<Option<Number>>,
     pub fuel: Variable,
+    /// For a claim, the position at which the table starts.
+    pub origin: Option<&'a [u64]>,
     /// Blocks that return, one for each [`Exit`].
     exits: [Block; 4],
     program: &'a Program,
@@ -59,7 +61,7 @@ impl<'a> Emitter<'a> {
         let [fuel, stamp, has_move, result] = [(); 4].map(|()| code.declare_var(types::I64));
         let (exits, finish) = ([(); 4].map(|()| code.create_block()), code.create_block());
         let slots = vec![None; program.frame_size];
-        Self { code, storage, slots, fuel, exits, program, game, setting, words, stamp, has_move, result, finish }
+        Self { code, storage, slots, fuel, origin: None, exits, program, game, setting, words, stamp, has_move, result, finish }
     }
 
     pub fn exit(&self, exit: Exit) -> Block {
@@ -67,7 +69,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// A word that stays the same during a call.
-    fn fixed(&mut self, word: usize) -> Value {
+    pub fn fixed(&mut self, word: usize) -> Value {
         let flags = MemFlagsData::trusted().with_readonly().with_can_move();
         self.code.ins().load(types::I64, flags, self.words, 8 * word as i32)
     }
@@ -96,15 +98,11 @@ impl<'a> Emitter<'a> {
         }
         let address = self.address(self.game, &at, &[]);
         let cell = self.load_cell(address);
-        self.leave_if(IntCC::UnsignedGreaterThan, cell, OPEN.into(), next);
-        self.evaluate()?;
-        self.code.switch_to_block(self.finish);
-        let (cell, flags) = (self.code.use_var(self.result), MemFlagsData::trusted());
-        match self.setting.width {
-            1 => self.code.ins().istore8(flags, cell, address, 0),
-            2 => self.code.ins().istore16(flags, cell, address, 0),
-            _ => self.code.ins().istore32(flags, cell, address, 0),
-        };
+        let conditions: Vec<&Expr> = game.forbidden.iter().map(|(condition, _)| condition).collect();
+        match self.origin {
+            Some(origin) => self.test_claim(origin, &conditions, cell)?,
+            None => self.fill_cell(address, cell, next)?,
+        }
         self.continue_in(next);
         let end = self.fixed(word::END);
         let is_last = self.code.ins().icmp(IntCC::Equal, at[last], end);
@@ -114,6 +112,19 @@ impl<'a> Emitter<'a> {
         self.returns(cursor, last);
         self.code.seal_all_blocks();
         Some(self.code)
+    }
+
+    fn fill_cell(&mut self, address: Value, cell: Value, next: Block) -> Option<()> {
+        self.leave_if(IntCC::UnsignedGreaterThan, cell, OPEN.into(), next);
+        self.evaluate()?;
+        self.code.switch_to_block(self.finish);
+        let (cell, flags) = (self.code.use_var(self.result), MemFlagsData::trusted());
+        match self.setting.width {
+            1 => self.code.ins().istore8(flags, cell, address, 0),
+            2 => self.code.ins().istore16(flags, cell, address, 0),
+            _ => self.code.ins().istore32(flags, cell, address, 0),
+        };
+        Some(())
     }
 
     fn returns(&mut self, cursor: Variable, last: usize) {
@@ -310,7 +321,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The axes that are `changed` are added last, so that the rest can move out of loops.
-    fn address(&mut self, game: usize, at: &[Value], changed: &[usize]) -> Value {
+    pub fn address(&mut self, game: usize, at: &[Value], changed: &[usize]) -> Value {
         let mut strides = vec![self.constant(self.setting.width as i64); at.len()];
         for axis in (1..at.len()).rev() {
             let extent = self.fixed(word::extent(game, axis));
@@ -324,7 +335,7 @@ impl<'a> Emitter<'a> {
         })
     }
 
-    fn load_cell(&mut self, address: Value) -> Value {
+    pub fn load_cell(&mut self, address: Value) -> Value {
         let flags = MemFlagsData::trusted();
         match self.setting.width {
             1 => self.code.ins().uload8(types::I64, flags, address, 0),

@@ -233,3 +233,6 @@ impl Cycles {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

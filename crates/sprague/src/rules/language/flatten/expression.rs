@@ -173,7 +173,11 @@ impl Flattener<'_> {
                 let (arguments, body) = (self.partials(arguments)?, &self.program.functions[*function].body);
                 self.in_frame(arguments, |this| this.partial(body))
             }
-            Expr::Probe(..) => None,
+            Expr::Probe(probe, arguments, span) => {
+                let each = |value: Partial| value.clone().number().map(|n| vec![n]).or_else(|| value.numbers());
+                let numbers = self.partials(arguments)?.into_iter().map(each).collect::<Option<Vec<_>>>()?.concat();
+                (numbers.is_empty() == arguments.is_empty()).then(|| Partial::Whole(Expr::Probe(*probe, numbers, *span)))
+            }
         }
     }
 

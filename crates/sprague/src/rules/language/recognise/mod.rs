@@ -32,3 +32,6 @@ fn lone_option(rule: &Rule) -> Option<&[Expr]> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests;

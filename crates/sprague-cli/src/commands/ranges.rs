@@ -1,0 +1,164 @@
+//! `table`, `losing` and `check`: the commands about every position in a range.
+
+use std::ops::RangeInclusive;
+
+use clap::Args;
+use itertools::Itertools;
+use sprague::{AnyGame, Bounds, Error, Game, Natural, Result, TableEntry};
+
+use super::{GameArgument, Verdict};
+use crate::flags::{count, natural};
+use crate::formats::{csv, npy};
+use crate::output::{Format, Output};
+use crate::picture::table::TablePicture;
+use crate::session::Session;
+
+/// How `.npy` marks a position that is not decided.
+const UNDECIDED: i64 = -4;
+
+#[derive(Args)]
+struct RangeArguments {
+    #[command(flatten)]
+    game: GameArgument,
+    /// The greatest value of every coordinate
+    #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
+    to: Natural,
+    /// The least value of every coordinate
+    #[arg(long, value_name = "M", default_value = "0", value_parser = natural, allow_negative_numbers = true)]
+    from: Natural,
+    /// How many heaps, in a game that allows any number or in a sum of heaps
+    #[arg(long, value_name = "K", value_parser = count)]
+    heaps: Option<u64>,
+    /// Take ascending tuples only
+    #[arg(long)]
+    sorted: bool,
+    /// Give one coordinate its own value or range, as in z=3 or y=1..5; may be repeated
+    #[arg(long, value_name = "NAME=RANGE", value_parser = slice)]
+    slice: Vec<(String, RangeInclusive<Natural>)>,
+}
+
+fn slice(text: &str) -> Result<(String, RangeInclusive<Natural>), String> {
+    let text = text.replace('…', "..").replace("...", "..");
+    let (name, range) = text.split_once('=').ok_or("write it as in z=3 or y=1..5")?;
+    let (first, last) = range.split_once("..").unwrap_or((range, range));
+    Ok((name.trim().to_owned(), natural(first)?..=natural(last)?))
+}
+
+impl RangeArguments {
+    fn read(&self, session: &Session) -> Result<(AnyGame, Bounds)> {
+        let mut bounds = Bounds::up_to(self.to.clone());
+        (bounds.from, bounds.sorted, bounds.slices) = (self.from.clone(), self.sorted, self.slice.clone());
+        bounds.heaps = self.heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
+        Ok((session.game(&self.game.text)?, bounds))
+    }
+}
+
+/// The values of every position in a range, as text, data or a picture
+#[derive(Args)]
+pub struct Table {
+    #[command(flatten)]
+    range: RangeArguments,
+    /// Give the outcomes (P, N or D) in place of the values
+    #[arg(long)]
+    outcomes: bool,
+}
+
+impl Table {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        let ((game, bounds), output) = (self.range.read(session)?, &session.output);
+        let format = output.choose(&[Format::Csv, Format::Npy, Format::Png, Format::Svg])?;
+        let compute = if self.outcomes { sprague::outcomes } else { sprague::table };
+        let table = compute(&game, &bounds, &session.options)?;
+        match format {
+            Format::Csv => write_csv(output, &table)?,
+            Format::Npy => write_npy(output, &table)?,
+            Format::Png | Format::Svg => output.picture(&TablePicture::new(&game.name(), &table, format == Format::Svg))?,
+            _ => output.report(&table)?,
+        }
+        Verdict::unless_stopped(table.stopped)
+    }
+}
+
+/// One row for each legal position.
+fn write_csv(output: &Output, table: &sprague::Table) -> Result<()> {
+    let (names, ranges): (Vec<_>, Vec<_>) = table.coordinates().into_iter().unzip();
+    let header = names.into_iter().chain([if table.has_outcomes() { "outcome" } else { "grundy" }]);
+    let entries = ranges.into_iter().multi_cartesian_product().zip(table.entries());
+    let rows = entries.filter(|(_, entry)| *entry != TableEntry::Illegal);
+    let rows = rows.map(|(at, entry)| at.into_iter().map(|number| number.to_string()).chain([table.text(&entry)]));
+    output.write(|out| csv::write(out, header, rows))
+}
+
+fn write_npy(output: &Output, table: &sprague::Table) -> Result<()> {
+    let shape = table.coordinates().into_iter().map(|(_, range)| range.count()).collect_vec();
+    let integer = |entry: TableEntry| match entry {
+        TableEntry::Undecided => Ok(UNDECIDED),
+        _ => npy::integer(entry.value()),
+    };
+    let mut failure: Option<Error> = None;
+    let written = output.write(|out| {
+        let written = table.entries().map(integer).process_results(|integers| npy::write(out, &shape, integers));
+        written.unwrap_or_else(|error| Err(std::io::Error::other(failure.insert(error).clone())))
+    });
+    failure.map_or(written, Err)
+}
+
+/// The positions in a range that the player to move loses
+#[derive(Args)]
+pub struct Losing {
+    #[command(flatten)]
+    range: RangeArguments,
+    /// Count them without listing them
+    #[arg(long)]
+    count: bool,
+}
+
+impl Losing {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        let ((game, bounds), output) = (self.range.read(session)?, &session.output);
+        let listed = [Format::Csv, Format::Bfile, Format::Png, Format::Svg];
+        let format = output.choose(if self.count { &[] } else { &listed })?;
+        if let Format::Png | Format::Svg = format {
+            let table = sprague::outcomes(&game, &bounds, &session.options)?;
+            output.picture(&TablePicture::new(&game.name(), &table, format == Format::Svg))?;
+            return Verdict::unless_stopped(table.stopped);
+        }
+        let find = if self.count { sprague::count_losing } else { sprague::losing };
+        let report = find(&game, &bounds, &session.options)?;
+        let positions = report.positions.iter().flatten();
+        match format {
+            Format::Csv => {
+                let rows = positions.map(|numbers| numbers.iter().map(Natural::to_string));
+                output.write(|out| csv::write(out, report.coordinates(), rows))?;
+            }
+            Format::Bfile => output.write(|out| {
+                (1..).zip(positions.flatten()).try_for_each(|(rank, number): (u64, _)| writeln!(out, "{rank} {number}"))
+            })?,
+            _ => output.report(&report)?,
+        }
+        Verdict::unless_stopped(report.stopped)
+    }
+}
+
+/// Test a formula on every position in a range, and find the least counterexample
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    range: RangeArguments,
+    /// A condition on the coordinates, P, N, D and grundy, as in 'P == (abs(x - y) <= 1)'
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    claim: String,
+}
+
+impl Check {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        let (game, bounds) = self.range.read(session)?;
+        session.output.choose(&[])?;
+        let report = sprague::check(&game, &self.claim, &bounds, &session.options)?;
+        session.output.report(&report)?;
+        match report.holds {
+            Some(false) => Ok(Verdict::False),
+            _ => Verdict::unless_stopped(report.stopped),
+        }
+    }
+}
