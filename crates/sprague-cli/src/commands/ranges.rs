@@ -47,7 +47,8 @@ fn slice(text: &str) -> Result<(String, RangeInclusive<Natural>), String> {
 impl RangeArguments {
     fn read(&self, session: &Session) -> Result<(AnyGame, Bounds)> {
         let mut bounds = Bounds::up_to(self.to.clone());
-        (bounds.from, bounds.sorted, bounds.slices) = (self.from.clone(), self.sorted, self.slice.clone());
+        (bounds.from, bounds.sorted, bounds.slices) =
+            (self.from.clone(), self.sorted, self.slice.clone());
         bounds.heaps = self.heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
         Ok((session.game(&self.game.text)?, bounds))
     }
@@ -72,7 +73,9 @@ impl Table {
         match format {
             Format::Csv => write_csv(output, &table)?,
             Format::Npy => write_npy(output, &table)?,
-            Format::Png | Format::Svg => output.picture(&TablePicture::new(&game.name(), &table, format == Format::Svg))?,
+            Format::Png | Format::Svg => {
+                output.picture(&TablePicture::new(&game.name(), &table, format == Format::Svg))?
+            }
             _ => output.report(&table)?,
         }
         Verdict::unless_stopped(table.stopped)
@@ -85,7 +88,9 @@ fn write_csv(output: &Output, table: &sprague::Table) -> Result<()> {
     let header = names.into_iter().chain([if table.has_outcomes() { "outcome" } else { "grundy" }]);
     let entries = ranges.into_iter().multi_cartesian_product().zip(table.entries());
     let rows = entries.filter(|(_, entry)| *entry != TableEntry::Illegal);
-    let rows = rows.map(|(at, entry)| at.into_iter().map(|number| number.to_string()).chain([table.text(&entry)]));
+    let rows = rows.map(|(at, entry)| {
+        at.into_iter().map(|number| number.to_string()).chain([table.text(&entry)])
+    });
     output.write(|out| csv::write(out, header, rows))
 }
 
@@ -97,7 +102,10 @@ fn write_npy(output: &Output, table: &sprague::Table) -> Result<()> {
     };
     let mut failure: Option<Error> = None;
     let written = output.write(|out| {
-        let written = table.entries().map(integer).process_results(|integers| npy::write(out, &shape, integers));
+        let written = table
+            .entries()
+            .map(integer)
+            .process_results(|integers| npy::write(out, &shape, integers));
         written.unwrap_or_else(|error| Err(std::io::Error::other(failure.insert(error).clone())))
     });
     failure.map_or(written, Err)
@@ -132,7 +140,9 @@ impl Losing {
                 output.write(|out| csv::write(out, report.coordinates(), rows))?;
             }
             Format::Bfile => output.write(|out| {
-                (1..).zip(positions.flatten()).try_for_each(|(rank, number): (u64, _)| writeln!(out, "{rank} {number}"))
+                (1..)
+                    .zip(positions.flatten())
+                    .try_for_each(|(rank, number): (u64, _)| writeln!(out, "{rank} {number}"))
             })?,
             _ => output.report(&report)?,
         }

@@ -15,7 +15,8 @@ const MOST_PANELS: u64 = 16;
 /// The most blocks across the picture; an SVG has an element for each.
 const MOST_BLOCKS: (u64, u64) = (840, 240);
 /// Colours for values above zero, between which the rest are mixed. Zero is black.
-const RAMP: [(f64, f64, f64); 4] = [(70., 90., 190.), (40., 170., 160.), (150., 210., 80.), (250., 230., 60.)];
+const RAMP: [(f64, f64, f64); 4] =
+    [(70., 90., 190.), (40., 170., 160.), (150., 210., 80.), (250., 230., 60.)];
 /// With no more values than this, the legend lists each.
 const FEW_VALUES: f64 = 12.0;
 
@@ -61,15 +62,27 @@ fn length(range: &RangeInclusive<u64>) -> u64 {
 impl TablePicture {
     pub fn new(game: &str, table: &Table, is_vector: bool) -> Self {
         let coordinates = table.coordinates();
-        let by_freedom = (0..coordinates.len()).sorted_by_key(|&axis| length(&coordinates[axis].1) == 1).collect_vec();
+        let by_freedom = (0..coordinates.len())
+            .sorted_by_key(|&axis| length(&coordinates[axis].1) == 1)
+            .collect_vec();
         let (shown, sliced) = by_freedom.split_at(by_freedom.len().min(2));
         let slices: u64 = sliced.iter().map(|&axis| length(&coordinates[axis].1)).product();
         let count = slices.min(MOST_PANELS);
-        let axis = |place: usize| shown.get(place).map_or((String::new(), 0..=0), |&axis| (coordinates[axis].0.to_owned(), coordinates[axis].1.clone()));
-        let most = if is_vector { MOST_BLOCKS.1 } else { MOST_BLOCKS.0 } / columns(count as usize) as u64;
+        let axis = |place: usize| {
+            shown.get(place).map_or((String::new(), 0..=0), |&axis| {
+                (coordinates[axis].0.to_owned(), coordinates[axis].1.clone())
+            })
+        };
+        let most =
+            if is_vector { MOST_BLOCKS.1 } else { MOST_BLOCKS.0 } / columns(count as usize) as u64;
         let what = if table.has_outcomes() { "Losing positions" } else { "Grundy values" };
-        let sample = if count < slices { format!(" ({count} of {slices} slices)") } else { String::new() };
-        let play = if table.heading.convention == sprague::Convention::Misere { ", misère play" } else { "" };
+        let sample =
+            if count < slices { format!(" ({count} of {slices} slices)") } else { String::new() };
+        let play = if table.heading.convention == sprague::Convention::Misere {
+            ", misère play"
+        } else {
+            ""
+        };
         let mut picture = Self {
             title: format!("{what} of {game}{play}{sample}"),
             has_outcomes: table.has_outcomes(),
@@ -79,19 +92,26 @@ impl TablePicture {
             largest: 1.0,
         };
         for panel in 0..count {
-            let (mut at, mut rank) = (vec![0; coordinates.len()], panel * (slices - 1) / (count - 1).max(1));
+            let (mut at, mut rank) =
+                (vec![0; coordinates.len()], panel * (slices - 1) / (count - 1).max(1));
             for &axis in sliced.iter().rev() {
                 let range = &coordinates[axis].1;
                 (at[axis], rank) = (range.start() + rank % length(range), rank / length(range));
             }
-            let caption = sliced.iter().sorted().map(|&axis| format!("{} = {}", coordinates[axis].0, at[axis])).join(", ");
+            let caption = sliced
+                .iter()
+                .sorted()
+                .map(|&axis| format!("{} = {}", coordinates[axis].0, at[axis]))
+                .join(", ");
             let blocks = picture.blocks(|point| {
                 shown.iter().zip(point).for_each(|(&axis, value)| at[axis] = value);
                 table.entry(&at)
             });
             picture.panels.push(Panel { caption, blocks });
         }
-        let values = picture.shades().filter_map(|shade| if let Shade::Value(value) = shade { Some(value) } else { None });
+        let values = picture
+            .shades()
+            .filter_map(|shade| if let Shade::Value(value) = shade { Some(value) } else { None });
         Self { largest: values.fold(1.0, f64::max), ..picture }
     }
 
@@ -99,8 +119,13 @@ impl TablePicture {
     fn blocks(&self, mut entry: impl FnMut([u64; 2]) -> TableEntry) -> Vec<Vec<Shade>> {
         let [(_, across), (_, up)] = &self.axes;
         let mut block = |x: u64, y: u64| {
-            let (xs, ys) = (x..=(x + self.steps[0] - 1).min(*across.end()), y..=(y + self.steps[1] - 1).min(*up.end()));
-            let loses = |&(x, y): &(u64, u64)| entry([x, y]).value().is_some_and(|value| value.outcome() == Outcome::P);
+            let (xs, ys) = (
+                x..=(x + self.steps[0] - 1).min(*across.end()),
+                y..=(y + self.steps[1] - 1).min(*up.end()),
+            );
+            let loses = |&(x, y): &(u64, u64)| {
+                entry([x, y]).value().is_some_and(|value| value.outcome() == Outcome::P)
+            };
             let losing = self.has_outcomes.then(|| xs.cartesian_product(ys).find(loses)).flatten();
             shade(&entry(losing.unwrap_or((x, y)).into()))
         };
@@ -138,12 +163,15 @@ impl TablePicture {
         if !panel.caption.is_empty() {
             builder.caption(&panel.caption, (FONT, 15));
         }
-        let (is_alone, margins) = (self.panels.len() == 1, 18 + 9 * ys.end().to_string().len() as u32);
+        let (is_alone, margins) =
+            (self.panels.len() == 1, 18 + 9 * ys.end().to_string().len() as u32);
         let builder = builder.margin(10).x_label_area_size(40).y_label_area_size(margins + 10);
         let mut chart = builder.build_cartesian_2d(-0.5..width - 0.5, -0.5..height - 0.5)?;
-        let label = |first: u64| move |offset: &f64| match offset.fract() == 0.0 {
-            true => (first + *offset as u64).to_string(),
-            false => String::new(),
+        let label = |first: u64| {
+            move |offset: &f64| match offset.fract() == 0.0 {
+                true => (first + *offset as u64).to_string(),
+                false => String::new(),
+            }
         };
         let (ticks, size) = if is_alone { (10, 16) } else { (5, 12) };
         chart
@@ -166,7 +194,10 @@ impl TablePicture {
             let runs = shades.iter().map(|&shade| self.colour(shade)).dedup_with_count();
             chart.draw_series(runs.map(|(count, colour)| {
                 row += count;
-                Rectangle::new([corner(column, row), corner(column + 1, row - count)], colour.filled())
+                Rectangle::new(
+                    [corner(column, row), corner(column + 1, row - count)],
+                    colour.filled(),
+                )
             }))?;
         }
         Ok(())
@@ -174,13 +205,26 @@ impl TablePicture {
 
     fn legend(&self) -> Vec<(Shade, String)> {
         let steps = self.largest.min(FEW_VALUES);
-        let values = (0..steps as u32).map(|step| (1.0 + f64::from(step) * (self.largest - 1.0) / (steps - 1.0).max(1.0)).round());
+        let values = (0..steps as u32).map(|step| {
+            (1.0 + f64::from(step) * (self.largest - 1.0) / (steps - 1.0).max(1.0)).round()
+        });
         let mut keys = match self.has_outcomes {
-            true => vec![(Shade::Value(0.0), "losing (P)".to_owned()), (Shade::Value(1.0), "winning (N)".to_owned())],
-            false => [(Shade::Value(0.0), "0 (losing)".to_owned())].into_iter().chain(values.map(|value| (Shade::Value(value), value.to_string()))).collect(),
+            true => vec![
+                (Shade::Value(0.0), "losing (P)".to_owned()),
+                (Shade::Value(1.0), "winning (N)".to_owned()),
+            ],
+            false => [(Shade::Value(0.0), "0 (losing)".to_owned())]
+                .into_iter()
+                .chain(values.map(|value| (Shade::Value(value), value.to_string())))
+                .collect(),
         };
         let infinite = if self.has_outcomes { "draw (D)" } else { "infinite" };
-        let others = [(Shade::Loony, "loony"), (Shade::Infinite, infinite), (Shade::Illegal, "no position"), (Shade::Undecided, "undecided")];
+        let others = [
+            (Shade::Loony, "loony"),
+            (Shade::Infinite, infinite),
+            (Shade::Illegal, "no position"),
+            (Shade::Undecided, "undecided"),
+        ];
         let present = others.into_iter().filter(|(other, _)| self.shades().contains(other));
         keys.extend(present.map(|(shade, name)| (shade, name.to_owned())));
         keys
@@ -202,7 +246,10 @@ impl Picture for TablePicture {
         let (plots, legend) = canvas.titled(&self.title, (FONT, 24))?.split_horizontally(SIDE);
         let columns = columns(self.panels.len());
         let areas = plots.split_evenly((self.panels.len().div_ceil(columns), columns));
-        self.panels.iter().zip(&areas).try_for_each(|(panel, area)| self.draw_panel(panel, area))?;
+        self.panels
+            .iter()
+            .zip(&areas)
+            .try_for_each(|(panel, area)| self.draw_panel(panel, area))?;
         let style = TextStyle::from((FONT, 16)).pos(Pos::new(HPos::Left, VPos::Center));
         for (top, (shade, name)) in (20..).step_by(26).zip(self.legend()) {
             let key = [(20, top), (44, top + 20)];

@@ -99,9 +99,12 @@ impl Space {
         let count = count_axes(game, bounds.heaps)?;
         let own = game.coordinate_names().filter(|names| names.len() == count);
         let axis = |name| Axis { name, from: bounds.from.clone(), to: bounds.to.clone() };
-        let mut axes = own.unwrap_or_else(|| usual_names(count)).into_iter().map(axis).collect_vec();
+        let mut axes =
+            own.unwrap_or_else(|| usual_names(count)).into_iter().map(axis).collect_vec();
         for (name, range) in &bounds.slices {
-            let is_named = |(index, axis): (usize, &Axis)| *name == axis.name || *name == format!("h[{index}]");
+            let is_named = |(index, axis): (usize, &Axis)| {
+                *name == axis.name || *name == format!("h[{index}]")
+            };
             let Some(index) = axes.iter().enumerate().position(is_named) else {
                 let names = word_list(axes.iter().map(|axis| &axis.name), "and");
                 return Err(Error::input(format!("there is no coordinate `{name}`"))
@@ -110,7 +113,9 @@ impl Space {
             (axes[index].from, axes[index].to) = range.clone().into_inner();
         }
         if let Some(Axis { name, from, to }) = axes.iter().find(|axis| axis.from > axis.to) {
-            return Err(Error::input(format!("the range of {name} is empty: {from} is beyond {to}")));
+            return Err(Error::input(format!(
+                "the range of {name} is empty: {from} is beyond {to}"
+            )));
         }
         Ok(Self { axes, sorted: bounds.sorted, game: game.clone() })
     }
@@ -126,21 +131,29 @@ impl Space {
 
     pub fn region(&self) -> Result<Region> {
         let small = |number: &Natural| {
-            u64::try_from(number).ok().filter(|&small| small <= LARGEST_COORDINATE).ok_or_else(|| {
-                Error::too_large("the range goes beyond 2^62, the limit for a table")
-                    .with_help("lower --to, or `solve` single positions")
-            })
+            u64::try_from(number).ok().filter(|&small| small <= LARGEST_COORDINATE).ok_or_else(
+                || {
+                    Error::too_large("the range goes beyond 2^62, the limit for a table")
+                        .with_help("lower --to, or `solve` single positions")
+                },
+            )
         };
-        let (low, high) = (self.axes.iter().map(|axis| small(&axis.from)), self.axes.iter().map(|axis| small(&axis.to)));
+        let (low, high) = (
+            self.axes.iter().map(|axis| small(&axis.from)),
+            self.axes.iter().map(|axis| small(&axis.to)),
+        );
         Ok(Region { low: low.try_collect()?, high: high.try_collect()? })
     }
 
     /// The parts of the position with these numbers; `None` if the rules forbid it.
     pub fn parts(&self, numbers: &[Natural]) -> Result<Option<Vec<Part>>> {
-        let groups = numbers.chunks(if self.game.shape() == Shape::Heap { 1 } else { numbers.len().max(1) });
+        let groups =
+            numbers.chunks(if self.game.shape() == Shape::Heap { 1 } else { numbers.len().max(1) });
         match groups.map(|group| self.game.position(group)).collect() {
             Ok(parts) => Ok(Some(parts)),
-            Err(error) if error.is_limit() || crate::rules::language::is_fault(&error) => Err(error),
+            Err(error) if error.is_limit() || crate::rules::language::is_fault(&error) => {
+                Err(error)
+            }
             Err(_) => Ok(None),
         }
     }
@@ -167,7 +180,9 @@ impl fmt::Display for Space {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let between = if self.sorted { " <= " } else { ", " };
         let names = match &self.axes[..] {
-            [first, .., last] if self.axes.len() > 6 => format!("{}{between}...{between}{}", first.name, last.name),
+            [first, .., last] if self.axes.len() > 6 => {
+                format!("{}{between}...{between}{}", first.name, last.name)
+            }
             axes => axes.iter().map(|axis| &axis.name).join(between),
         };
         if self.is_cube() {

@@ -62,21 +62,32 @@ pub struct CheckReport {
 /// assert_eq!(report.counterexample, Some(vec![2u8.into()]));
 /// # Ok::<(), sprague::Error>(())
 /// ```
-pub fn check(game: &AnyGame, claim: &str, bounds: &Bounds, options: &Options) -> Result<CheckReport> {
+pub fn check(
+    game: &AnyGame,
+    claim: &str,
+    bounds: &Bounds,
+    options: &Options,
+) -> Result<CheckReport> {
     let space = Space::new(game, bounds)?;
     let variables = variables(&space);
     let claim = read_claim(claim, &variables)?;
-    let needs_values = claim.expr().any(&mut |expr| matches!(expr, Expr::Probe(Probes::GRUNDY, ..)));
+    let needs_values =
+        claim.expr().any(&mut |expr| matches!(expr, Expr::Probe(Probes::GRUNDY, ..)));
     let mode = Mode { convention: options.convention, outcomes_only: !needs_values };
     let (planner, trail) = (Planner::new(options), Trail::default());
     let mut checker = Checker { space: &space, claim: &claim, variables, mode, planner, trail };
     let found = checker.in_stages(&space.region()?)?;
     let basis = checker.trail.conclude(()).basis;
-    let (counterexample, value) = found.failure.map(|(_, at, value)| Ok((naturals(&at), value?))).transpose()?.unzip();
+    let (counterexample, value) =
+        found.failure.map(|(_, at, value)| Ok((naturals(&at), value?))).transpose()?.unzip();
     Ok(CheckReport {
         heading: Heading::of_game(game, options),
         claim: claim.to_string(),
-        holds: if counterexample.is_some() { Some(false) } else { (found.undecided == 0).then_some(true) },
+        holds: if counterexample.is_some() {
+            Some(false)
+        } else {
+            (found.undecided == 0).then_some(true)
+        },
         stopped: undecided(found.undecided).filter(|_| counterexample.is_none()),
         counterexample,
         outcome: value.as_ref().map(Value::outcome),
@@ -96,9 +107,13 @@ struct Variable {
 
 fn variables(space: &Space) -> Vec<Variable> {
     let count = space.axes.len();
-    let number = |(axis, name): (usize, String)| Variable { name, axes: axis..axis + 1, is_list: false };
-    let mut own = space.axes.iter().map(|axis| axis.name.clone()).enumerate().map(number).collect_vec();
-    if let Some(rules) = space.game.rules::<RuleGame>().filter(|_| space.game.shape() == Shape::AnyLength) {
+    let number =
+        |(axis, name): (usize, String)| Variable { name, axes: axis..axis + 1, is_list: false };
+    let mut own =
+        space.axes.iter().map(|axis| axis.name.clone()).enumerate().map(number).collect_vec();
+    if let Some(rules) =
+        space.game.rules::<RuleGame>().filter(|_| space.game.shape() == Shape::AnyLength)
+    {
         let (given, mut start) = (rules.main().given(), 0);
         let named = given.iter().map(|(name, kind)| {
             let (is_list, first) = (*kind == Kind::Heaps, start);
@@ -109,15 +124,18 @@ fn variables(space: &Space) -> Vec<Variable> {
     }
     let is_free = |name: &str| own.iter().all(|variable| variable.name != name);
     let usual = Some(usual_names(count)).filter(|names| names.iter().all(|name| is_free(name)));
-    let all = is_free("h").then(|| Variable { name: "h".to_owned(), axes: 0..count, is_list: true });
+    let all =
+        is_free("h").then(|| Variable { name: "h".to_owned(), axes: 0..count, is_list: true });
     own.extend(usual.into_iter().flatten().enumerate().map(number).chain(all));
     own.retain(|variable| !variable.name.contains('['));
     own
 }
 
 fn read_claim(text: &str, variables: &[Variable]) -> Result<Expression> {
-    let of_type = |variable: &Variable| if variable.is_list { Type::Number.list() } else { Type::Number };
-    let variables = variables.iter().map(|variable| (variable.name.as_str(), of_type(variable))).collect_vec();
+    let of_type =
+        |variable: &Variable| if variable.is_list { Type::Number.list() } else { Type::Number };
+    let variables =
+        variables.iter().map(|variable| (variable.name.as_str(), of_type(variable))).collect_vec();
     let claim = Expression::parse_with("the claim", text, &variables, &Probes::ALL)?;
     if *claim.of_type() != Type::Truth {
         let error = Error::input(format!("the claim is {}, not a condition", claim.of_type()));
@@ -156,42 +174,66 @@ impl Checker<'_> {
             Region { low: whole.low.clone(), high: high.collect() }
         };
         let mut sides = vec![whole.extents().into_iter().max().unwrap_or(1) - 1];
-        for side in std::iter::successors(Some(sides[0]), |side| side.checked_sub(1).map(|less| less - less / 4)) {
+        for side in std::iter::successors(Some(sides[0]), |side| {
+            side.checked_sub(1).map(|less| less - less / 4)
+        }) {
             let larger = corner(sides[sides.len() - 1]).count();
-            sides.extend((larger > FIRST_STAGE && corner(side).count() <= larger / STAGE_RATIO).then_some(side));
+            sides.extend(
+                (larger > FIRST_STAGE && corner(side).count() <= larger / STAGE_RATIO)
+                    .then_some(side),
+            );
         }
         let (mut found, mut held) = (Findings::default(), None);
         for side in sides.into_iter().rev() {
-            found = self.scan(&corner(side)).map_err(|error| match held.filter(|_| error.is_limit()) {
-                Some(most) => error.context(format_args!("the claim holds for coordinates up to {most}, but")),
-                None => error,
+            found = self.scan(&corner(side)).map_err(|error| {
+                match held.filter(|_| error.is_limit()) {
+                    Some(most) => error
+                        .context(format_args!("the claim holds for coordinates up to {most}, but")),
+                    None => error,
+                }
             })?;
             // Whatever lies outside the corner has a greater total.
-            if found.failure.as_ref().is_some_and(|(sum, ..)| *sum <= total(&whole.low) + u128::from(side)) {
+            if found
+                .failure
+                .as_ref()
+                .is_some_and(|(sum, ..)| *sum <= total(&whole.low) + u128::from(side))
+            {
                 break;
             }
-            held = corner(side).high.into_iter().max().filter(|_| found.failure.is_none() && found.undecided == 0);
+            held = corner(side)
+                .high
+                .into_iter()
+                .max()
+                .filter(|_| found.failure.is_none() && found.undecided == 0);
         }
         Ok(found)
     }
 
     fn scan(&mut self, region: &Region) -> Result<Findings> {
         let mut sheet = self.trail.take(fill(self.space, region, self.mode, &mut self.planner)?);
-        let coordinates = self.variables.iter().map(|variable| (variable.axes.clone(), variable.is_list));
-        let flat = (region.count() > FIRST_STAGE).then(|| self.claim.flattened(coordinates, region.low.len())).flatten();
+        let coordinates =
+            self.variables.iter().map(|variable| (variable.axes.clone(), variable.is_list));
+        let flat = (region.count() > FIRST_STAGE)
+            .then(|| self.claim.flattened(coordinates, region.low.len()))
+            .flatten();
         let mut scanner = flat.and_then(|claim| ClaimScanner::new(&claim, &sheet));
-        let (mut found, mut pace) = (Findings::default(), Pace::new(self.planner.budget(), region.count()));
+        let (mut found, mut pace) =
+            (Findings::default(), Pace::new(self.planner.budget(), region.count()));
         let (mut at, last) = (region.low.clone(), region.low.len() - 1);
         loop {
-            let (mut next, mut end) = self.space.row(&at[..last], region.low[last], region.high[last]).into_inner();
+            let (mut next, mut end) =
+                self.space.row(&at[..last], region.low[last], region.high[last]).into_inner();
             // Later positions matter only if their total is less.
-            let is_less = |found: &Findings, at: &[u64]| found.failure.as_ref().is_none_or(|(sum, ..)| total(at) < *sum);
+            let is_less = |found: &Findings, at: &[u64]| {
+                found.failure.as_ref().is_none_or(|(sum, ..)| total(at) < *sum)
+            };
             at[last] = next;
             while next <= end && is_less(&found, &at) {
                 if let Some((sum, ..)) = &found.failure {
                     end = end.min((*sum - 1 - total(&at[..last])) as u64);
                 }
-                let held = scanner.as_mut().map_or(0, |scanner| scanner.count_true(&mut sheet, &at, end));
+                let held =
+                    scanner.as_mut().map_or(0, |scanner| scanner.count_true(&mut sheet, &at, end));
                 (found.checked, at[last]) = (found.checked + held, next + held);
                 if at[last] <= end {
                     self.test(&at, &sheet, &mut found)?;
@@ -220,10 +262,11 @@ impl Checker<'_> {
             numbers => Datum::of(numbers[0]),
         });
         let (values, budget) = (values.collect_vec(), self.planner.budget().clone());
-        let verdict = self.claim.evaluate_with(&values, &budget, |probe, arguments| match arguments {
-            [] => Ok(Probes::answer(probe, &value)),
-            _ => Ok(Probes::answer(probe, &self.other(arguments, sheet)?)),
-        });
+        let verdict =
+            self.claim.evaluate_with(&values, &budget, |probe, arguments| match arguments {
+                [] => Ok(Probes::answer(probe, &value)),
+                _ => Ok(Probes::answer(probe, &self.other(arguments, sheet)?)),
+            });
         let failure = match verdict {
             Ok(truth) if truth.is_true() => {
                 found.checked += 1;
@@ -231,7 +274,9 @@ impl Checker<'_> {
             }
             Ok(_) => Ok(value),
             Err(error) if error.is_limit() => return Err(error),
-            Err(error) => Err(error.context(format_args!("at the position {}", write_position(at)))),
+            Err(error) => {
+                Err(error.context(format_args!("at the position {}", write_position(at))))
+            }
         };
         found.failure = Some((total(at), at.to_vec(), failure));
         Ok(())
@@ -240,14 +285,23 @@ impl Checker<'_> {
     /// The value of another position that the claim names.
     fn other(&mut self, arguments: &[Datum], sheet: &Sheet) -> Result<Value> {
         let given = arguments.iter().flat_map(Datum::items).collect_vec();
-        let index = given.iter().map(|number| number.small()).collect::<Option<Vec<u64>>>().and_then(|at| sheet.index(&at));
+        let index = given
+            .iter()
+            .map(|number| number.small())
+            .collect::<Option<Vec<u64>>>()
+            .and_then(|at| sheet.index(&at));
         if let Some(TableEntry::Value(value)) = index.map(|index| sheet.entry(index)) {
             return Ok(value);
         }
         let numbers = arguments.iter().map(Datum::naturals).collect::<Option<Vec<_>>>();
-        let Some(parts) = numbers.map(|numbers| self.space.parts(&numbers.concat())).transpose()?.flatten() else {
-            return Err(Error::input(format!("{} is not a position of the game", write_position(&given)))
-                .with_help("guard the claim, as in `n >= 2 implies grundy == grundy(n - 2)`"));
+        let Some(parts) =
+            numbers.map(|numbers| self.space.parts(&numbers.concat())).transpose()?.flatten()
+        else {
+            return Err(Error::input(format!(
+                "{} is not a position of the game",
+                write_position(&given)
+            ))
+            .with_help("guard the claim, as in `n >= 2 implies grundy == grundy(n - 2)`"));
         };
         let mut trail = Trail::default();
         let found = entry(&parts, self.mode, &mut self.planner, &mut trail)?;
@@ -264,7 +318,11 @@ impl fmt::Display for CheckReport {
         match (&self.counterexample, self.holds) {
             (Some(numbers), _) => {
                 let names = write_position(&space.axes.iter().map(|axis| &axis.name).collect_vec());
-                writeln!(f, "False. The least counterexample is {names} = {}.", write_position(numbers))?;
+                writeln!(
+                    f,
+                    "False. The least counterexample is {names} = {}.",
+                    write_position(numbers)
+                )?;
                 match (&self.grundy, self.outcome) {
                     (Some(value), _) => writeln!(f, "Its value is {value}.")?,
                     (_, Some(Outcome::P)) => writeln!(f, "The player to move loses it.")?,
@@ -272,8 +330,13 @@ impl fmt::Display for CheckReport {
                     _ => writeln!(f, "It is a draw.")?,
                 }
             }
-            (None, Some(_)) => writeln!(f, "It holds for all {checked} positions with {space}. No others were checked.")?,
-            (None, None) => writeln!(f, "It holds for the {checked} decided positions with {space}.")?,
+            (None, Some(_)) => writeln!(
+                f,
+                "It holds for all {checked} positions with {space}. No others were checked."
+            )?,
+            (None, None) => {
+                writeln!(f, "It holds for the {checked} decided positions with {space}.")?
+            }
         }
         writeln!(f, "Basis: {}", self.basis)
     }

@@ -15,7 +15,9 @@ use crate::engine::table::{Mode, Region, Sheet, TableEntry};
 use crate::game::Oracle;
 use crate::value::bits::span;
 use crate::value::{Known, Period, Trail, json};
-use crate::{AnyGame, Basis, Budget, Convention, Error, Game, Natural, Options, Outcome, Result, Shape};
+use crate::{
+    AnyGame, Basis, Budget, Convention, Error, Game, Natural, Options, Outcome, Result, Shape,
+};
 
 /// A period is sought for a range that goes beyond this heap.
 const LONGEST_TABLE: u64 = 1 << 24;
@@ -67,11 +69,17 @@ impl Serialize for Numbers<'_> {
     }
 }
 
-fn serialize_positions<S: Serializer>(positions: &Option<Vec<Vec<Natural>>>, serializer: S) -> Result<S::Ok, S::Error> {
+fn serialize_positions<S: Serializer>(
+    positions: &Option<Vec<Vec<Natural>>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(positions.iter().flatten().map(|numbers| Numbers(numbers)))
 }
 
-pub(super) fn serialize_position<S: Serializer>(position: &Option<Vec<Natural>>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn serialize_position<S: Serializer>(
+    position: &Option<Vec<Natural>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     position.as_deref().map(Numbers).serialize(serializer)
 }
 
@@ -86,7 +94,12 @@ pub fn count_losing(game: &AnyGame, bounds: &Bounds, options: &Options) -> Resul
     find(game, bounds, None, options)
 }
 
-fn find(game: &AnyGame, bounds: &Bounds, positions: Option<Vec<Vec<Natural>>>, options: &Options) -> Result<LosingReport> {
+fn find(
+    game: &AnyGame,
+    bounds: &Bounds,
+    positions: Option<Vec<Vec<Natural>>>,
+    options: &Options,
+) -> Result<LosingReport> {
     let mut report = LosingReport {
         heading: Heading::of_game(game, options),
         space: Space::new(game, bounds)?,
@@ -101,22 +114,39 @@ fn find(game: &AnyGame, bounds: &Bounds, positions: Option<Vec<Vec<Natural>>>, o
         stopped: None,
     };
     let (mut planner, mut trail) = (Planner::new(options), Trail::default());
-    let values_add = game.shape() == Shape::Heap && options.convention == Convention::Normal && report.space.is_cube();
+    let values_add = game.shape() == Shape::Heap
+        && options.convention == Convention::Normal
+        && report.space.is_cube();
     let is_found = values_add
-        && (report.by_period(&mut planner, &mut trail)? || report.by_histogram(&mut planner, &mut trail)?);
+        && (report.by_period(&mut planner, &mut trail)?
+            || report.by_histogram(&mut planner, &mut trail)?);
     if !is_found {
         let region = report.space.region()?;
-        let sheet = trail.take(fill(&report.space, &region, Mode::outcomes(options.convention), &mut planner)?);
+        let sheet = trail.take(fill(
+            &report.space,
+            &region,
+            Mode::outcomes(options.convention),
+            &mut planner,
+        )?);
         report.scan(&sheet, &region, &options.budget)?;
     }
     let found = trail.conclude(());
-    Ok(LosingReport { method: found.method.into_owned(), basis: found.basis, stopped: undecided(report.undecided), ..report })
+    Ok(LosingReport {
+        method: found.method.into_owned(),
+        basis: found.basis,
+        stopped: undecided(report.undecided),
+        ..report
+    })
 }
 
 fn check_list(count: &Natural, numbers: usize, budget: &Budget) -> Result<()> {
-    let bytes = u128::try_from(count).unwrap_or(u128::MAX).saturating_mul(BYTES_PER_NUMBER * numbers as u128);
+    let bytes = u128::try_from(count)
+        .unwrap_or(u128::MAX)
+        .saturating_mul(BYTES_PER_NUMBER * numbers as u128);
     let checked = budget.check_memory(bytes, "the list of positions");
-    checked.map_err(|error| error.with_help("ask for the --count alone, or allow more with --memory SIZE"))
+    checked.map_err(|error| {
+        error.with_help("ask for the --count alone, or allow more with --memory SIZE")
+    })
 }
 
 impl LosingReport {
@@ -127,10 +157,13 @@ impl LosingReport {
 
     /// Takes the counts from the tally of single heaps of each value.
     fn count_sums(&mut self, by_value: Vec<Tally>, budget: &Budget) -> Result<()> {
-        let (losing, all) = losing_sums(by_value, self.space.axes.len(), self.space.sorted, budget)?;
+        let (losing, all) =
+            losing_sums(by_value, self.space.axes.len(), self.space.sorted, budget)?;
         self.winning = (all - &losing.count).unsigned_abs();
         (self.count, self.total) = (losing.count.unsigned_abs(), losing.total.unsigned_abs());
-        self.positions.as_ref().map_or(Ok(()), |_| check_list(&self.count, self.space.axes.len(), budget))
+        self.positions
+            .as_ref()
+            .map_or(Ok(()), |_| check_list(&self.count, self.space.axes.len(), budget))
     }
 
     fn by_period(&mut self, planner: &mut Planner, trail: &mut Trail) -> Result<bool> {
@@ -138,7 +171,9 @@ impl LosingReport {
         if to <= LONGEST_TABLE.into() || is_sum && self.positions.is_some() {
             return Ok(false);
         }
-        let Some(known) = planner.period(&self.space.game)?.filter(|known| !is_sum || known.answer.saltus == 0) else {
+        let Some(known) =
+            planner.period(&self.space.game)?.filter(|known| !is_sum || known.answer.saltus == 0)
+        else {
             return Ok(false);
         };
         let Period { start, length, .. } = known.answer;
@@ -148,7 +183,10 @@ impl LosingReport {
         let period = trail.take(known);
         let (mut by_value, mut losing) = (vec![Tally::default(); 2], Vec::new());
         for (heap, value) in (0..).zip(values) {
-            let (heaps, value) = (Progression::of(heap, &period, &from, &to), if is_sum { value } else { value.min(1) });
+            let (heaps, value) = (
+                Progression::of(heap, &period, &from, &to),
+                if is_sum { value } else { value.min(1) },
+            );
             by_value.resize(by_value.len().max(value as usize + 1), Tally::default());
             by_value[value as usize].add(&heaps.tally());
             losing.extend((value == 0).then_some(heaps));
@@ -159,7 +197,9 @@ impl LosingReport {
         }
         if let Some(positions) = &mut self.positions {
             for Progression { first, step, count } in losing {
-                positions.extend(span(Natural::ONE, count).map(|term| vec![&first + (term - 1u8) * step]));
+                positions.extend(
+                    span(Natural::ONE, count).map(|term| vec![&first + (term - 1u8) * step]),
+                );
             }
             positions.sort();
         }
@@ -187,7 +227,8 @@ impl LosingReport {
         }
         self.count_sums(by_value, budget)?;
         if self.positions.is_some() {
-            self.positions = Some(list_sums(&self.space, &region, |heap| sheet.small(index(heap)), budget)?);
+            self.positions =
+                Some(list_sums(&self.space, &region, |heap| sheet.small(index(heap)), budget)?);
         }
         trail.take(known);
         trail.take(Known::computed((), "sums counted from how often each value occurs"));
@@ -206,7 +247,8 @@ impl LosingReport {
                     winning += 1;
                 } else if self.note(sheet.entry(index), &mut winning) {
                     at[last] = end;
-                    (count, total) = (count + 1, total + at.iter().map(|&n| u128::from(n)).sum::<u128>());
+                    (count, total) =
+                        (count + 1, total + at.iter().map(|&n| u128::from(n)).sum::<u128>());
                     if let Some(positions) = &mut self.positions {
                         check_list(&count.into(), at.len(), budget)?;
                         positions.push(naturals(&at));
@@ -234,15 +276,25 @@ impl LosingReport {
 }
 
 /// The last heap of a losing sum has the value of the others together.
-fn list_sums(space: &Space, region: &Region, value: impl Fn(u64) -> Option<u32>, budget: &Budget) -> Result<Vec<Vec<Natural>>> {
+fn list_sums(
+    space: &Space,
+    region: &Region,
+    value: impl Fn(u64) -> Option<u32>,
+    budget: &Budget,
+) -> Result<Vec<Vec<Natural>>> {
     let (low, high, last) = (region.low[0], region.high[0], region.low.len() - 1);
-    let by_value = itertools::Itertools::into_group_map((low..=high).filter_map(|heap| Some((value(heap)?, heap))));
+    let by_value = itertools::Itertools::into_group_map(
+        (low..=high).filter_map(|heap| Some((value(heap)?, heap))),
+    );
     let (mut start, mut positions) = (region.low[..last].to_vec(), Vec::new());
     for turn in 0u64.. {
         let sum = start.iter().try_fold(0, |sum, &heap| Some(sum ^ value(heap)?));
         let allowed = space.row(&start, low, high);
         let ends = sum.and_then(|sum| by_value.get(&sum)).into_iter().flatten();
-        positions.extend(ends.filter(|end| allowed.contains(end)).map(|&end| naturals(&[&start[..], &[end]].concat())));
+        positions.extend(
+            ends.filter(|end| allowed.contains(end))
+                .map(|&end| naturals(&[&start[..], &[end]].concat())),
+        );
         if turn % 1024 == 0 {
             budget.check()?;
         }

@@ -27,7 +27,8 @@ impl Progression {
     /// The heaps from `from` to `to` that `heap` stands for, being below the end of the first period.
     pub fn of(heap: u64, period: &Period, from: &Natural, to: &Natural) -> Self {
         let (heap_wide, step) = (Natural::from(heap), period.length);
-        let skipped = if *from > heap_wide { (from - heap + step - 1u8) / step } else { Natural::ZERO };
+        let skipped =
+            if *from > heap_wide { (from - heap + step - 1u8) / step } else { Natural::ZERO };
         let first = heap_wide.clone() + skipped * step;
         let count = match heap >= period.start && period.saltus == 0 {
             _ if first > *to => Natural::ZERO,
@@ -69,7 +70,12 @@ fn all_sums(signed: &Tally, plain: &Tally, heaps: usize, sorted: bool) -> Tally 
 }
 
 /// The losing sums, and the number of all sums, given the tally of the heaps of each value.
-pub(super) fn losing_sums(mut by_value: Vec<Tally>, heaps: usize, sorted: bool, budget: &Budget) -> Result<(Tally, IBig)> {
+pub(super) fn losing_sums(
+    mut by_value: Vec<Tally>,
+    heaps: usize,
+    sorted: bool,
+    budget: &Budget,
+) -> Result<(Tally, IBig)> {
     by_value.resize(by_value.len().next_power_of_two(), Tally::default());
     for half in (0..by_value.len().ilog2()).map(|bit| 1 << bit) {
         budget.check()?;
@@ -86,6 +92,7 @@ pub(super) fn losing_sums(mut by_value: Vec<Tally>, heaps: usize, sorted: bool, 
         budget.check()?;
         losing.add(&all_sums(signed, plain, heaps, sorted));
     }
-    let losing = Tally { count: losing.count / by_value.len(), total: losing.total / by_value.len() };
+    let losing =
+        Tally { count: losing.count / by_value.len(), total: losing.total / by_value.len() };
     Ok((losing, all_sums(plain, plain, heaps, sorted).count))
 }

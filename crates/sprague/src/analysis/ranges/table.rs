@@ -64,16 +64,24 @@ pub fn outcomes(game: &AnyGame, bounds: &Bounds, options: &Options) -> Result<Ta
 }
 
 impl Table {
-    fn new(game: &AnyGame, bounds: &Bounds, outcomes_only: bool, options: &Options) -> Result<Self> {
+    fn new(
+        game: &AnyGame,
+        bounds: &Bounds,
+        outcomes_only: bool,
+        options: &Options,
+    ) -> Result<Self> {
         let space = Space::new(game, bounds)?;
-        let (region, mode) = (space.region()?, Mode { convention: options.convention, outcomes_only });
+        let (region, mode) =
+            (space.region()?, Mode { convention: options.convention, outcomes_only });
         let mut planner = Planner::new(options);
         let found = fill(&space, &region, mode, &mut planner)?;
         let entries = Entries { sheet: found.answer, region, outcomes_only, sorted: space.sorted };
         let (heading, method) = (Heading::of_game(game, options), found.method.into_owned());
         let mut table = Self { heading, space, entries, method, basis: found.basis, stopped: None };
         if crate::game::Oracle::cycles(&mut planner).is_used() {
-            table.stopped = undecided(table.entries().filter(|entry| *entry == TableEntry::Undecided).count() as u64);
+            table.stopped = undecided(
+                table.entries().filter(|entry| *entry == TableEntry::Undecided).count() as u64,
+            );
         }
         Ok(table)
     }
@@ -117,12 +125,16 @@ impl Table {
     /// Writes the entries that start with `start`, as rows under a header.
     fn write_slice(&self, f: &mut fmt::Formatter<'_>, start: &[u64], width: usize) -> fmt::Result {
         let coordinates = self.coordinates();
-        let [.., (row_name, rows), (column_name, columns)] = &coordinates[..] else { return Ok(()) };
+        let [.., (row_name, rows), (column_name, columns)] = &coordinates[..] else {
+            return Ok(());
+        };
         if !start.is_empty() {
-            let fixed = coordinates.iter().zip(start).map(|((name, _), value)| format!("{name} = {value}"));
+            let fixed =
+                coordinates.iter().zip(start).map(|((name, _), value)| format!("{name} = {value}"));
             writeln!(f, "\n{}", fixed.format(", "))?;
         }
-        let (corner, width) = (format!("{row_name}\\{column_name}"), width.max(columns.end().to_string().len()));
+        let (corner, width) =
+            (format!("{row_name}\\{column_name}"), width.max(columns.end().to_string().len()));
         let margin = corner.chars().count().max(rows.end().to_string().len()) + 2;
         write!(f, "{corner:>margin$} |")?;
         columns.clone().try_for_each(|column| write!(f, " {column:>width$}"))?;
@@ -141,14 +153,17 @@ impl Table {
 impl Entries {
     fn get(&self, at: &[u64]) -> TableEntry {
         let Region { low, high } = &self.region;
-        let is_inside = at.len() == low.len() && (0..at.len()).all(|i| (low[i]..=high[i]).contains(&at[i]));
+        let is_inside =
+            at.len() == low.len() && (0..at.len()).all(|i| (low[i]..=high[i]).contains(&at[i]));
         if is_inside { self.inside(at) } else { TableEntry::Illegal }
     }
 
     fn inside(&self, at: &[u64]) -> TableEntry {
         let index = self.sheet.index(at).filter(|_| !self.sorted || at.is_sorted());
         match index.map_or(TableEntry::Illegal, |index| self.sheet.entry(index)) {
-            TableEntry::Value(value) if self.outcomes_only => TableEntry::of_outcome(value.outcome()),
+            TableEntry::Value(value) if self.outcomes_only => {
+                TableEntry::of_outcome(value.outcome())
+            }
             entry => entry,
         }
     }
@@ -190,7 +205,9 @@ impl Serialize for Nested<'_> {
             return serializer.collect_seq((low[start.len()]..=high[start.len()]).map(longer));
         }
         match entries.inside(start) {
-            TableEntry::Value(value) if entries.outcomes_only => value.outcome().serialize(serializer),
+            TableEntry::Value(value) if entries.outcomes_only => {
+                value.outcome().serialize(serializer)
+            }
             TableEntry::Value(value) => value.serialize(serializer),
             TableEntry::Illegal => serializer.serialize_none(),
             TableEntry::Undecided => serializer.serialize_str("undecided"),

@@ -123,7 +123,12 @@ impl Dense {
     }
 
     /// Finds one cell, and all that it depends on.
-    pub fn settle(&mut self, game: usize, at: &[u64], oracle: &mut dyn Oracle) -> Result<Cell, Halt> {
+    pub fn settle(
+        &mut self,
+        game: usize,
+        at: &[u64],
+        oracle: &mut dyn Oracle,
+    ) -> Result<Cell, Halt> {
         self.make_room(game, at, oracle.budget())?;
         self.push(game, at);
         let mut turns = 0u32;
@@ -182,7 +187,8 @@ impl Dense {
         }
         // The smallest go on top: theirs are usually the options that the others share.
         let mut missing = std::mem::take(&mut self.missing);
-        missing.sort_unstable_by_key(|(_, at)| at.iter().fold(0u64, |sum, n| sum.saturating_add(*n)));
+        missing
+            .sort_unstable_by_key(|(_, at)| at.iter().fold(0u64, |sum, n| sum.saturating_add(*n)));
         for (game, at) in missing.drain(..).rev() {
             self.make_room(game, &at, oracle.budget())?;
             if self.get(game, &at) == OPEN {
@@ -196,11 +202,20 @@ impl Dense {
 
     /// Runs the compiled rules along the last coordinate, from `at` to `end`, and leaves `at` at
     /// the position where they stopped.
-    fn run(&mut self, game: usize, at: &mut [u64], end: u64, budget: &Budget) -> Result<Exit, Halt> {
+    fn run(
+        &mut self,
+        game: usize,
+        at: &mut [u64],
+        end: u64,
+        budget: &Budget,
+    ) -> Result<Exit, Halt> {
         if self.compiled.is_none() {
             let (mode, width) = (self.evaluator.mode, self.grids[0].width());
             budget.check_memory(4 * u128::from(self.value_bound), "the set of values")?;
-            self.compiled = self.flat.as_ref().and_then(|flat| Compiled::new(flat, mode, width, self.value_bound));
+            self.compiled = self
+                .flat
+                .as_ref()
+                .and_then(|flat| Compiled::new(flat, mode, width, self.value_bound));
             self.flat.take_if(|_| self.compiled.is_none());
         }
         if let Some(compiled) = self.compiled.as_mut().filter(|compiled| compiled.has(game)) {
@@ -225,7 +240,10 @@ impl Dense {
         if cell != UNKNOWN {
             return self.store(game, at, cell, oracle.budget());
         }
-        let missing = evaluator.missing.iter().map(|(game, values)| Some((*game, coordinates(values, *heaps)?)));
+        let missing = evaluator
+            .missing
+            .iter()
+            .map(|(game, values)| Some((*game, coordinates(values, *heaps)?)));
         self.missing = missing.collect::<Option<_>>().ok_or(Halt::Unsuited)?;
         Ok(())
     }
@@ -255,11 +273,14 @@ impl Dense {
         let budget = budget.clone().with_memory(budget.memory().saturating_sub(others));
         let grown = |spare: u64| {
             let axes = at.iter().zip(grid.extents());
-            axes.map(|(&at, &old)| if at < old { old } else { (at + 1).max(old + old / spare) }).collect()
+            axes.map(|(&at, &old)| if at < old { old } else { (at + 1).max(old + old / spare) })
+                .collect()
         };
         let (ample, scant, width): (Vec<u64>, Vec<u64>, _) = (grown(2), grown(16), grid.width());
         let grid = &mut self.grids[game];
-        Ok(grid.reshape(&ample, width, &budget).or_else(|_| grid.reshape(&scant, width, &budget))?)
+        Ok(grid
+            .reshape(&ample, width, &budget)
+            .or_else(|_| grid.reshape(&scant, width, &budget))?)
     }
 }
 

@@ -30,7 +30,8 @@ pub(super) fn allowance(program: &Program, start: IBig) -> IBig {
     for expr in clauses.chain(conditions) {
         expr.any(&mut |expr| {
             let is_constant = !expr.any(&mut |e| !matches!(e, Expr::Constant(_) | Expr::Apply(..)));
-            let value = is_constant.then(|| Machine::new(program, &Budget::default(), &[]).evaluate(expr));
+            let value =
+                is_constant.then(|| Machine::new(program, &Budget::default(), &[]).evaluate(expr));
             if let Some(Ok(Datum::Number(number))) = value {
                 largest = number.max(largest.clone());
             }
@@ -70,7 +71,8 @@ impl Evaluator {
             return self.foreign(&(*game, values.clone()), oracle);
         }
         let Self { rules, mode, missing, steps, .. } = self;
-        let blame = |error| rules.blame(&State { game: *game, values: values.clone(), coins: 0 }, error);
+        let blame =
+            |error| rules.blame(&State { game: *game, values: values.clone(), coins: 0 }, error);
         let budget = oracle.budget();
         let mut machine = Machine::new(rules.program(), budget, values);
         if machine.forbidding(*game, values).map_err(blame)?.is_some() {

@@ -137,7 +137,9 @@ impl Grid {
     #[cold]
     pub(super) fn reshape(&mut self, extents: &[u64], width: usize, budget: &Budget) -> Result<()> {
         let mut larger = Self::of_width(extents, width, budget)?;
-        if let Some(high) = self.extents.iter().map(|n| n.checked_sub(1)).collect::<Option<Vec<_>>>() {
+        if let Some(high) =
+            self.extents.iter().map(|n| n.checked_sub(1)).collect::<Option<Vec<_>>>()
+        {
             let (whole, last) = (Region::up_to(&high), high.len() - 1);
             let mut at = whole.low.clone();
             loop {

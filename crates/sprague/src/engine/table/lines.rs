@@ -76,7 +76,13 @@ pub(super) fn fill(rays: &[Ray], high: &[u64], mode: Mode, pace: &mut Pace) -> R
 }
 
 impl<'a> Sweep<'a> {
-    fn new(rays: &[Ray], mode: Mode, by_total: bool, extents: Vec<u64>, budget: &'a Budget) -> Result<Self, Halt> {
+    fn new(
+        rays: &[Ray],
+        mode: Mode,
+        by_total: bool,
+        extents: Vec<u64>,
+        budget: &'a Budget,
+    ) -> Result<Self, Halt> {
         if volume(&extents) > 1 << 44 {
             return Err(Halt::Unsuited);
         }
@@ -86,10 +92,12 @@ impl<'a> Sweep<'a> {
             let leading = step.iter().position(|&step| step > 0);
             let lag = -distance(&offset, &extents);
             // A line that starts near an edge may have several options behind it already.
-            let behind = i128::from(ray.offset.iter().fold(0, |most, &change| change.max(most))) + 1;
+            let behind =
+                i128::from(ray.offset.iter().fold(0, |most, &change| change.max(most))) + 1;
             reach = reach.max(lag + behind * distance(&step, &extents));
             let step: Vec<u64> = step.into_iter().map(|step| step as u64).collect();
-            let count = leading.map_or(1, |axis| u128::from(step[axis]) * volume(&extents[axis + 1..]));
+            let count =
+                leading.map_or(1, |axis| u128::from(step[axis]) * volume(&extents[axis + 1..]));
             families.push(Family {
                 ray: ray.clone(),
                 step,
@@ -105,10 +113,23 @@ impl<'a> Sweep<'a> {
             sets += count;
         }
         let recent = (reach.clamp(0, volume(&extents) as i128) as u128 + 1).next_power_of_two();
-        budget.check_memory(4 * recent + 12 * sets, "the sets of values").map_err(|_| Halt::Unsuited)?;
+        budget
+            .check_memory(4 * recent + 12 * sets, "the sets of values")
+            .map_err(|_| Halt::Unsuited)?;
         let (recent, full) = (vec![0; recent as usize], vec![0; sets as usize]);
         let (sets, current) = (vec![0; sets as usize], vec![0; rays.len()]);
-        Ok(Self { mode, by_total, extents, families, recent, sets, words: 1, full, current, budget })
+        Ok(Self {
+            mode,
+            by_total,
+            extents,
+            families,
+            recent,
+            sets,
+            words: 1,
+            full,
+            current,
+            budget,
+        })
     }
 
     /// Visits the positions whose sweep coordinates differ from `at` in the last alone.
@@ -127,9 +148,11 @@ impl<'a> Sweep<'a> {
         for family in &mut self.families {
             family.start_row(at, &self.extents, &position, &motion);
         }
-        let extents = grid.extents().iter().zip(&position).map(|(&extent, at)| extent as i64 - 1 - at);
+        let extents =
+            grid.extents().iter().zip(&position).map(|(&extent, at)| extent as i64 - 1 - at);
         let inside = interval(extents.zip(motion.iter().map(|change| -change)));
-        let (first_cell, cell_step) = (distance(&position, grid.extents()), distance(&motion, grid.extents()));
+        let (first_cell, cell_step) =
+            (distance(&position, grid.extents()), distance(&motion, grid.extents()));
         let first = at.iter().zip(&self.extents).fold(0, |index, (at, extent)| index * extent + at);
         for along in 0..length {
             let index = (first as i64 + along) as usize;
@@ -175,9 +198,12 @@ impl<'a> Sweep<'a> {
             }
             first_open = first_open.max(*full as usize);
         }
-        let union = |word: usize| self.current.iter().fold(0, |union, set| union | self.sets[set + word]);
-        let gap = (first_open..words).map(|word| (word, union(word))).find(|(_, bits)| *bits != u64::MAX);
-        let value = gap.map_or(64 * words as u32, |(word, bits)| 64 * word as u32 + bits.trailing_ones());
+        let union =
+            |word: usize| self.current.iter().fold(0, |union, set| union | self.sets[set + word]);
+        let gap =
+            (first_open..words).map(|word| (word, union(word))).find(|(_, bits)| *bits != u64::MAX);
+        let value =
+            gap.map_or(64 * words as u32, |(word, bits)| 64 * word as u32 + bits.trailing_ones());
         if value == 0 && self.mode.is_misere() && (0..words).all(|word| union(word) == 0) {
             return 1;
         }
@@ -187,7 +213,8 @@ impl<'a> Sweep<'a> {
     #[cold]
     fn widen(&mut self) -> Result<()> {
         let words = self.words + self.words.div_ceil(2);
-        self.budget.check_memory(8 * words as u128 * self.full.len() as u128, "the sets of values")?;
+        self.budget
+            .check_memory(8 * words as u128 * self.full.len() as u128, "the sets of values")?;
         let mut sets = vec![0; words * self.full.len()];
         for (new, old) in sets.chunks_mut(words).zip(self.sets.chunks(self.words)) {
             new[..old.len()].copy_from_slice(old);
@@ -200,18 +227,26 @@ impl<'a> Sweep<'a> {
 impl Family {
     fn start_row(&mut self, at: &[u64], extents: &[u64], position: &[i64], motion: &[i64]) {
         let shifted = |shift: &[i64], sign: i64| {
-            interval(position.iter().zip(shift).map(|(at, shift)| at + sign * shift).zip(motion.iter().copied()))
+            interval(
+                position
+                    .iter()
+                    .zip(shift)
+                    .map(|(at, shift)| at + sign * shift)
+                    .zip(motion.iter().copied()),
+            )
         };
         self.reaching = shifted(&self.ray.offset, 1);
         self.continuing = if self.leading.is_some() { shifted(&self.ray.step, -1) } else { (1, 0) };
         (self.row_start, self.row_length, self.turn) = (self.base, 1, 0);
         let Some(leading) = self.leading else { return };
         // A line is named by where it would cross the start of its leading axis.
-        let (steps, mut slot) = (at[leading] / self.step[leading], at[leading] % self.step[leading]);
+        let (steps, mut slot) =
+            (at[leading] / self.step[leading], at[leading] % self.step[leading]);
         let mut length = self.step[leading];
         for axis in leading + 1..at.len() {
             length = extents[axis];
-            let back = (u128::from(steps) * u128::from(self.step[axis]) % u128::from(length)) as u64;
+            let back =
+                (u128::from(steps) * u128::from(self.step[axis]) % u128::from(length)) as u64;
             slot = slot * length + (at[axis] + length - back) % length;
         }
         (self.row_length, self.turn) = (length as usize, (slot % length) as usize);
@@ -219,13 +254,21 @@ impl Family {
     }
 
     /// For a position at which a line starts, how far each option lies behind the nearest.
-    fn lags(&self, along: i64, row: &[i64], motion: &[i64], extents: &[u64]) -> impl Iterator<Item = usize> {
-        let nearest = (0..row.len()).map(|axis| row[axis] + along * motion[axis] + self.ray.offset[axis]);
+    fn lags(
+        &self,
+        along: i64,
+        row: &[i64],
+        motion: &[i64],
+        extents: &[u64],
+    ) -> impl Iterator<Item = usize> {
+        let nearest =
+            (0..row.len()).map(|axis| row[axis] + along * motion[axis] + self.ray.offset[axis]);
         let (first, last) = interval(nearest.zip(self.ray.step.iter().map(|step| -step)));
         let last = if self.leading.is_some() { last } else { last.min(0) };
-        let stride = self.step.iter().zip(extents).fold(0u64, |index, (step, extent)| {
-            index.wrapping_mul(*extent).wrapping_add(*step)
-        });
+        let stride =
+            self.step.iter().zip(extents).fold(0u64, |index, (step, extent)| {
+                index.wrapping_mul(*extent).wrapping_add(*step)
+            });
         (first..=last).map(move |steps| (steps as usize).wrapping_mul(stride as usize))
     }
 }
@@ -243,7 +286,10 @@ fn to_sweep(vector: &[i64], by_total: bool) -> Vec<i64> {
 
 /// How far a vector moves the index of a box.
 fn distance(vector: &[i64], extents: &[u64]) -> i128 {
-    vector.iter().zip(extents).fold(0, |index, (&change, &extent)| index * i128::from(extent) + i128::from(change))
+    vector
+        .iter()
+        .zip(extents)
+        .fold(0, |index, (&change, &extent)| index * i128::from(extent) + i128::from(change))
 }
 
 /// The least and greatest `t >= 0` at which `start + t * rate` is at least zero for every pair.

@@ -45,7 +45,8 @@ impl Pace {
         self.budget.report("positions", done, Some(total), "");
         self.budget.check().map_err(so_far)?;
         let spent = self.started.map(|started| started.elapsed()).filter(|spent| *spent > PATIENCE);
-        let left = |spent: Duration| spent.as_secs_f64() * (total as f64 / done.max(1) as f64 - 1.0);
+        let left =
+            |spent: Duration| spent.as_secs_f64() * (total as f64 / done.max(1) as f64 - 1.0);
         if spent.is_some_and(|spent| left(spent) > LONGEST_TABLE.as_secs_f64()) {
             let error = Error::too_large("the table would take minutes or more");
             return Err(so_far(error).with_help("compute it all the same with --timeout SECONDS"));

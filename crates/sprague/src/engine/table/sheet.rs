@@ -102,7 +102,8 @@ impl Sheet {
     }
 
     pub fn set(&mut self, index: usize, entry: TableEntry, budget: &Budget) -> Result<()> {
-        let small = |value: &Value| Cell::try_from(value.nimber()?.size()).ok()?.checked_add(FIRST_VALUE);
+        let small =
+            |value: &Value| Cell::try_from(value.nimber()?.size()).ok()?.checked_add(FIRST_VALUE);
         let cell = match entry {
             TableEntry::Undecided => UNKNOWN,
             TableEntry::Illegal => ILLEGAL,

@@ -63,18 +63,28 @@ impl Rules {
             (None, Some(numbers)) => self.get()?.position(&numbers)?,
             (None, None) => return Ok(None),
         };
-        Ok(if let Position::Own(state) = position { Some((state.game, state.values)) } else { None })
+        Ok(if let Position::Own(state) = position {
+            Some((state.game, state.values))
+        } else {
+            None
+        })
     }
 
     /// Whether an engine for lines or for a subtraction set suits positions of so many numbers.
     pub fn has_fast_engine(&self, axes: usize) -> bool {
         let Ok(rules) = self.get() else { return false };
-        let flat = heaps(rules, axes).and_then(|heaps| language::flatten::flatten(rules.program(), heaps));
+        let flat =
+            heaps(rules, axes).and_then(|heaps| language::flatten::flatten(rules.program(), heaps));
         let subtracts = |flat: &Program| recognise::amounts(flat, 0, &Default::default()).is_some();
         flat.is_some_and(|flat| recognise::rays(&flat).is_some() || subtracts(&flat))
     }
 
-    fn tabulate(&self, region: &Region, mode: Mode, oracle: &mut dyn Oracle) -> Result<Known<Sheet>, Halt> {
+    fn tabulate(
+        &self,
+        region: &Region,
+        mode: Mode,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Sheet>, Halt> {
         let rules = self.get()?;
         let mode = mode.for_rules(rules.program()).ok_or(Halt::Unsuited)?;
         let heaps = heaps(rules, region.low.len()).ok_or(Halt::Unsuited)?;
@@ -83,7 +93,8 @@ impl Rules {
         table.allowance = small(&allowance(rules.program(), size));
         let whole = Region::up_to(&region.high);
         if !rules.main().defaults.is_empty() {
-            return starts(rules, table, region, heaps, oracle).map(|known| known.map(|grid| Sheet::new(grid, &region.low)));
+            return starts(rules, table, region, heaps, oracle)
+                .map(|known| known.map(|grid| Sheet::new(grid, &region.low)));
         }
         let mut pace = Pace::new(oracle.budget(), whole.count());
         if let Some(grid) = special(&table, &region.high, mode, &mut pace)? {
@@ -101,18 +112,27 @@ fn small(allowance: &IBig) -> u64 {
 /// The length of the list of heaps in a position of so many numbers.
 fn heaps(rules: &RuleGame, numbers: usize) -> Option<usize> {
     let given = rules.main().given();
-    (numbers + 1).checked_sub(given.len()).filter(|_| given.iter().all(|(_, kind)| matches!(kind, Kind::Number | Kind::Heaps)))
+    (numbers + 1)
+        .checked_sub(given.len())
+        .filter(|_| given.iter().all(|(_, kind)| matches!(kind, Kind::Number | Kind::Heaps)))
 }
 
 /// The cells of a region of starting positions, whose further coordinates have their defaults.
-fn starts(rules: &RuleGame, mut table: Dense, region: &Region, heaps: usize, oracle: &mut dyn Oracle) -> Result<Known<Grid>, Halt> {
+fn starts(
+    rules: &RuleGame,
+    mut table: Dense,
+    region: &Region,
+    heaps: usize,
+    oracle: &mut dyn Oracle,
+) -> Result<Known<Grid>, Halt> {
     let budget = oracle.budget().clone();
     let mut grid = Grid::new(&region.extents(), &budget)?;
     let (mut pace, mut index) = (Pace::new(&budget, region.count()), 0);
     region.each(|at| {
         let start = rules.start(0, dense::values(rules.main().given(), at, heaps), 0)?;
         let Position::Own(state) = start else { return Err(Halt::Unsuited) };
-        let cell = table.settle(0, &coordinates(&state.values, heaps).ok_or(Halt::Unsuited)?, oracle)?;
+        let cell =
+            table.settle(0, &coordinates(&state.values, heaps).ok_or(Halt::Unsuited)?, oracle)?;
         grid.set(index, cell, &budget)?;
         index += 1;
         Ok(pace.tick(index as u64)?)
@@ -121,19 +141,28 @@ fn starts(rules: &RuleGame, mut table: Dense, region: &Region, heaps: usize, ora
 }
 
 /// The box up to `high` by the engine for lines or for a subtraction set, if one applies.
-fn special(table: &Dense, high: &[u64], mode: Mode, pace: &mut Pace) -> Result<Option<Known<Grid>>> {
+fn special(
+    table: &Dense,
+    high: &[u64],
+    mode: Mode,
+    pace: &mut Pace,
+) -> Result<Option<Known<Grid>>> {
     let Some(flat) = table.flat() else { return Ok(None) };
     let budget = pace.budget().clone();
     budget.check_memory(Region::up_to(high).count(), "the table")?;
     // Single moves alone are quicker compiled.
-    let rays = recognise::rays(flat).filter(|rays| rays.iter().any(|ray| ray.step.iter().any(|&step| step > 0)));
+    let rays = recognise::rays(flat)
+        .filter(|rays| rays.iter().any(|ray| ray.step.iter().any(|&step| step > 0)));
     match rays.map(|rays| lines::fill(&rays, high, mode, pace)) {
         Some(Ok(grid)) => return Ok(Some(Known::computed(grid, lines::METHOD))),
         Some(Err(Halt::Failed(error))) => return Err(error),
         _ => {}
     }
     let Some(amounts) = recognise::amounts(flat, high[0], &budget) else { return Ok(None) };
-    Ok(Some(Known::computed(subtraction::fill(&amounts, high[0], mode, pace)?, subtraction::METHOD)))
+    Ok(Some(Known::computed(
+        subtraction::fill(&amounts, high[0], mode, pace)?,
+        subtraction::METHOD,
+    )))
 }
 
 /// The engines for one mode and one length of the lists of heaps.
@@ -150,8 +179,15 @@ struct Engines {
 }
 
 impl Engines {
-    fn cell(&mut self, rules: &RuleGame, target: &Target, part: &Part, oracle: &mut dyn Oracle) -> Result<Known<Cell>, Halt> {
-        let at = width(&rules.program().games[target.0], self.heaps).and_then(|_| coordinates(&target.1, self.heaps));
+    fn cell(
+        &mut self,
+        rules: &RuleGame,
+        target: &Target,
+        part: &Part,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Cell>, Halt> {
+        let at = width(&rules.program().games[target.0], self.heaps)
+            .and_then(|_| coordinates(&target.1, self.heaps));
         if let Some(known) = at.as_ref().and_then(|at| self.stored(target.0, at)) {
             return Ok(known);
         }
@@ -174,8 +210,12 @@ impl Engines {
         let steps = if is_huge { self.sparse.steps() + MOST_STEPS } else { u64::MAX };
         match self.walk(target, &allowance, steps, oracle) {
             Err(Halt::Unsuited) if self.sparse.steps() > steps => {
-                let message = format!("{} reaches too many positions to search, and is too large for a table", shorten(part));
-                let help = "use smaller numbers, or allow more with --memory SIZE or --timeout SECONDS";
+                let message = format!(
+                    "{} reaches too many positions to search, and is too large for a table",
+                    shorten(part)
+                );
+                let help =
+                    "use smaller numbers, or allow more with --memory SIZE or --timeout SECONDS";
                 Err(Error::too_large(message).with_help(help).into())
             }
             walked => walked,
@@ -185,13 +225,22 @@ impl Engines {
     fn stored(&self, game: usize, at: &[u64]) -> Option<Known<Cell>> {
         let covers = |high: &[u64]| game == 0 && at.iter().zip(high).all(|(at, high)| at <= high);
         if let Some((known, _)) = self.special.as_ref().filter(|(_, high)| covers(high)) {
-            return Some(Known::computed(known.answer.get(known.answer.index(at)), known.method.clone()));
+            return Some(Known::computed(
+                known.answer.get(known.answer.index(at)),
+                known.method.clone(),
+            ));
         }
         let dense = self.dense.as_ref()?;
         Some(dense.get(game, at)).filter(|&cell| cell >= ILLEGAL).map(|cell| dense.known(cell))
     }
 
-    fn walk(&mut self, target: &Target, allowance: &IBig, steps: u64, oracle: &mut dyn Oracle) -> Result<Known<Cell>, Halt> {
+    fn walk(
+        &mut self,
+        target: &Target,
+        allowance: &IBig,
+        steps: u64,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Cell>, Halt> {
         let budget = oracle.budget().or_timeout(PATIENCE);
         self.sparse.cell(target, allowance, steps, oracle, &|positions, bytes| {
             budget.report("positions", positions as u64, None, "");
@@ -200,7 +249,14 @@ impl Engines {
         })
     }
 
-    fn tabulated(&mut self, rules: &RuleGame, game: usize, at: &Coordinates, allowance: u64, oracle: &mut dyn Oracle) -> Result<Known<Cell>, Halt> {
+    fn tabulated(
+        &mut self,
+        rules: &RuleGame,
+        game: usize,
+        at: &Coordinates,
+        allowance: u64,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Cell>, Halt> {
         let budget = oracle.budget().clone();
         if self.dense.is_none() {
             self.dense = Dense::new(rules, self.mode, self.heaps, &budget);
@@ -210,7 +266,10 @@ impl Engines {
         if game == 0 {
             // The margin holds the options that raise a coordinate, and the next few questions.
             let earlier = self.special.take().map_or(vec![0; at.len()], |(_, high)| high);
-            let grown = at.iter().zip(earlier).map(|(&at, old)| if at <= old { old } else { (at + 2).max(old + old / 2) });
+            let grown = at
+                .iter()
+                .zip(earlier)
+                .map(|(&at, old)| if at <= old { old } else { (at + 2).max(old + old / 2) });
             let high: Vec<u64> = grown.collect();
             let mut pace = Pace::impatient(&budget, Region::up_to(&high).count());
             if let Some(grid) = special(dense, &high, self.mode, &mut pace)? {
@@ -247,14 +306,21 @@ impl RuleSolver {
         Self { rules: rules.clone(), engines: HashMap::new() }
     }
 
-    fn cell(&mut self, part: &Part, mode: Mode, oracle: &mut dyn Oracle) -> Result<Known<Cell>, Halt> {
+    fn cell(
+        &mut self,
+        part: &Part,
+        mode: Mode,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Cell>, Halt> {
         let rules = self.rules.get()?;
         let mode = mode.for_rules(rules.program()).ok_or(Halt::Unsuited)?;
         let target = self.rules.target(part)?.ok_or(Halt::Unsuited)?;
         let lists = target.1.iter().filter(|value| matches!(value, Datum::List(_)));
         let heaps = lists.map(|list| list.items().len()).next().unwrap_or(1);
         // Values that are already there answer for outcomes too.
-        let mode = Some(Mode { outcomes_only: false, ..mode }).filter(|whole| self.engines.contains_key(&(*whole, heaps))).unwrap_or(mode);
+        let mode = Some(Mode { outcomes_only: false, ..mode })
+            .filter(|whole| self.engines.contains_key(&(*whole, heaps)))
+            .unwrap_or(mode);
         let engines = self.engines.entry((mode, heaps)).or_insert_with(|| Engines {
             mode,
             heaps,
@@ -264,7 +330,11 @@ impl RuleSolver {
             base_allowance: allowance(rules.program(), IBig::ZERO),
             is_endless: false,
         });
-        let found = if engines.is_endless { Err(Halt::Endless) } else { engines.cell(rules, &target, part, oracle) };
+        let found = if engines.is_endless {
+            Err(Halt::Endless)
+        } else {
+            engines.cell(rules, &target, part, oracle)
+        };
         engines.is_endless = matches!(found, Err(Halt::Endless));
         found
     }
@@ -272,7 +342,9 @@ impl RuleSolver {
 
 impl Solver<AnyGame> for RuleSolver {
     fn value(&mut self, _: &AnyGame, at: &Part, oracle: &mut dyn Oracle) -> Answer<Value> {
-        let value = |cell: Cell| cell.checked_sub(FIRST_VALUE).map_or(Value::Loony, |value| u64::from(value).into());
+        let value = |cell: Cell| {
+            cell.checked_sub(FIRST_VALUE).map_or(Value::Loony, |value| u64::from(value).into())
+        };
         match self.cell(at, Mode::VALUES, oracle) {
             Ok(known) => Ok((known.answer >= LOONY).then(|| known.map(value))),
             Err(Halt::Unsuited) => Ok(None),
@@ -284,13 +356,20 @@ impl Solver<AnyGame> for RuleSolver {
         }
     }
 
-    fn outcome(&mut self, game: &AnyGame, at: &Part, convention: Convention, oracle: &mut dyn Oracle) -> Answer<Outcome> {
+    fn outcome(
+        &mut self,
+        game: &AnyGame,
+        at: &Part,
+        convention: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Outcome> {
         // A code's outcomes come from its period or its quotient, which reach much further.
         if game.fact::<Code>().is_some() {
             return Ok(None);
         }
         match self.cell(at, Mode::outcomes(convention), oracle) {
-            Ok(known) => Ok((known.answer >= LOONY).then(|| known.map(|cell| Outcome::losing_if(cell == FIRST_VALUE)))),
+            Ok(known) => Ok((known.answer >= LOONY)
+                .then(|| known.map(|cell| Outcome::losing_if(cell == FIRST_VALUE)))),
             Err(Halt::Unsuited) => Ok(None),
             Err(Halt::Failed(error)) => Err(error),
             Err(Halt::Endless) => {
@@ -300,9 +379,16 @@ impl Solver<AnyGame> for RuleSolver {
         }
     }
 
-    fn table(&mut self, _: &AnyGame, region: &Region, mode: Mode, oracle: &mut dyn Oracle) -> Answer<Sheet> {
+    fn table(
+        &mut self,
+        _: &AnyGame,
+        region: &Region,
+        mode: Mode,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Sheet> {
         // Far from the origin, the few positions that can be reached are the better hope.
-        let is_far = Region::up_to(&region.high).count() > (1 << 28).max(region.count().saturating_mul(64));
+        let is_far =
+            Region::up_to(&region.high).count() > (1 << 28).max(region.count().saturating_mul(64));
         match if is_far { Err(Halt::Unsuited) } else { self.rules.tabulate(region, mode, oracle) } {
             Ok(known) => Ok(Some(known)),
             Err(Halt::Failed(error)) => Err(error),

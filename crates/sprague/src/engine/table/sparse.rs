@@ -58,7 +58,8 @@ impl Sparse {
                 return Ok(());
             }
             // The smallest go on top: theirs are usually the options that the others share.
-            let mut missing: Vec<_> = self.evaluator.missing.drain(..).map(|t| (total(&t.1), t)).collect();
+            let mut missing: Vec<_> =
+                self.evaluator.missing.drain(..).map(|t| (total(&t.1), t)).collect();
             missing.sort_unstable();
             missing.dedup();
             for (size, target) in missing.into_iter().rev() {
@@ -84,7 +85,12 @@ impl Sparse {
     }
 
     /// Finds the cell of a position, unless some of its options are missing.
-    fn settle(&mut self, at: &Target, most_steps: u64, oracle: &mut dyn Oracle) -> Result<bool, Halt> {
+    fn settle(
+        &mut self,
+        at: &Target,
+        most_steps: u64,
+        oracle: &mut dyn Oracle,
+    ) -> Result<bool, Halt> {
         let Self { evaluator, cells, bytes } = self;
         match cells.get(at) {
             Some(&cell) if cell != OPEN => return Ok(true),

@@ -24,7 +24,12 @@ pub(super) fn fill(amounts: &[u64], last: u64, mode: Mode, pace: &mut Pace) -> R
     let amounts: Vec<usize> = amounts.iter().map(|&amount| amount as usize).collect();
     let (end, terminal) = (last as usize + 1, amounts.first().copied().unwrap_or(usize::MAX));
     if mode.outcomes_only {
-        sieve(&amounts, &mut grid.cells()[..end], if mode.is_misere() { terminal } else { 0 }, pace)?;
+        sieve(
+            &amounts,
+            &mut grid.cells()[..end],
+            if mode.is_misere() { terminal } else { 0 },
+            pace,
+        )?;
         return Ok(grid);
     }
     let mut marks: Marks = vec![[0; BLOCK]; 1 << 8];
@@ -42,7 +47,9 @@ pub(super) fn fill(amounts: &[u64], last: u64, mode: Mode, pace: &mut Pace) -> R
         }
         for heap in start..end.min(start + BLOCK) {
             let lane = heap - start;
-            for amount in amounts[..near].iter().chain(&amounts[far..new]).take_while(|&&a| a <= heap) {
+            for amount in
+                amounts[..near].iter().chain(&amounts[far..new]).take_while(|&&a| a <= heap)
+            {
                 marks[grid.get(heap - amount) as usize][lane] = 1;
             }
             let values = &marks[FIRST_VALUE as usize..];
@@ -85,7 +92,10 @@ fn sieve(amounts: &[usize], cells: &mut [u8], first: usize, pace: &mut Pace) -> 
         if cells[heap] == UNKNOWN as u8 {
             pace.tick(heap as u64)?;
             cells[heap] = FIRST_VALUE as u8;
-            amounts.iter().take_while(|&&amount| amount < end - heap).for_each(|amount| cells[heap + amount] = WON);
+            amounts
+                .iter()
+                .take_while(|&&amount| amount < end - heap)
+                .for_each(|amount| cells[heap + amount] = WON);
         }
     }
     Ok(())

@@ -6,8 +6,8 @@ use std::ops::Range;
 use dashu_int::IBig;
 
 use super::datum::{Datum, Type};
-use super::interpret::Machine;
 use super::flatten::flatten;
+use super::interpret::Machine;
 use super::ir::{Definition, Expr, Function, Kind, Op, Program};
 use super::lower;
 use super::source::{Source, Span};
@@ -26,7 +26,9 @@ impl Probes {
     /// A value that is not a nimber reads as -1.
     pub fn answer(probe: usize, value: &Value) -> Datum {
         match probe {
-            Self::GRUNDY => value.nimber().map_or(Datum::of(-1), |nimber| Datum::of(nimber.size().clone())),
+            Self::GRUNDY => {
+                value.nimber().map_or(Datum::of(-1), |nimber| Datum::of(nimber.size().clone()))
+            }
             Self::LOSES => Datum::of(value.outcome() == Outcome::P),
             Self::WINS => Datum::of(value.outcome() == Outcome::N),
             _ => Datum::of(value.outcome() == Outcome::D),
@@ -94,7 +96,11 @@ impl Expression {
 
     /// A condition as flattened rules on so many numbers, which forbid the positions at which it
     /// is false. Each variable stands for some of the numbers, and is a list or a single one.
-    pub fn flattened(&self, variables: impl Iterator<Item = (Range<usize>, bool)>, numbers: usize) -> Option<Program> {
+    pub fn flattened(
+        &self,
+        variables: impl Iterator<Item = (Range<usize>, bool)>,
+        numbers: usize,
+    ) -> Option<Program> {
         let span = self.span();
         let values = variables.map(|(axes, is_list)| match is_list {
             true => Expr::Apply(Op::List, axes.map(Expr::Variable).collect(), span),

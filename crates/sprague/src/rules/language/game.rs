@@ -75,7 +75,8 @@ impl RuleGame {
     pub fn start(&self, game: usize, mut values: Values, coins: usize) -> Result<Position> {
         let budget = Budget::default();
         let completed = Machine::new(&self.program, &budget, &[]).complete(game, &mut values);
-        completed.map_err(|error| self.blame(&State { game, values: values.clone(), coins }, error))?;
+        completed
+            .map_err(|error| self.blame(&State { game, values: values.clone(), coins }, error))?;
         // A default below zero, as in `limit = n - 1` for the empty heap, allows nothing.
         for value in values.iter_mut().filter(|value| matches!(value, Datum::Number(_))) {
             *value = Datum::ZERO.max(value.clone());

@@ -138,7 +138,7 @@ fn rules_give_the_moves_that_they_describe() {
             "2",
             "won!; 1 again; 0 + 1!",
         ),
-        ("game g(n): move nim(1, 2) + two_heaps(n, 0, k = 2)", "7", "nim(1) + nim(2) + two(7 0)"),
+        ("game g(n): move nim(1, 2) + two_heaps(n, 0, k = 2)", "7", "nim(1) + nim(2) + two(7, 0)"),
         ("def f(n) = 1 if n < 2 else n * f(n - 1)\ngame g(n): let m = f(3); move n - m", "7", "1"),
         (
             "game g(n):\n  for k in 1..2:\n\tif k == 1:\n\t  move 7\n\telse: move 8\n  move 9\n    if n > 0",

@@ -24,17 +24,28 @@ impl ClaimScanner {
     /// The number of positions, from `at` along the last coordinate and up to `end`, at which the
     /// claim is seen to hold. The next one needs the interpreter.
     pub fn count_true(&mut self, sheet: &mut Sheet, at: &[u64], end: u64) -> u64 {
-        let mut offsets: smallvec::SmallVec<[u64; 12]> = at.iter().zip(&sheet.origin).map(|(at, low)| at - low).collect();
+        let mut offsets: smallvec::SmallVec<[u64; 12]> =
+            at.iter().zip(&sheet.origin).map(|(at, low)| at - low).collect();
         let last = at.len() - 1;
         let first = offsets[last];
-        let exit = self.0.run(std::slice::from_mut(&mut sheet.grid), 0, &mut offsets, end - sheet.origin[last]);
+        let exit = self.0.run(
+            std::slice::from_mut(&mut sheet.grid),
+            0,
+            &mut offsets,
+            end - sheet.origin[last],
+        );
         offsets[last] - first + u64::from(exit == Exit::Done)
     }
 }
 
 impl Emitter<'_> {
     /// Exits unless the position has a nimber and the claim holds there.
-    pub(super) fn test_claim(&mut self, origin: &[u64], conditions: &[&Expr], cell: Value) -> Option<()> {
+    pub(super) fn test_claim(
+        &mut self,
+        origin: &[u64],
+        conditions: &[&Expr],
+        cell: Value,
+    ) -> Option<()> {
         let (fault, one) = (self.exit(Exit::Fault), self.constant(1));
         self.burn(one);
         self.leave_if(IntCC::UnsignedLessThan, cell, FIRST_VALUE.into(), fault);
@@ -55,7 +66,10 @@ impl Emitter<'_> {
         };
         let mut offsets = Vec::new();
         for (axis, (number, &low)) in at.iter().zip(origin).enumerate() {
-            let (offset, extent) = (self.code.ins().iadd_imm_s(number.value, -(low as i64)), self.fixed(word::extent(0, axis)));
+            let (offset, extent) = (
+                self.code.ins().iadd_imm_s(number.value, -(low as i64)),
+                self.fixed(word::extent(0, axis)),
+            );
             let outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, extent);
             self.leave_when(outside, fault);
             offsets.push(offset);
@@ -63,7 +77,8 @@ impl Emitter<'_> {
         let address = self.address(0, &offsets, &[]);
         let cell = self.load_cell(address);
         self.leave_if(IntCC::UnsignedLessThan, cell, FIRST_VALUE.into(), fault);
-        let (value, zero) = (self.code.ins().iadd_imm_s(cell, -i64::from(FIRST_VALUE)), self.constant(0));
+        let (value, zero) =
+            (self.code.ins().iadd_imm_s(cell, -i64::from(FIRST_VALUE)), self.constant(0));
         Some(match probe {
             Probes::GRUNDY => Number { value, low: 0, high: u32::MAX.into() },
             Probes::LOSES => self.compare(IntCC::Equal, value, zero),

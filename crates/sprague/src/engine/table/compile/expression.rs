@@ -60,7 +60,8 @@ impl Emitter<'_> {
             Expr::And(sides) | Expr::Or(sides) => {
                 let (left, after) = (self.number(&sides[0])?, self.code.create_block());
                 let result = self.variable(left.value);
-                let decides = if matches!(expr, Expr::Or(_)) { IntCC::NotEqual } else { IntCC::Equal };
+                let decides =
+                    if matches!(expr, Expr::Or(_)) { IntCC::NotEqual } else { IntCC::Equal };
                 self.leave_if(decides, left.value, 0, after);
                 let right = self.number(&sides[1])?;
                 self.code.def_var(result, right.value);
@@ -78,7 +79,8 @@ impl Emitter<'_> {
         let mut signature = Signature::new(self.code.func.signature.call_conv);
         signature.params = vec![AbiParam::new(types::I64); 3];
         signature.returns = vec![AbiParam::new(types::I64)];
-        let (signature, address) = (self.code.import_signature(signature), self.constant(function as i64));
+        let (signature, address) =
+            (self.code.import_signature(signature), self.constant(function as i64));
         let call = self.code.ins().call_indirect(signature, address, &arguments);
         let result = self.code.inst_results(call)[0];
         self.leave_if(IntCC::Equal, result, runtime::FAILED, self.exit(Exit::Fault));
@@ -115,7 +117,8 @@ impl Emitter<'_> {
             Op::Popcount | Op::BitLength => {
                 let (size, bits) = (self.code.ins().iabs(a.value), self.constant(64));
                 let (ones, zeros) = (self.code.ins().popcnt(size), self.code.ins().clz(size));
-                let value = if op == Op::Popcount { ones } else { self.code.ins().isub(bits, zeros) };
+                let value =
+                    if op == Op::Popcount { ones } else { self.code.ins().isub(bits, zeros) };
                 Number { value, low: 0, high: 64 }
             }
             Op::IsSquare => {
@@ -132,9 +135,11 @@ impl Emitter<'_> {
                 let value = self.code.ins().fcvt_to_sint_sat(types::I64, root);
                 Number { value, low: 0, high: a.high.isqrt() }
             }
-            Op::IsPrime => {
-                Number { value: self.call(runtime::is_prime as *const (), [a.value; 3]), low: 0, high: 1 }
-            }
+            Op::IsPrime => Number {
+                value: self.call(runtime::is_prime as *const (), [a.value; 3]),
+                low: 0,
+                high: 1,
+            },
             _ => self.rare(op, a, a)?,
         })
     }
@@ -146,8 +151,16 @@ impl Emitter<'_> {
             Op::Divide | Op::Remainder => self.divide(op, a, b),
             Op::Equal => self.compare(IntCC::Equal, x, y),
             Op::Less => self.compare(IntCC::SignedLessThan, x, y),
-            Op::Min => Number { value: self.code.ins().smin(x, y), low: a.low.min(b.low), high: a.high.min(b.high) },
-            Op::Max => Number { value: self.code.ins().smax(x, y), low: a.low.max(b.low), high: a.high.max(b.high) },
+            Op::Min => Number {
+                value: self.code.ins().smin(x, y),
+                low: a.low.min(b.low),
+                high: a.high.min(b.high),
+            },
+            Op::Max => Number {
+                value: self.code.ins().smax(x, y),
+                low: a.low.max(b.low),
+                high: a.high.max(b.high),
+            },
             Op::Xor | Op::BitAnd | Op::BitOr => {
                 let value = match op {
                     Op::Xor => self.code.ins().bxor(x, y),
@@ -155,12 +168,20 @@ impl Emitter<'_> {
                     _ => self.code.ins().bor(x, y),
                 };
                 let high = (a.high + b.high).min(i64::MAX.into());
-                if a.low.min(b.low) < 0 { Number::any(value) } else { Number { value, low: 0, high } }
+                if a.low.min(b.low) < 0 {
+                    Number::any(value)
+                } else {
+                    Number { value, low: 0, high }
+                }
             }
             Op::ShiftRight => {
                 let (b, widest) = (self.at_least(b, 0), self.exactly(63));
                 let shift = self.binary(Op::Min, b, widest)?.value;
-                Number { value: self.code.ins().sshr(x, shift), low: a.low.min(0), high: a.high.max(0) }
+                Number {
+                    value: self.code.ins().sshr(x, shift),
+                    low: a.low.min(0),
+                    high: a.high.max(0),
+                }
             }
             Op::Power if b.low == b.high && (1..=8).contains(&b.low) => {
                 (1..b.low).fold(a, |power, _| self.arithmetic(Op::Multiply, power, a))
@@ -180,7 +201,8 @@ impl Emitter<'_> {
             Op::Subtract => [a.low - b.low, a.high - b.high, a.low - b.high, a.high - b.low],
             _ => [a.low * b.low, a.high * b.high, a.low * b.high, a.high * b.low],
         };
-        let (low, high) = corners.iter().fold((i128::MAX, i128::MIN), |(l, h), &n| (l.min(n), h.max(n)));
+        let (low, high) =
+            corners.iter().fold((i128::MAX, i128::MIN), |(l, h), &n| (l.min(n), h.max(n)));
         let is_safe = i64::try_from(low).is_ok() && i64::try_from(high).is_ok();
         let (code, x, y) = (self.code.ins(), a.value, b.value);
         let (value, overflow) = match (op, is_safe) {
@@ -200,7 +222,8 @@ impl Emitter<'_> {
     fn divide(&mut self, op: Op, a: Number, b: Number) -> Number {
         let b = self.at_least(b, 1);
         // For a negative dividend, floor(a / b) is !(!a / b).
-        let sign = if a.low < 0 { self.code.ins().sshr_imm_u(a.value, 63) } else { self.constant(0) };
+        let sign =
+            if a.low < 0 { self.code.ins().sshr_imm_u(a.value, 63) } else { self.constant(0) };
         let size = self.code.ins().bxor(a.value, sign);
         let quotient = self.code.ins().udiv(size, b.value);
         let value = self.code.ins().bxor(quotient, sign);
@@ -234,7 +257,12 @@ impl Emitter<'_> {
         let from_end = self.code.ins().iadd_imm_s(index, length as i64);
         let is_negative = self.code.ins().icmp_imm_s(IntCC::SignedLessThan, index, 0);
         let place = self.code.ins().select(is_negative, from_end, index);
-        self.leave_if(IntCC::UnsignedGreaterThanOrEqual, place, length as i64, self.exit(Exit::Fault));
+        self.leave_if(
+            IntCC::UnsignedGreaterThanOrEqual,
+            place,
+            length as i64,
+            self.exit(Exit::Fault),
+        );
         Some(place)
     }
 
@@ -249,13 +277,19 @@ impl Emitter<'_> {
             Expr::Apply(Op::Sorted, inner, _) => self.sorted(&inner[0])?,
             _ => return None,
         };
-        if let Some(&item) = index.as_i64().and_then(|index| items.get(usize::try_from(index).ok()?)) {
+        if let Some(&item) =
+            index.as_i64().and_then(|index| items.get(usize::try_from(index).ok()?))
+        {
             return Some(item);
         }
         let place = self.place(index, items.len())?;
         Some((0..).zip(&items).fold(*items.first()?, |earlier, (candidate, &item)| {
             let is_chosen = self.code.ins().icmp_imm_s(IntCC::Equal, place, candidate);
-            Number::either(self.code.ins().select(is_chosen, item.value, earlier.value), item, earlier)
+            Number::either(
+                self.code.ins().select(is_chosen, item.value, earlier.value),
+                item,
+                earlier,
+            )
         }))
     }
 
@@ -265,7 +299,8 @@ impl Emitter<'_> {
         let mut items = self.numbers(items)?;
         for upper in (1..items.len()).flat_map(|end| (1..=end).rev()) {
             let (a, b) = (items[upper - 1], items[upper]);
-            (items[upper - 1], items[upper]) = (self.binary(Op::Min, a, b)?, self.binary(Op::Max, a, b)?);
+            (items[upper - 1], items[upper]) =
+                (self.binary(Op::Min, a, b)?, self.binary(Op::Max, a, b)?);
         }
         Some(items)
     }

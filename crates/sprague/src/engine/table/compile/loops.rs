@@ -61,8 +61,13 @@ impl<'a> Emitter<'a> {
         match condition {
             Expr::Apply(Op::Not, inner, _) => self.leave_on(&inner[0], !truth, target)?,
             Expr::And(sides) | Expr::Or(sides) => {
-                let (decisive, onward) = (matches!(condition, Expr::Or(_)), self.code.create_block());
-                self.leave_on(&sides[0], decisive, if decisive == truth { target } else { onward })?;
+                let (decisive, onward) =
+                    (matches!(condition, Expr::Or(_)), self.code.create_block());
+                self.leave_on(
+                    &sides[0],
+                    decisive,
+                    if decisive == truth { target } else { onward },
+                )?;
                 self.leave_on(&sides[1], truth, target)?;
                 self.continue_in(onward);
             }

@@ -96,7 +96,13 @@ impl Compiled {
     }
 
     /// With an origin, the code tests a claim on a table that starts there, and stores nothing.
-    fn build(program: &Program, mode: Mode, width: usize, value_bound: u32, origin: Option<&[u64]>) -> Option<Self> {
+    fn build(
+        program: &Program,
+        mode: Mode,
+        width: usize,
+        value_bound: u32,
+        origin: Option<&[u64]>,
+    ) -> Option<Self> {
         let axes: Vec<usize> = program.games.iter().map(|game| game.coordinates.len()).collect();
         let most_axes = axes.iter().copied().max().filter(|&most| most <= MOST_AXES)?;
         let value_limit = value_bound.min((u32::MAX >> (32 - 8 * width)) - FIRST_VALUE + 1);
@@ -128,7 +134,8 @@ impl Compiled {
             context.func.signature.params.push(AbiParam::new(types::I64));
             context.func.signature.returns.push(AbiParam::new(types::I64));
             let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-            let mut emitter = Emitter::new(builder, program, index, self.setting, &mut self.storage);
+            let mut emitter =
+                Emitter::new(builder, program, index, self.setting, &mut self.storage);
             emitter.origin = origin;
             emitter.function()?.finalize(module.target_config());
             let name = module.declare_anonymous_function(&context.func.signature).ok()?;

@@ -61,7 +61,22 @@ impl<'a> Emitter<'a> {
         let [fuel, stamp, has_move, result] = [(); 4].map(|()| code.declare_var(types::I64));
         let (exits, finish) = ([(); 4].map(|()| code.create_block()), code.create_block());
         let slots = vec![None; program.frame_size];
-        Self { code, storage, slots, fuel, origin: None, exits, program, game, setting, words, stamp, has_move, result, finish }
+        Self {
+            code,
+            storage,
+            slots,
+            fuel,
+            origin: None,
+            exits,
+            program,
+            game,
+            setting,
+            words,
+            stamp,
+            has_move,
+            result,
+            finish,
+        }
     }
 
     pub fn exit(&self, exit: Exit) -> Block {
@@ -98,7 +113,8 @@ impl<'a> Emitter<'a> {
         }
         let address = self.address(self.game, &at, &[]);
         let cell = self.load_cell(address);
-        let conditions: Vec<&Expr> = game.forbidden.iter().map(|(condition, _)| condition).collect();
+        let conditions: Vec<&Expr> =
+            game.forbidden.iter().map(|(condition, _)| condition).collect();
         match self.origin {
             Some(origin) => self.test_claim(origin, &conditions, cell)?,
             None => self.fill_cell(address, cell, next)?,
@@ -131,7 +147,8 @@ impl<'a> Emitter<'a> {
         for (status, block) in (0..).zip(self.exits) {
             self.code.switch_to_block(block);
             self.code.set_cold_block(block);
-            let saved = [(self.fuel, word::FUEL), (self.stamp, word::STAMP), (cursor, word::AT + last)];
+            let saved =
+                [(self.fuel, word::FUEL), (self.stamp, word::STAMP), (cursor, word::AT + last)];
             for (variable, word) in saved {
                 let value = self.code.use_var(variable);
                 self.write(word, value);
@@ -241,12 +258,14 @@ impl<'a> Emitter<'a> {
             self.leave_if(IntCC::SignedLessThan, copies.value, 0, lookup.discard);
         }
         let at = self.numbers(&term.arguments)?;
-        let is_kept = |axis: &usize| term.game == self.game && term.arguments[*axis] == Expr::Variable(*axis);
+        let is_kept =
+            |axis: &usize| term.game == self.game && term.arguments[*axis] == Expr::Variable(*axis);
         let changed: Vec<usize> = (0..at.len()).filter(|axis| !is_kept(axis)).collect();
         for &axis in &changed {
             // Seen without its sign, a negative coordinate is outside too.
             let extent = self.fixed(word::extent(term.game, axis));
-            let outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, at[axis].value, extent);
+            let outside =
+                self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, at[axis].value, extent);
             self.leave_when(outside, unusual);
         }
         let values: Vec<Value> = at.iter().map(|number| number.value).collect();
@@ -315,7 +334,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn forget_recorded(&mut self, lookup: Lookup) {
-        let (count, recorded) = (self.read(word::MISSING_COUNT), self.code.use_var(lookup.recorded));
+        let (count, recorded) =
+            (self.read(word::MISSING_COUNT), self.code.use_var(lookup.recorded));
         let count = self.code.ins().isub(count, recorded);
         self.write(word::MISSING_COUNT, count);
     }

@@ -115,7 +115,9 @@ impl Buffer {
         items.clear();
         match self.op {
             Op::Divisors => arithmetic::divisors(a, items).then_some(())?,
-            Op::PrimeFactors => arithmetic::factorise(a, |prime, _| items.push(prime)).then_some(())?,
+            Op::PrimeFactors => {
+                arithmetic::factorise(a, |prime, _| items.push(prime)).then_some(())?
+            }
             Op::Digits => {
                 let base = u64::try_from(b).ok().filter(|&base| base > 1)?;
                 let shifted = std::iter::successors(Some(a), |n| (*n >= base).then(|| n / base));

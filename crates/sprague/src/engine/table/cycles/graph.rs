@@ -83,7 +83,8 @@ impl Graph {
 
     /// Lists the moves of a node, unless that takes the graph beyond `most` in size.
     pub fn expand(&mut self, node: Node, most: usize, budget: &Budget) -> Result<()> {
-        let (sum, mut options, mut is_loony) = (self.sums[node as usize].clone(), Vec::new(), false);
+        let (sum, mut options, mut is_loony) =
+            (self.sums[node as usize].clone(), Vec::new(), false);
         for (index, part) in sum.iter().enumerate() {
             let is_repeat = index > 0 && sum[index - 1] == *part;
             let finished = is_repeat

@@ -14,7 +14,10 @@ pub(super) enum Label {
     Undecided,
     /// A value, and how long the opponent can put off leaving it. For outcomes alone, the values
     /// are 0 and 1.
-    Finite { value: u32, depth: u32 },
+    Finite {
+        value: u32,
+        depth: u32,
+    },
     /// An infinite value; for outcomes alone, a draw.
     Infinite,
     Loony,
@@ -35,7 +38,8 @@ fn retrograde(
     given: impl IntoIterator<Item = (Node, bool)>,
 ) -> Pass {
     let mut pass = Pass { lost: vec![None; graph.len()], won: vec![None; graph.len()] };
-    let mut queue: VecDeque<_> = given.into_iter().map(|(node, is_lost)| (node, is_lost, 0)).collect();
+    let mut queue: VecDeque<_> =
+        given.into_iter().map(|(node, is_lost)| (node, is_lost, 0)).collect();
     let mut left = vec![u32::MAX; graph.len()];
     for node in (0..graph.len() as Node).filter(|&node| in_play(node) && eligible(node)) {
         let Some(options) = graph.options(node) else { continue };
@@ -50,7 +54,9 @@ fn retrograde(
         *mark = Some(depth);
         for &source in graph.sources(node).iter().filter(|&&source| in_play(source)) {
             left[source as usize] -= u32::from(!is_lost);
-            if is_lost && pass.won[source as usize].is_none() || !is_lost && left[source as usize] == 0 {
+            if is_lost && pass.won[source as usize].is_none()
+                || !is_lost && left[source as usize] == 0
+            {
                 queue.push_back((source, !is_lost, depth + 1));
             }
         }

@@ -17,7 +17,9 @@ use super::Mode;
 use crate::game::{Coverage, Found, Goal, Step};
 use crate::text::shorten;
 use crate::value::Known;
-use crate::{Budget, Convention, Error, ErrorKind, MoveKind, Natural, Outcome, Part, Result, Value};
+use crate::{
+    Budget, Convention, Error, ErrorKind, MoveKind, Natural, Outcome, Part, Result, Value,
+};
 use graph::{Graph, Node};
 use labels::Label;
 
@@ -92,10 +94,13 @@ impl Cycles {
 
     /// The nodes on the horizon that undecided lines of play lead to, the nearest first.
     fn horizon(&self, roots: &[Node], mode: Mode) -> VecDeque<Node> {
-        let (mut queue, mut horizon): (VecDeque<Node>, _) = (roots.iter().copied().collect(), VecDeque::new());
+        let (mut queue, mut horizon): (VecDeque<Node>, _) =
+            (roots.iter().copied().collect(), VecDeque::new());
         let mut seen = vec![false; self.graph.len()];
         while let Some(node) = queue.pop_front() {
-            if self.label(node, mode) == Label::Undecided && !std::mem::replace(&mut seen[node as usize], true) {
+            if self.label(node, mode) == Label::Undecided
+                && !std::mem::replace(&mut seen[node as usize], true)
+            {
                 match self.graph.options(node) {
                     Some(options) => queue.extend(options),
                     None => horizon.push_back(node),
@@ -107,24 +112,39 @@ impl Cycles {
 
     /// Doubles the graph, taking in turn the nearest position and the smallest. False if the
     /// horizon could not move.
-    fn push_back(&mut self, mut nearest: VecDeque<Node>, most: usize, most_bits: usize, budget: &Budget) -> Result<bool> {
+    fn push_back(
+        &mut self,
+        mut nearest: VecDeque<Node>,
+        most: usize,
+        most_bits: usize,
+        budget: &Budget,
+    ) -> Result<bool> {
         let goal = most.min(2 * self.graph.size() + 256);
         let sized = |graph: &Graph, node: Node| Reverse((total(graph.parts(node)), node));
-        let mut smallest: BinaryHeap<_> = nearest.iter().map(|&node| sized(&self.graph, node)).collect();
+        let mut smallest: BinaryHeap<_> =
+            nearest.iter().map(|&node| sized(&self.graph, node)).collect();
         let mut moved = false;
         for turn in 0usize.. {
-            let next = if turn % 2 == 0 { smallest.pop().map(|Reverse((_, node))| node) } else { nearest.pop_front() };
+            let next = if turn % 2 == 0 {
+                smallest.pop().map(|Reverse((_, node))| node)
+            } else {
+                nearest.pop_front()
+            };
             let Some(node) = next.filter(|_| self.graph.size() < goal) else { break };
             if turn % 256 == 0 {
                 budget.report("positions", self.graph.len() as u64, None, "");
                 budget.check()?;
             }
-            if self.graph.options(node).is_none() && total(self.graph.parts(node)).bit_len() <= most_bits {
+            if self.graph.options(node).is_none()
+                && total(self.graph.parts(node)).bit_len() <= most_bits
+            {
                 let first_new = self.graph.len() as Node;
                 self.graph.expand(node, most, budget)?;
                 moved |= self.graph.options(node).is_some();
                 nearest.extend(first_new..self.graph.len() as Node);
-                smallest.extend((first_new..self.graph.len() as Node).map(|node| sized(&self.graph, node)));
+                smallest.extend(
+                    (first_new..self.graph.len() as Node).map(|node| sized(&self.graph, node)),
+                );
             }
         }
         Ok(moved)
@@ -141,7 +161,9 @@ impl Cycles {
             Label::Undecided => None,
             Label::Loony => Some(Value::Loony),
             Label::Finite { .. } => nimber(&node).map(Value::Nimber),
-            Label::Infinite => Some(Value::Infinite(self.graph.options(node)?.iter().filter_map(nimber).collect())),
+            Label::Infinite => {
+                Some(Value::Infinite(self.graph.options(node)?.iter().filter_map(nimber).collect()))
+            }
         }
     }
 
@@ -157,29 +179,46 @@ impl Cycles {
 
     fn undecided(&self, what: &str, parts: &[Part], cause: Option<Error>) -> Error {
         let (sum, count) = (shorten(itertools::join(parts, " + ")), self.graph.len());
-        let message = format!("play from {sum} may never end, and {count} positions do not decide its {what}");
+        let message = format!(
+            "play from {sum} may never end, and {count} positions do not decide its {what}"
+        );
         match cause {
-            Some(cause) if cause.is_limit() && cause.kind() != ErrorKind::Cancelled => cause.context(message),
+            Some(cause) if cause.is_limit() && cause.kind() != ErrorKind::Cancelled => {
+                cause.context(message)
+            }
             Some(cause) => cause,
-            None => Error::too_large(message)
-                .with_help("bound the positions with `require`, or look further with --timeout SECONDS"),
+            None => Error::too_large(message).with_help(
+                "bound the positions with `require`, or look further with --timeout SECONDS",
+            ),
         }
     }
 
     pub fn value(&mut self, part: &Part, budget: &Budget) -> Result<Known<Value>> {
         let sum = std::slice::from_ref(part);
         let stopped = self.explore([sum], Mode::VALUES, budget).err();
-        self.found_value(sum).map(|value| self.known(value)).ok_or_else(|| self.undecided("value", sum, stopped))
+        self.found_value(sum)
+            .map(|value| self.known(value))
+            .ok_or_else(|| self.undecided("value", sum, stopped))
     }
 
-    pub fn outcome(&mut self, sum: &[Part], convention: Convention, budget: &Budget) -> Result<Known<Outcome>> {
+    pub fn outcome(
+        &mut self,
+        sum: &[Part],
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Known<Outcome>> {
         let stopped = self.explore([sum], Mode::outcomes(convention), budget).err();
         let outcome = self.found_outcome(sum, convention).map(|outcome| self.known(outcome));
         outcome.ok_or_else(|| self.undecided("outcome", sum, stopped))
     }
 
     /// The moves that are certain to meet the goal, those that make the most progress first.
-    pub fn moves_to(&mut self, part: &Part, goal: &Goal, budget: &Budget) -> Result<Option<Known<Found>>> {
+    pub fn moves_to(
+        &mut self,
+        part: &Part,
+        goal: &Goal,
+        budget: &Budget,
+    ) -> Result<Option<Known<Found>>> {
         let (mode, wanted) = match goal {
             Goal::Value(zero) if zero.is_zero() => (Mode::outcomes(Convention::Normal), Some(0)),
             Goal::Value(target) => (Mode::VALUES, target.to_u64()),
@@ -189,7 +228,9 @@ impl Cycles {
         let (mut steps, mut seen) = (Vec::<Step>::new(), HashSet::new());
         part.each_move(budget, |option| {
             self.graph.check_memory(budget)?;
-            steps.extend(seen.insert((option.kind, self.graph.insert(option.to))).then(|| option.keep()));
+            steps.extend(
+                seen.insert((option.kind, self.graph.insert(option.to))).then(|| option.keep()),
+            );
             Ok(())
         })?;
         let ordinary = steps.iter().filter(|step| step.kind == MoveKind::Ordinary);
@@ -204,7 +245,9 @@ impl Cycles {
                 false
             }
         });
-        steps.sort_by_cached_key(|step| (step.kind == MoveKind::Ordinary, self.measure(&step.to, mode)));
+        steps.sort_by_cached_key(|step| {
+            (step.kind == MoveKind::Ordinary, self.measure(&step.to, mode))
+        });
         Ok(Some(self.known(Found { steps, coverage })))
     }
 
@@ -227,7 +270,11 @@ impl Cycles {
             return self.measure(sum, Mode::outcomes(convention));
         }
         sum.iter().map(std::slice::from_ref).fold((0, 0), |total, part| {
-            let mode = if self.found_value(part).is_some() { Mode::VALUES } else { Mode::outcomes(convention) };
+            let mode = if self.found_value(part).is_some() {
+                Mode::VALUES
+            } else {
+                Mode::outcomes(convention)
+            };
             let (value, depth) = self.measure(part, mode);
             (total.0 + value, total.1 + depth)
         })

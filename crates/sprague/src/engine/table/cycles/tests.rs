@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use crate::testing::options;
 use crate::{
-    AnyGame, Bounds, Convention, Flow, Game, Methods, Moves, Options, Outcome, Sum, game, outcomes, solve, table,
+    AnyGame, Bounds, Convention, Flow, Game, Methods, Moves, Options, Outcome, Sum, game, outcomes,
+    solve, table,
 };
 
 /// A token on a directed graph.
@@ -26,7 +27,8 @@ fn tokens(game: &AnyGame, at: &[usize]) -> Sum {
 /// The outcome of each vertex, by repeating the definition until nothing changes.
 fn by_definition(arcs: &[Vec<usize>], convention: Convention) -> Vec<Outcome> {
     let step = |known: Vec<Outcome>, _| {
-        let outcome = |options: &Vec<usize>| match options.iter().map(|&to| known[to]).collect_vec() {
+        let outcome = |options: &Vec<usize>| match options.iter().map(|&to| known[to]).collect_vec()
+        {
             all if all.is_empty() && convention == Convention::Misere => Outcome::N,
             all if all.contains(&Outcome::P) => Outcome::N,
             all if all.contains(&Outcome::D) => Outcome::D,
@@ -41,7 +43,8 @@ fn by_definition(arcs: &[Vec<usize>], convention: Convention) -> Vec<Outcome> {
 fn a_small_graph_has_its_known_values() {
     let arcs = vec![vec![], vec![0], vec![0, 1, 2], vec![4], vec![1, 3], vec![6], vec![0, 5]];
     let game = AnyGame::new(Token(arcs));
-    let value = |vertex| solve(&tokens(&game, &[vertex]), &Options::default()).unwrap().grundy.unwrap();
+    let value =
+        |vertex| solve(&tokens(&game, &[vertex]), &Options::default()).unwrap().grundy.unwrap();
     assert_eq!((0..7).map(value).join(" "), "0 1 inf(0,1) inf() inf(1) 0 1");
 }
 
@@ -50,20 +53,29 @@ fn sums_have_the_right_outcome_and_the_first_winning_move_makes_progress() {
     const SIZE: usize = 6;
     let mut rng = Rng::with_seed(3);
     for convention in [Convention::Normal, Convention::Misere].repeat(40) {
-        let arcs = (0..SIZE).map(|_| (0..rng.usize(..4)).map(|_| rng.usize(..SIZE)).collect_vec()).collect_vec();
+        let arcs = (0..SIZE)
+            .map(|_| (0..rng.usize(..4)).map(|_| rng.usize(..SIZE)).collect_vec())
+            .collect_vec();
         let pairs = (0..SIZE).cartesian_product(0..SIZE).collect_vec();
         let both = |&(a, b): &(usize, usize)| {
-            arcs[a].iter().map(|to| to * SIZE + b).chain(arcs[b].iter().map(|to| a * SIZE + to)).collect_vec()
+            arcs[a]
+                .iter()
+                .map(|to| to * SIZE + b)
+                .chain(arcs[b].iter().map(|to| a * SIZE + to))
+                .collect_vec()
         };
         let product = pairs.iter().map(both).collect_vec();
-        let (expected, game) = (by_definition(&product, convention), AnyGame::new(Token(arcs.clone())));
+        let (expected, game) =
+            (by_definition(&product, convention), AnyGame::new(Token(arcs.clone())));
         // With the winner held to the first move listed, the loser must still lose.
         let mut strategy = product.clone();
         for (index, &(a, b)) in pairs.iter().enumerate() {
-            let solution = solve(&tokens(&game, &[a, b]), &options(Methods::Best, convention)).unwrap();
+            let solution =
+                solve(&tokens(&game, &[a, b]), &options(Methods::Best, convention)).unwrap();
             assert_eq!(solution.outcome, expected[index], "{arcs:?} {a} {b} {convention:?}");
             if let Some(first) = solution.winning_moves.first() {
-                let to = first.position.parts().iter().map(|part| *part.position::<usize>().unwrap());
+                let to =
+                    first.position.parts().iter().map(|part| *part.position::<usize>().unwrap());
                 strategy[index] = vec![to.fold(0, |index, vertex| index * SIZE + vertex)];
                 assert!(product[index].contains(&strategy[index][0]));
             }
@@ -83,6 +95,9 @@ fn a_horizon_decides_only_what_is_certain() {
     }
     let escape = game("game g(n): move 0 if n == 1; move 1000 * n if n > 0").unwrap();
     let solution = solve(&escape.at_numbers(&[1]).unwrap().into(), &Options::default()).unwrap();
-    assert_eq!((solution.outcome, solution.grundy, solution.all_moves_listed), (Outcome::N, None, false));
+    assert_eq!(
+        (solution.outcome, solution.grundy, solution.all_moves_listed),
+        (Outcome::N, None, false)
+    );
     assert_eq!(solution.winning_moves[0].to, "0");
 }

@@ -65,7 +65,9 @@ impl Partial {
     fn constant(&self) -> Option<Datum> {
         match self {
             Self::Whole(Expr::Constant(datum)) => Some(datum.clone()),
-            Self::List(items) => items.iter().map(Self::constant).collect::<Option<_>>().map(Datum::List),
+            Self::List(items) => {
+                items.iter().map(Self::constant).collect::<Option<_>>().map(Datum::List)
+            }
             _ => None,
         }
     }
@@ -91,7 +93,9 @@ fn combine(fold: Fold, values: Vec<Expr>, span: Span) -> Option<Expr> {
     });
     match (joined, fold) {
         (None, _) => fold.identity().map(Expr::number),
-        (Some(joined), Fold::With(Op::Gcd | Op::Lcm)) => Some(Expr::Apply(Op::Abs, vec![joined], span)),
+        (Some(joined), Fold::With(Op::Gcd | Op::Lcm)) => {
+            Some(Expr::Apply(Op::Abs, vec![joined], span))
+        }
         (Some(joined), Fold::With(_)) => Some(joined),
         (Some(joined), _) => Some(truth(joined, span)),
     }
@@ -170,13 +174,22 @@ impl Flattener<'_> {
             }
             Expr::Fold(fold, clauses, body, span) => self.fold(*fold, clauses, body, *span),
             Expr::Call(function, arguments, _) => {
-                let (arguments, body) = (self.partials(arguments)?, &self.program.functions[*function].body);
+                let (arguments, body) =
+                    (self.partials(arguments)?, &self.program.functions[*function].body);
                 self.in_frame(arguments, |this| this.partial(body))
             }
             Expr::Probe(probe, arguments, span) => {
-                let each = |value: Partial| value.clone().number().map(|n| vec![n]).or_else(|| value.numbers());
-                let numbers = self.partials(arguments)?.into_iter().map(each).collect::<Option<Vec<_>>>()?.concat();
-                (numbers.is_empty() == arguments.is_empty()).then(|| Partial::Whole(Expr::Probe(*probe, numbers, *span)))
+                let each = |value: Partial| {
+                    value.clone().number().map(|n| vec![n]).or_else(|| value.numbers())
+                };
+                let numbers = self
+                    .partials(arguments)?
+                    .into_iter()
+                    .map(each)
+                    .collect::<Option<Vec<_>>>()?
+                    .concat();
+                (numbers.is_empty() == arguments.is_empty())
+                    .then(|| Partial::Whole(Expr::Probe(*probe, numbers, *span)))
             }
         }
     }
@@ -213,7 +226,9 @@ impl Flattener<'_> {
 
     fn member(&mut self, item: Partial, collection: Partial, span: Span) -> Option<Expr> {
         let members = match collection {
-            Partial::Whole(set @ Expr::Constant(Datum::Set(_))) if item.clone().number().is_some() => {
+            Partial::Whole(set @ Expr::Constant(Datum::Set(_)))
+                if item.clone().number().is_some() =>
+            {
                 return Some(Expr::Apply(Op::In, vec![item.number()?, set], span));
             }
             Partial::Whole(source) if is_loop(&source) => {
@@ -263,14 +278,17 @@ impl Flattener<'_> {
                 let ranks = 0..items.len() as i64;
                 let sorted = Expr::Apply(op, vec![Expr::Apply(Op::List, items, span)], span);
                 self.spend(sorted.size() * ranks.end as usize)?;
-                let ranked = |rank| Expr::Apply(Op::Index, vec![sorted.clone(), Expr::number(rank)], span);
+                let ranked =
+                    |rank| Expr::Apply(Op::Index, vec![sorted.clone(), Expr::number(rank)], span);
                 Partial::of_numbers(ranks.map(ranked).collect())
             }
             Op::Take | Op::Put => {
                 let mut heaps = first.numbers()?;
-                let (chosen, amount) = (others.next()?.places(heaps.len())?, others.next()?.number()?);
+                let (chosen, amount) =
+                    (others.next()?.places(heaps.len())?, others.next()?.number()?);
                 for place in chosen {
-                    let less = Expr::Apply(Op::Subtract, vec![heaps[place].clone(), amount.clone()], span);
+                    let less =
+                        Expr::Apply(Op::Subtract, vec![heaps[place].clone(), amount.clone()], span);
                     heaps[place] = if op == Op::Take { less } else { amount.clone() };
                 }
                 Partial::of_numbers(heaps)

@@ -168,7 +168,12 @@ impl<'a> Flattener<'a> {
     }
 
     /// Calls `rest` for each branch of the unrolled clauses.
-    fn branches(&mut self, clauses: &[Clause], counts_matter: bool, rest: Rest<'_, 'a>) -> Option<()> {
+    fn branches(
+        &mut self,
+        clauses: &[Clause],
+        counts_matter: bool,
+        rest: Rest<'_, 'a>,
+    ) -> Option<()> {
         let written = std::mem::take(&mut self.written);
         let outer = std::mem::replace(&mut self.counts_matter, counts_matter);
         let result = self.clauses(clauses, rest);
@@ -212,7 +217,8 @@ impl<'a> Flattener<'a> {
 
     /// Gives each costly number in a value a slot, so that it is worked out once.
     fn named(&mut self, value: Partial, lets: &mut Vec<Clause>) -> Partial {
-        let mut all = |items: Vec<_>| items.into_iter().map(|item| self.named(item, lets)).collect();
+        let mut all =
+            |items: Vec<_>| items.into_iter().map(|item| self.named(item, lets)).collect();
         match value {
             Partial::List(items) => Partial::List(all(items)),
             Partial::Members(items) => Partial::Members(all(items)),
@@ -251,7 +257,10 @@ impl<'a> Flattener<'a> {
                     return items.into_iter().try_for_each(|item| self.bind(slot, item, rest));
                 }
                 fixed => {
-                    return fixed.items()?.into_iter().try_for_each(|item| self.bind(slot, item, rest));
+                    return fixed
+                        .items()?
+                        .into_iter()
+                        .try_for_each(|item| self.bind(slot, item, rest));
                 }
             },
         };

@@ -135,7 +135,9 @@ fn bounds(end: &Expr, side: i64, form: &Affine) -> Option<Vec<Affine>> {
     let Expr::Apply(op, arguments, _) = end else { return None };
     let [a, b] = &arguments[..] else { return None };
     match (op, side) {
-        (Op::Min, 1) | (Op::Max, -1) => Some([bounds(a, side, form)?, bounds(b, side, form)?].concat()),
+        (Op::Min, 1) | (Op::Max, -1) => {
+            Some([bounds(a, side, form)?, bounds(b, side, form)?].concat())
+        }
         (Op::Divide, _) => {
             let divisor = Affine::of(b)?.as_constant().filter(|&divisor| divisor > 0)?;
             let slack = Affine::constant(if side == 1 { 0 } else { divisor - 1 });

@@ -79,8 +79,10 @@ fn settle(expr: &Expr, last: &mut u64, period: &mut u64) -> Option<()> {
         Expr::Constant(_) => {}
         Expr::And(inner) | Expr::Or(inner) => all(&inner[..])?,
         Expr::Apply(Op::Remainder, sides, _) if Affine::of(&sides[0]).is_some() => {
-            let modulus = u64::try_from(sides[1].as_i64()?).ok().filter(|&m| 0 < m && m < MOST_TESTED)?;
-            *period = (*period..MOST_TESTED).step_by(*period as usize).find(|n| n % modulus == 0)?;
+            let modulus =
+                u64::try_from(sides[1].as_i64()?).ok().filter(|&m| 0 < m && m < MOST_TESTED)?;
+            *period =
+                (*period..MOST_TESTED).step_by(*period as usize).find(|n| n % modulus == 0)?;
         }
         Expr::Apply(Op::Less | Op::Equal | Op::In, sides, _) if sides.iter().any(is_variable) => {
             let Expr::Constant(limits) = sides.iter().find(|side| !is_variable(side))? else {
@@ -159,6 +161,8 @@ struct Sizes {
     non_empty: [bool; MOST_PARTS],
     /// Pairs of parts, the first no larger than the second.
     ordered: Vec<(usize, usize)>,
+    /// Weighted sums of parts that are at least zero, which must follow from the order.
+    implied: Vec<Vec<(usize, i64)>>,
     least_total: i64,
     all_empty: bool,
     unequal: bool,
@@ -167,7 +171,8 @@ struct Sizes {
 impl Sizes {
     /// Takes in the constraint that `form` is at least zero.
     fn bound(&mut self, form: &Affine) -> Option<()> {
-        let parts = form.terms.iter().map(|(&slot, &factor)| Some((slot.checked_sub(PARTS[0])?, factor)));
+        let parts =
+            form.terms.iter().map(|(&slot, &factor)| Some((slot.checked_sub(PARTS[0])?, factor)));
         let parts = parts.collect::<Option<Vec<_>>>()?;
         let is_total = |sign| parts.len() == self.count && parts.iter().all(|part| part.1 == sign);
         match (&parts[..], form.constant) {
@@ -180,6 +185,7 @@ impl Sizes {
                 self.unequal |= gap == -1;
                 self.ordered.push((a, b));
             }
+            (_, 0..) => self.implied.push(parts),
             _ => return None,
         }
         Some(())
@@ -200,8 +206,17 @@ impl Sizes {
     fn digit(&self) -> Option<u8> {
         let orders = (0..self.count).permutations(self.count);
         let respects = |ranks: &Vec<usize>| self.ordered.iter().all(|&(a, b)| ranks[a] < ranks[b]);
+        let follows = |ranks: &Vec<usize>, form: &Vec<(usize, i64)>| {
+            let from = |rank| form.iter().filter(move |(part, _)| ranks[*part] >= rank);
+            (0..self.count).all(|rank| from(rank).map(|(_, weight)| weight).sum::<i64>() >= 0)
+        };
+        let orders = orders.filter(respects).collect_vec();
+        orders
+            .iter()
+            .all(|ranks| self.implied.iter().all(|form| follows(ranks, form)))
+            .then_some(())?;
         // With the parts ascending, those below the first that must not be empty may be.
-        let may_be_empty = orders.filter(respects).map(|ranks| {
+        let may_be_empty = orders.iter().map(|ranks| {
             let needed = (0..self.count).filter(|&part| self.non_empty[part]);
             needed.map(|part| ranks[part]).min().unwrap_or(self.count)
         });
@@ -212,7 +227,8 @@ impl Sizes {
 }
 
 fn piece(rule: &Rule) -> Option<Piece> {
-    let Constraints { loops, bounds, unequal, others } = Constraints::of(&as_ranges(&rule.clauses))?;
+    let Constraints { loops, bounds, unequal, others } =
+        Constraints::of(&as_ranges(&rule.clauses))?;
     let terms = rule.terms.as_ref()?.iter();
     let parts = terms.map(|term| Affine::of(&term.arguments[0]).filter(|_| term.is_single()));
     let mut parts = parts.collect::<Option<Vec<_>>>().filter(|parts| parts.len() <= MOST_PARTS)?;
@@ -228,7 +244,8 @@ fn piece(rule: &Rule) -> Option<Piece> {
             _ => sizes.bound(form)?,
         }
     }
-    let is_amount = |slot: &Slot| change.apply(&Affine::variable(*slot)) == Some(Affine::variable(TAKEN));
+    let is_amount =
+        |slot: &Slot| change.apply(&Affine::variable(*slot)) == Some(Affine::variable(TAKEN));
     let slot = loops.iter().copied().find(is_amount);
     let mut filters = others;
     for form in &unequal {
@@ -249,5 +266,12 @@ fn piece(rule: &Rule) -> Option<Piece> {
     let most = most.map(u64::try_from).transpose().ok()?;
     let (digit, unequal) = (sizes.digit()?, sizes.unequal);
     let is_grundy = sizes.count == 2 && sizes.non_empty[..2].contains(&true);
-    (!unequal || is_grundy).then(|| Piece { digit, least, most, filters, slot: slot.unwrap_or(HEAP), unequal })
+    (!unequal || is_grundy).then(|| Piece {
+        digit,
+        least,
+        most,
+        filters,
+        slot: slot.unwrap_or(HEAP),
+        unequal,
+    })
 }

@@ -44,7 +44,8 @@ fn along(variable: Slot, option: &[Affine], bounds: &[Affine]) -> Option<(Vec<Af
     let [near] = near[..] else { return None };
     let is_implied = |bound: &&Affine| {
         option.iter().filter(|coordinate| rate(coordinate) < 0).any(|coordinate| {
-            let excess = bound.times(-rate(coordinate)).and_then(|b| b.plus(rate(bound), coordinate));
+            let excess =
+                bound.times(-rate(coordinate)).and_then(|b| b.plus(rate(bound), coordinate));
             excess.is_some_and(|excess| excess.is_never_negative())
         })
     };

@@ -55,7 +55,11 @@ fn the_usual_ways_to_write_a_code_are_recognised() {
 
 #[test]
 fn rules_that_only_start_like_a_code_are_not_one() {
-    for moves in ["move n - 1 if n != 10^6", "move n - 1; move n - 2 if n < 10^6", "move n - 1; forbid n == 999"] {
+    for moves in [
+        "move n - 1 if n != 10^6",
+        "move n - 1; move n - 2 if n < 10^6",
+        "move n - 1; forbid n == 999",
+    ] {
         assert_eq!(code_of(moves), None, "{moves}");
     }
 }
@@ -67,18 +71,46 @@ fn random_rules_have_the_options_of_their_code() {
     let mut recognised = 0;
     for _ in 0..1500 {
         let amounts = pick(&["{0}", "{1}", "{2, 5}", "1..n", "2..n - 1", "1..n // 2", "0..15"]);
-        let ranges = ["0..n - t", "1..n - t", "1..n - t - 1", "0..(n - t) // 2", "1..(n - t - 1) // 2", "2..n", "0..1"];
+        let ranges = [
+            "0..n - t",
+            "1..n - t",
+            "1..n - t - 1",
+            "0..(n - t) // 2",
+            "1..(n - t - 1) // 2",
+            "2..n",
+            "0..1",
+        ];
         let (option, loops) = match pick(&["0", "1", "2", "2", "3"]) {
             "0" => (pick(&["nothing", "0"]), " for a in {1}".to_owned()),
             "1" => ("n - t", " for a in {1}".to_owned()),
             "2" => ("g(a) + g(n - t - a)", format!(" for a in {}", pick(&ranges))),
-            _ => ("g(a) + g(b) + g(n - t - a - b)", format!(" for a in {} for b in {}..n", pick(&ranges), pick(&["0", "1", "a"]))),
+            _ => (
+                "g(a) + g(b) + g(n - t - a - b)",
+                format!(" for a in {} for b in {}..n", pick(&ranges), pick(&["0", "1", "a"])),
+            ),
         };
         let condition = pick(&[
-            "true", "true", "true", "n > t", "n == t", "n != t", "n > t + 1", "t != 2", "t % 3 != 1", "t < 4 or t > 6",
-            "2 * a != n - t", "2 * a >= n - t", "a != 0", "a < n - t", "t % a == 0", "n > 3",
+            "true",
+            "true",
+            "true",
+            "n > t",
+            "n == t",
+            "n != t",
+            "n > t + 1",
+            "t != 2",
+            "t % 3 != 1",
+            "t < 4 or t > 6",
+            "2 * a != n - t",
+            "2 * a >= n - t",
+            "a != 0",
+            "a < n - t",
+            "t % a == 0",
+            "n > 3",
         ]);
-        let moves = format!("move {option} for t in {amounts}{loops} if {}", condition.replace("% a", "% (a + 1)"));
+        let moves = format!(
+            "move {option} for t in {amounts}{loops} if {}",
+            condition.replace("% a", "% (a + 1)")
+        );
         recognised += usize::from(code_of(&moves).is_some());
     }
     assert!(recognised > 200, "{recognised}");
