@@ -15,6 +15,10 @@ mod testing;
 mod text;
 mod value;
 
+pub use analysis::ranges::{
+    Bounds, CheckReport, LosingReport, Table, TableEntry, check, count_losing, losing, outcomes,
+    table,
+};
 pub use analysis::survey;
 pub use analysis::{
     Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, RareHeaps, Solution, Summary,

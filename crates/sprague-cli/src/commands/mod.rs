@@ -9,6 +9,7 @@ mod moves;
 mod period;
 mod play;
 mod quotient;
+mod ranges;
 mod serve;
 mod solve;
 mod survey;
@@ -29,6 +30,9 @@ pub enum Command {
 
     Values(values::Values),
     Period(period::Period),
+    Table(ranges::Table),
+    Losing(ranges::Losing),
+    Check(ranges::Check),
 
     Survey(survey::Survey),
     Verify(verify::Verify),
@@ -53,6 +57,9 @@ impl Command {
 
             Self::Values(command) => command.run(session),
             Self::Period(command) => command.run(session),
+            Self::Table(command) => command.run(session),
+            Self::Losing(command) => command.run(session),
+            Self::Check(command) => command.run(session),
 
             Self::Survey(command) => command.run(session),
             Self::Verify(command) => command.run(session),

@@ -3,6 +3,7 @@
 
 pub mod lines;
 pub mod sequence;
+pub mod table;
 
 use std::io::{self, Write};
 

@@ -60,6 +60,12 @@ impl Planner {
         let try_all = |planner: &mut Self| {
             planner.moves_where(part, most, &mut |planner, option| planner.meets(option, goal))
         };
+        if self.cycles().knows(std::slice::from_ref(part)) {
+            let budget = self.budget().clone();
+            if let Some(found) = self.cycles().moves_to(part, goal, &budget)? {
+                return Ok(found);
+            }
+        }
         let Some(found) = self.solver_moves(part, goal, most)? else { return try_all(self) };
         if found.answer.coverage == Coverage::All || found.answer.steps.len() >= most {
             return Ok(found);

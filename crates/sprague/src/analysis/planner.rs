@@ -8,7 +8,8 @@ use hashbrown::HashMap;
 use super::misere::SumQuotient;
 use crate::catalogue::heaps::theorem_for;
 use crate::engine::sequence::SequenceSolver;
-use crate::engine::sum_search::SumSearch;
+use crate::engine::sum_search::{SumSearch, cycle, is_cycle};
+use crate::engine::table::Cycles;
 use crate::engine::walk::{Lookup, Walk};
 use crate::game::{Answer, AnySolver, Found, Goal, Oracle, Solver, SolverKind};
 use crate::rules::code::Code;
@@ -27,6 +28,7 @@ pub(crate) struct Planner {
     /// set taken, and gets a fresh one.
     idle: HashMap<(AnyGame, SolverKind), Vec<Vec<AnySolver>>>,
     walk: Walk,
+    cycles: Cycles,
     searches: HashMap<(Convention, bool), SumSearch>,
     pub(super) quotient: SumQuotient,
     /// A conjecture that would have answered, for the message if nothing else does.
@@ -39,6 +41,7 @@ impl Planner {
             options: options.clone(),
             idle: HashMap::new(),
             walk: Walk::default(),
+            cycles: Cycles::default(),
             searches: HashMap::new(),
             quotient: SumQuotient::default(),
             declined_conjecture: None,
@@ -124,9 +127,12 @@ impl Planner {
 
     /// The normal-play value of one part.
     pub fn part_value(&mut self, part: &Part) -> Result<Known<Value>> {
-        match self.solver_value(part)? {
-            Some(known) => Ok(known),
-            None => self.walked(part, |walk, budget, lookup| walk.value(part, budget, lookup)),
+        if let Some(known) = self.solver_value(part)? {
+            return Ok(known);
+        }
+        match self.walked(part, |walk, budget, lookup| walk.value(part, budget, lookup)) {
+            Err(error) if is_cycle(&error) => self.cycles.value(part, &self.options.budget),
+            walked => walked,
         }
     }
 
@@ -143,8 +149,15 @@ impl Planner {
         let (mut walk, budget) = (std::mem::take(&mut self.walk), self.options.budget.clone());
         let walked = question(&mut walk, &budget, &mut |follower| self.solver_value(follower));
         self.walk = walk;
-        let cycle = || Error::input(format!("play from {} can go round in a cycle", shorten(part)));
+        let cycle = || cycle().context(shorten(part));
         walked.map_err(|error| self.mention_conjecture(error))?.ok_or_else(cycle)
+    }
+
+    /// The outcome of a sum that is known to allow endless play.
+    pub fn endless_outcome(&mut self, parts: &[Part]) -> Answer<Outcome> {
+        let Options { convention, budget, .. } = &self.options;
+        let is_endless = self.cycles.knows(parts);
+        is_endless.then(|| self.cycles.outcome(parts, *convention, budget)).transpose()
     }
 
     /// The outcome of a lone part, from a solver that gives outcomes directly.
@@ -173,7 +186,12 @@ impl Planner {
         let outcome = self.quotient.outcome(parts, &self.options, |budget| {
             Ok(search.solve(parts, budget)?.map(|(outcome, _)| outcome))
         });
-        outcome.map_err(|error| self.mention_conjecture(error))
+        match outcome {
+            Err(error) if is_cycle(&error) => {
+                self.cycles.outcome(parts, Convention::Misere, &self.options.budget)
+            }
+            outcome => outcome.map_err(|error| self.mention_conjecture(error)),
+        }
     }
 
     pub(super) fn search(
@@ -247,6 +265,10 @@ impl Oracle for Planner {
 
     fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>> {
         self.goal_moves(part, goal, most).map_err(|error| self.mention_conjecture(error))
+    }
+
+    fn cycles(&mut self) -> &mut Cycles {
+        &mut self.cycles
     }
 
     fn period(&mut self, game: &AnyGame) -> Answer<Period> {

@@ -97,7 +97,17 @@ impl Solving<'_> {
         }
         let (mut total, mut values) = (Value::ZERO, Vec::new());
         for part in parts {
-            let value = self.trail.take(self.planner.part_value(part)?);
+            let value = match self.planner.part_value(part) {
+                // Where play is unbounded, a horizon may decide the outcome and not the value.
+                Err(error) if error.is_limit() && parts.len() == 1 => {
+                    let Some(outcome) = self.planner.endless_outcome(parts)? else {
+                        return Err(error);
+                    };
+                    let outcome = self.trail.take(outcome);
+                    return Ok((outcome, vec![(outcome == Outcome::P).then_some(Value::ZERO)]));
+                }
+                value => self.trail.take(value?),
+            };
             total = add(&total, &value)?;
             values.push(Some(value));
         }
@@ -148,7 +158,7 @@ impl Solving<'_> {
         let mut wins = Wins { moves: Vec::new(), complete: true, stopped: None };
         let (rests, mut reached) = (self.planner.rests(&sum.parts, values)?, HashSet::new());
         for (index, _) in sum.playable() {
-            if wins.moves.len() > most {
+            if wins.moves.len() > most && !self.planner.cycles().is_used() {
                 break;
             }
             let found = self.planner.wins_in(sum, index, &rests[index], most.saturating_add(1));
@@ -161,6 +171,14 @@ impl Solving<'_> {
                 .flat_map(|found| &found.steps)
                 .map(|step| PlayedMove::new(sum, index, step));
             wins.moves.extend(played.filter(|played| reached.insert(played.key())));
+        }
+        let (convention, cycles) = (self.planner.options().convention, self.planner.cycles());
+        if cycles.is_used() {
+            // The first move makes progress; the others may lead round in a cycle.
+            wins.moves.sort_by_cached_key(|played| {
+                let is_last = played.kind != crate::MoveKind::Ordinary;
+                (!is_last).then(|| cycles.distance(&played.position.parts, convention))
+            });
         }
         wins.complete &= wins.moves.len() <= most;
         wins.moves.truncate(most);

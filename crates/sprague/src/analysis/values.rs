@@ -262,7 +262,8 @@ fn heap_by_heap(
     sink: &mut dyn FnMut(Run<'_>) -> Result<()>,
 ) -> Result<()> {
     let (mut planner, nim) = (Planner::new(options), stars());
-    for done in 0..count {
+    let tabulated = super::ranges::stream_heaps(game, from, count, &mut planner, trail, sink)?;
+    for done in tabulated..count {
         if done.is_multiple_of(64) {
             options.budget.check()?;
             options.budget.report("heaps", done, Some(count), "");
@@ -271,7 +272,9 @@ fn heap_by_heap(
             (Err(error), _) if error.is_limit() => return Err(error),
             (Err(_), _) => None,
             (Ok(heap), Convention::Normal) => Some(trail.take(planner.part_value(&heap)?)),
-            (Ok(heap), Convention::Misere) => Some(misere_value(&heap, &nim, &mut planner, trail)?),
+            (Ok(heap), Convention::Misere) => {
+                Some(misere_value(&[heap], &nim, &mut planner, trail)?)
+            }
         };
         match value.as_ref().and_then(|value| u32::try_from(value.nimber()?.size()).ok()) {
             Some(small) => sink(Run::Small(&[small]))?,
@@ -281,24 +284,25 @@ fn heap_by_heap(
     Ok(())
 }
 
-/// The misère Grundy value: the one Nim heap beside which `heap` loses misère play.
-fn misere_value(
-    heap: &Part,
+/// The misère Grundy value: the one Nim heap beside which `parts` lose misère play.
+pub(super) fn misere_value(
+    parts: &[Part],
     nim: &AnyGame,
     planner: &mut Planner,
     trail: &mut Trail,
 ) -> Result<Value> {
-    if let Some(tame) = planner.tame_sum(std::slice::from_ref(heap))? {
+    if let Some(tame) = planner.tame_sum(parts)? {
         let tame = trail.take(tame);
         return Ok((tame.value ^ u64::from(tame.fickle).into()).into());
     }
     let mut size = 0;
     loop {
-        let sum = [heap.clone(), nim.at_numbers(&[size])?];
+        let sum = [parts, &[nim.at_numbers(&[size])?]].concat();
         match trail.take(planner.outcome(&sum, Convention::Misere)?) {
             Outcome::P => return Ok(size.into()),
             Outcome::N => size += 1,
             Outcome::D => {
+                let heap = itertools::join(parts, " + ");
                 return Err(Error::input(format!(
                     "{heap} can be drawn, so it has no misère value"
                 )));

@@ -223,6 +223,12 @@ impl SumSearch {
     }
 }
 
-fn cycle() -> Error {
-    Error::input("play can go round in a cycle, and this search needs every play to end")
+const CYCLE: &str = "play can go round in a cycle, and this search needs every play to end";
+
+pub(crate) fn cycle() -> Error {
+    Error::input(CYCLE)
+}
+
+pub(crate) fn is_cycle(error: &Error) -> bool {
+    error.message().ends_with(CYCLE)
 }

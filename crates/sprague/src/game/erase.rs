@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::{
     Answer, AnyGame, Coverage, Flow, Game, Goal, Move, Moves, Oracle, Part, Shape, Solver, Tame,
 };
+use crate::engine::table::{Mode, Region, Sheet};
 use crate::value::Period;
 use crate::{Convention, Natural, Outcome, Result, Value};
 
@@ -185,6 +186,16 @@ impl<G: Game, S: Solver<G>> Solver<AnyGame> for ErasedSolver<G, S> {
 
     fn tame(&mut self, game: &AnyGame, at: &Part, oracle: &mut dyn Oracle) -> Answer<Tame> {
         self.0.tame(rules(game), own::<G>(at), oracle)
+    }
+
+    fn table(
+        &mut self,
+        game: &AnyGame,
+        region: &Region,
+        mode: Mode,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Sheet> {
+        self.0.table(rules(game), region, mode, oracle)
     }
 
     fn period(&mut self, game: &AnyGame, oracle: &mut dyn Oracle) -> Answer<Period> {

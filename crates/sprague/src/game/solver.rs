@@ -1,6 +1,7 @@
 //! What a theorem or an engine can say about a game, and what it may ask in return.
 
 use super::{AnyGame, Game, Moves, Part, Step, Stop};
+use crate::engine::table::{Cycles, Mode, Region, Sheet};
 use crate::value::{Known, Period};
 use crate::{Budget, Convention, Natural, Nimber, Options, Outcome, Result, Value};
 
@@ -100,6 +101,17 @@ pub(crate) trait Solver<G: Game>: Send + 'static {
         Ok(None)
     }
 
+    /// The values or outcomes of a whole region of positions at once, by their numbers.
+    fn table(
+        &mut self,
+        game: &G,
+        region: &Region,
+        mode: Mode,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Sheet> {
+        Ok(None)
+    }
+
     /// The least period of a one-heap game's values.
     fn period(&mut self, game: &G, oracle: &mut dyn Oracle) -> Answer<Period> {
         Ok(None)
@@ -147,6 +159,9 @@ pub(crate) trait Oracle {
 
     /// Up to `most` moves in one part that meet the goal.
     fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>>;
+
+    /// The engine for games that can go on for ever, which all solvers share.
+    fn cycles(&mut self) -> &mut Cycles;
 
     /// The period of a one-heap game, if one is found in a few seconds.
     fn period(&mut self, game: &AnyGame) -> Answer<Period>;

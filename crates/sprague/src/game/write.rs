@@ -115,10 +115,18 @@ impl fmt::Display for Sum {
             _ if parts.iter().all(|part| part.numbers().is_some()) => {
                 parts.iter().sorted().map(|part| self.name_part(part)).join(" + ")
             }
+            _ if parts.iter().all(|part| names_itself(&game.write(part))) => {
+                parts.iter().sorted().map(|part| game.write(part)).join(" + ")
+            }
             _ => self.expression(),
         };
         f.write_str(&text)
     }
+}
+
+/// Whether a position is written like `row(4)`, and so can stand as a term.
+fn names_itself(position: &str) -> bool {
+    position.starts_with(char::is_alphabetic) && position.ends_with(')')
 }
 
 fn has_empty_heap(game: &super::AnyGame) -> bool {

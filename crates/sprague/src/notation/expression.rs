@@ -48,13 +48,15 @@ pub(super) fn starts_with_term(text: &str) -> bool {
 pub(super) struct Scope<'a> {
     notation: &'a Notation,
     games: HashMap<String, AnyGame>,
+    /// The game that was named beside the text, whose own notation may stand as a term.
+    beside: Option<AnyGame>,
     depth: usize,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(notation: &'a Notation, beside: Option<&AnyGame>) -> Self {
         let games = [stars()].into_iter().chain(beside.cloned()).map(|game| (game.name(), game));
-        Self { notation, games: games.collect(), depth: 0 }
+        Self { notation, games: games.collect(), beside: beside.cloned(), depth: 0 }
     }
 
     /// The sums between the commas of a compound.
@@ -92,6 +94,12 @@ impl<'a> Scope<'a> {
         if let Some(size) = text.strip_prefix('*') {
             let size = if size.is_empty() { Natural::ONE } else { single_number(size)? };
             return Ok(self.games["*"].position(&[size])?.into());
+        }
+        let is_named = text.starts_with(char::is_alphabetic);
+        if let Some(Ok(Some(part))) =
+            self.beside.as_ref().filter(|_| is_named).map(|game| game.read(text))
+        {
+            return Ok(part.into());
         }
         match split_call(text) {
             Some(("", inner)) => self.sum(inner),
