@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Accept, Builder, NOTATIONS, lines};
 use crate::rules::graph::{Family, Graph, Kind};
+use crate::text::{fold_name, nearest, shorten, single_number};
 use crate::{Error, Natural, Result};
 
 const OTHER_NAMES: [(&str, Kind); 7] = [
@@ -17,7 +18,7 @@ const OTHER_NAMES: [(&str, Kind); 7] = [
 ];
 
 fn kind_named(name: &str) -> Option<Kind> {
-    let name = name.trim().to_lowercase().replace(['_', ' '], "-");
+    let name = fold_name(name.trim());
     let names = Kind::ALL.iter().map(|&(kind, name, _)| (name, kind)).chain(OTHER_NAMES);
     names.into_iter().find(|(known, _)| *known == name).map(|(_, kind)| kind)
 }
@@ -48,7 +49,20 @@ pub(crate) fn read_family(text: &str) -> Result<Option<Family>> {
 }
 
 fn read_size(text: &str) -> Result<Natural> {
-    text.parse().map_err(|_| Error::input(format!("{text:?} is not a whole number")))
+    if text.starts_with(|c: char| c.is_ascii_digit()) {
+        return single_number(text);
+    }
+    let error = Error::input(format!("`{text}` is not a whole number"));
+    Err(if text == "n" {
+        error.with_help("only `values` and `period` take a free size")
+    } else {
+        error
+    })
+}
+
+/// The text before and after the word `without`.
+pub(crate) fn split_without(text: &str) -> (&str, &str) {
+    text.split_once(" without ").unwrap_or((text, ""))
 }
 
 /// Builds the family member that the text names, less the vertices listed after `without`, or the
@@ -60,7 +74,7 @@ pub(super) fn read(text: &str, accept: Accept) -> Result<Option<Graph>> {
         names(list).into_iter().try_for_each(|name| builder.field(name).map(drop))?;
         return Ok(Some(builder.finish()));
     }
-    let (head, removed) = text.split_once(" without ").unwrap_or((text, ""));
+    let (head, removed) = split_without(text);
     let Some(family) = read_family(head)? else { return Ok(None) };
     let graph = family.build(accept.most_vertices)?;
     if removed.is_empty() {
@@ -78,12 +92,11 @@ pub(super) fn read(text: &str, accept: Accept) -> Result<Option<Graph>> {
 /// The error for a word that is no graph.
 pub(super) fn unknown(word: &str) -> Error {
     let names = || Kind::ALL.iter().map(|&(_, name, _)| name);
-    let lower = word.to_lowercase();
-    let close = names().find(|name| strsim::damerau_levenshtein(name, &lower) <= name.len() / 3);
-    let help = match close {
+    let help = match nearest(&fold_name(word), names()).first() {
         Some(name) => format!("did you mean the family {name}?"),
         None if lines::is_digits(word) => format!("name a family, as in path:{word}"),
         None => format!("{NOTATIONS}; the families are {}", names().join(", ")),
     };
-    Error::input(format!("{word} is not a graph, a family of graphs or a file")).with_help(help)
+    Error::input(format!("`{}` is not a graph, a family of graphs or a file", shorten(word)))
+        .with_help(help)
 }

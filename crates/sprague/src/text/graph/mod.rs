@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) use family::read_family;
+pub(crate) use family::{read_family, split_without};
 
 use crate::rules::graph::Graph;
 use crate::{Error, Result};

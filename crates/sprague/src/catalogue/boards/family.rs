@@ -1,0 +1,88 @@
+//! Values and periods over a family of boards or graphs with one free size.
+
+use crate::engine::search::Strands;
+use crate::game::{Answer, Oracle, Solver};
+use crate::rules::boards::{FamilyGame, KaylesPosition, LongGraph, Member};
+use crate::value::Period;
+use crate::{AnyGame, Budget, Convention, ErrorKind, Natural, Outcome, Result, Value};
+
+/// A size so large that it can only be the length of a strand's path.
+const FAR: u64 = 1 << 40;
+
+/// A family of positions of `game`, such as `spider:1,2,n` or `3xn`, as a game on one heap of size
+/// `n`, for [`values`](crate::values) and [`period`](crate::period).
+///
+/// ```
+/// let spiders = sprague::family(&sprague::game("node-kayles")?, "spider:1,2,n")?;
+/// let report = sprague::period(&spiders, None, &Default::default())?;
+/// assert_eq!((report.period, report.preperiod), (Some(34), Some(50)));
+/// # Ok::<(), sprague::Error>(())
+/// ```
+pub fn family(game: &AnyGame, text: &str) -> Result<AnyGame> {
+    let rules = FamilyGame::new(game, &crate::text::tidy(text))?;
+    Ok(AnyGame::new(rules).with_theorem(|| GrowingPath).with_engine(|| MemberValues))
+}
+
+/// Asks the game that the members belong to.
+struct MemberValues;
+
+impl Solver<FamilyGame> for MemberValues {
+    fn value(&mut self, _: &FamilyGame, at: &Member, oracle: &mut dyn Oracle) -> Answer<Value> {
+        oracle.value(std::slice::from_ref(&at.part)).map(Some)
+    }
+
+    fn outcome(
+        &mut self,
+        _: &FamilyGame,
+        at: &Member,
+        convention: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Outcome> {
+        oracle.outcome(std::slice::from_ref(&at.part), convention).map(Some)
+    }
+}
+
+/// Proves the period of Node-Kayles where the free size is the length of a strand's path.
+struct GrowingPath;
+
+impl Solver<FamilyGame> for GrowingPath {
+    fn period(&mut self, game: &FamilyGame, oracle: &mut dyn Oracle) -> Answer<Period> {
+        match proved_period(game, oracle.budget()) {
+            Err(error) if matches!(error.kind(), ErrorKind::Size | ErrorKind::Memory) => Ok(None),
+            answer => answer,
+        }
+    }
+}
+
+fn strand(game: &FamilyGame, size: u64) -> Option<LongGraph> {
+    match game.member(&size.into()).ok()?.position()? {
+        KaylesPosition::Built(graph) => LongGraph::of(graph),
+        KaylesPosition::Long(graph) => Some(graph.clone()),
+    }
+}
+
+fn proved_period(game: &FamilyGame, budget: &Budget) -> Answer<Period> {
+    let Some((far, farther)) = strand(game, FAR).zip(strand(game, FAR + 1)) else {
+        return Ok(None);
+    };
+    let sizes = |graph: &LongGraph| graph.strand.bodies.each_ref().map(Vec::len);
+    if sizes(&far) != sizes(&farther)
+        || farther.strand.length != &far.strand.length + Natural::ONE
+        || !far.removed.is_empty()
+    {
+        return Ok(None);
+    }
+    let mut strands = Strands::default();
+    let Period { start, length, .. } = strands.period(&far.strand, budget)?;
+    // The size exceeds the length of the path that decides the value by at most 3, in a cycle.
+    let (start, length) = (start as usize + 3, length as usize);
+    let value =
+        |size| strand(game, size as u64).map(|graph| strands.value(&graph, budget)).transpose();
+    let values = (0..start + 2 * length).map(value).collect::<Result<Vec<_>>>()?;
+    let repeats = |at: usize, step: usize| values[at] == values[at + step];
+    let least = (1..length)
+        .find(|&step| (start..start + length).all(|at| repeats(at, step)))
+        .unwrap_or(length);
+    let first = (0..start).rfind(|&at| !repeats(at, least)).map_or(0, |at| at + 1);
+    Ok(Some(strands.known(Period { start: first as u64, length: least as u64, saltus: 0 })))
+}

@@ -1,0 +1,168 @@
+//! The file in which searches save their tables.
+//!
+//! After its first line the file is a series of sections, one for each table, so that one file
+//! serves a sum or a family of boards. A section is blocks, then an empty block. Its first block
+//! says exactly what was searched, and only a search of the same thing reads the others. A block is
+//! its length, its bytes and their CRC-32; numbers are little-endian.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::knowledge::Knowledge;
+use super::table::Entry;
+use crate::text::write_file;
+use crate::{Error, Result};
+
+const FIRST_LINE: &[u8] = b"sprague search checkpoint, version 1\n";
+const LONGEST_BLOCK: usize = 1 << 25;
+const ENTRIES_IN_A_BLOCK: usize = 1 << 12;
+/// Entries that took less work are quicker to find again than to save.
+const LEAST_WORK_SAVED: u32 = 2;
+const LEAST_INTERVAL: Duration = Duration::from_secs(1);
+/// Saving takes at most about one part in this many of the time.
+const WORK_PER_SAVE: u32 = 20;
+
+pub(super) struct Checkpoint {
+    path: PathBuf,
+    identity: Vec<u8>,
+    due: Instant,
+}
+
+impl Checkpoint {
+    /// The section for the table that `kind` and `numbers` determine.
+    pub fn new(path: &Path, kind: &str, numbers: &[usize]) -> Self {
+        let numbers = numbers.iter().flat_map(|&number| (number as u32).to_le_bytes());
+        let identity = kind.bytes().chain([0]).chain(numbers).collect();
+        Self { path: path.to_owned(), identity, due: Instant::now() + LEAST_INTERVAL }
+    }
+
+    pub fn is_due(&self) -> bool {
+        Instant::now() >= self.due
+    }
+
+    /// Hands over the blocks of this section, if the file has it.
+    pub fn load(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        self.each_block(|is_ours, is_first, block| {
+            match is_ours && !is_first && !block.is_empty() {
+                true => visit(block),
+                false => Ok(()),
+            }
+        })
+    }
+
+    /// Replaces this section, and keeps the others.
+    pub fn save(&mut self, blocks: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<()> {
+        let started = Instant::now();
+        write_file(&self.path, |out| {
+            out.write_all(FIRST_LINE)?;
+            let copied = self.each_block(|is_ours, _, block| match is_ours {
+                true => Ok(()),
+                false => {
+                    write_block(out, block).map_err(|cause| Error::io("write", &self.path, cause))
+                }
+            });
+            copied.map_err(io::Error::other)?;
+            write_block(out, &self.identity)?;
+            for block in blocks {
+                write_block(out, block.as_ref())?;
+            }
+            write_block(out, &[])
+        })?;
+        self.due = Instant::now() + LEAST_INTERVAL.max(started.elapsed() * WORK_PER_SAVE);
+        Ok(())
+    }
+
+    /// Each entry is its key, then a word with its knowledge and, above that, its work.
+    pub fn load_entries<const W: usize>(
+        &self,
+        mut add: impl FnMut(Entry<W>) -> Result<()>,
+    ) -> Result<()> {
+        self.load(|block| {
+            block.as_chunks::<8>().0.chunks_exact(W + 1).try_for_each(|words| {
+                let state = u64::from_le_bytes(words[W]);
+                let key = std::array::from_fn(|word| u64::from_le_bytes(words[word]));
+                let work = ((state >> Knowledge::BITS) as u32).min(u64::BITS - 1);
+                add(Entry { key, knowledge: Knowledge::from_bits(state), work })
+            })
+        })
+    }
+
+    pub fn save_entries<const W: usize>(
+        &mut self,
+        entries: impl Iterator<Item = Entry<W>>,
+    ) -> Result<()> {
+        let bytes = |entry: Entry<W>| {
+            let state = entry.knowledge.bits() | u64::from(entry.work) << Knowledge::BITS;
+            entry.key.into_iter().chain([state]).flat_map(u64::to_le_bytes)
+        };
+        let blocks =
+            entries.filter(|entry| entry.work >= LEAST_WORK_SAVED).chunks(ENTRIES_IN_A_BLOCK);
+        self.save(blocks.into_iter().map(|block| block.flat_map(bytes).collect::<Vec<u8>>()))
+    }
+
+    /// Hands over every block, saying whether its section is this one and whether it is the first.
+    fn each_block(&self, mut visit: impl FnMut(bool, bool, &[u8]) -> Result<()>) -> Result<()> {
+        let Some(mut file) = self.open()? else { return Ok(()) };
+        let (mut block, mut section) = (Vec::new(), None);
+        while read_block(&mut file, &mut block).map_err(|cause| self.unreadable(cause))? {
+            visit(section.unwrap_or_else(|| block == self.identity), section.is_none(), &block)?;
+            section = section.or(Some(block == self.identity)).filter(|_| !block.is_empty());
+        }
+        section.map_or(Ok(()), |_| Err(self.unreadable(io::ErrorKind::UnexpectedEof.into())))
+    }
+
+    /// The file after its first line, unless it is missing or empty.
+    fn open(&self) -> Result<Option<BufReader<File>>> {
+        let mut file = match File::open(&self.path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            opened => BufReader::new(opened.map_err(|cause| self.unreadable(cause))?),
+        };
+        let mut line = Vec::new();
+        let read = file.by_ref().take(FIRST_LINE.len() as u64).read_to_end(&mut line);
+        read.map_err(|cause| self.unreadable(cause))?;
+        if line.is_empty() || line == FIRST_LINE {
+            return Ok((!line.is_empty()).then_some(file));
+        }
+        let message =
+            format!("{} is not a checkpoint that this search can read", self.path.display());
+        Err(Error::input(message).with_help("it was left as it is; name another file"))
+    }
+
+    fn unreadable(&self, cause: io::Error) -> Error {
+        match cause.kind() {
+            io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidData => Error::input(format!(
+                "the checkpoint {} is damaged or cut short",
+                self.path.display()
+            ))
+            .with_help("restore it from a copy, or delete it to start again"),
+            _ => Error::io("read", &self.path, cause),
+        }
+    }
+}
+
+fn write_block(out: &mut dyn Write, block: &[u8]) -> io::Result<()> {
+    out.write_all(&(block.len() as u32).to_le_bytes())?;
+    out.write_all(block)?;
+    out.write_all(&crc32fast::hash(block).to_le_bytes())
+}
+
+/// False at the end of the file.
+fn read_block(file: &mut impl io::BufRead, block: &mut Vec<u8>) -> io::Result<bool> {
+    if file.fill_buf()?.is_empty() {
+        return Ok(false);
+    }
+    let (mut length, mut checksum) = ([0; 4], [0; 4]);
+    file.read_exact(&mut length)?;
+    let length = u32::from_le_bytes(length) as usize;
+    if length <= LONGEST_BLOCK {
+        block.resize(length, 0);
+        file.read_exact(block)?;
+        file.read_exact(&mut checksum)?;
+    }
+    let is_sound = length <= LONGEST_BLOCK && crc32fast::hash(block).to_le_bytes() == checksum;
+    if is_sound { Ok(true) } else { Err(io::ErrorKind::InvalidData.into()) }
+}

@@ -1,0 +1,9 @@
+//! The built-in games as the search sees them.
+
+pub(super) mod cram;
+mod dense;
+pub(super) mod graph;
+mod labelling;
+mod reductions;
+pub(super) mod ruled;
+pub(super) mod symmetry;
