@@ -51,6 +51,11 @@ impl Graph {
         &self.edges
     }
 
+    /// What the reader had to decide, such as that a first line holds counts and not an edge.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// For each vertex, the other vertices that an edge joins it to, ascending and without repeats.
     pub fn neighbours(&self) -> Vec<Vec<usize>> {
         let mut neighbours = vec![Vec::new(); self.names.len()];

@@ -63,7 +63,7 @@ pub(super) fn read(lines: &[&str], builder: &mut Builder<'_>) -> Result<bool> {
     // A first row `start,end` is an edge if those vertices come again.
     let heading = heading.filter(|&(at, (from, _))| {
         let recurs = |row: &Row<'_>| row.fields.contains(&rows[at].fields[from]);
-        at + 1 < rows.len() && !rows[at + 1..].iter().any(recurs)
+        !rows[at + 1..].iter().any(recurs)
     });
     if let Some((at, (from, to))) = heading {
         let heading = rows.drain(..=at).next_back().map(|row| row.line);
@@ -77,6 +77,9 @@ pub(super) fn read(lines: &[&str], builder: &mut Builder<'_>) -> Result<bool> {
     }
     rows.iter_mut().for_each(|row| row.fields.retain(|field| !field.is_empty()));
     rows.retain(|row| !row.fields.is_empty());
+    if rows.is_empty() {
+        return Err(builder.error(lines[lines.len() - 1], "no edge follows the heading"));
+    }
     if heading.is_some() || !read_numbered(&mut rows, builder)? {
         read_edges(&rows, heading.is_some(), builder)?;
     }
@@ -260,6 +263,12 @@ fn read_edges(rows: &[Row<'_>], has_heading: bool, builder: &mut Builder<'_>) ->
                     && !rows[1..].iter().any(|r| r.fields.contains(&name)) =>
             {
                 return Err(title_or_vertex(row.line, builder));
+            }
+            [name] if has_heading || row.line.contains([',', ';']) => {
+                let error =
+                    builder.error(row.line, format!("the edge from {name} lacks its other end"));
+                return Err(error
+                    .with_help("fill in the cell; DOT and DIMACS can list a vertex with no edge"));
             }
             [name] => drop(builder.field(name)?),
             [from, to, ref rest @ ..]

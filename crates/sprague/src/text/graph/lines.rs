@@ -9,10 +9,18 @@ pub(super) fn content(text: &str) -> Vec<&str> {
 
 fn without_comment(line: &str) -> &str {
     let starts_comment = |&(at, _): &(usize, char)| {
-        ["#", "%", "//"].iter().any(|mark| line[at..].starts_with(mark))
+        // A spreadsheet's `#N/A` is a missing vertex, which is reported later.
+        !is_error_cell(&line[at..])
+            && ["#", "%", "//"].iter().any(|mark| line[at..].starts_with(mark))
             && line[..at].chars().next_back().is_none_or(char::is_whitespace)
     };
     unquoted(line).find(starts_comment).map_or(line, |(at, _)| &line[..at])
+}
+
+pub(super) fn is_error_cell(text: &str) -> bool {
+    ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
+        .iter()
+        .any(|cell| text.starts_with(cell))
 }
 
 /// The characters that stand outside double quotes, with their offsets.
@@ -46,14 +54,24 @@ pub(super) fn pieces(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&st
 }
 
 /// The name in a field, or `None` if its quote is not closed. Data frames write the vertex 7
-/// as `7.0`.
+/// as `7.0` or `7.00E+00`.
 pub(super) fn unquote(field: &str) -> Option<String> {
     let single = || field.strip_prefix('\'')?.strip_suffix('\'');
     let name = match field.strip_prefix(is_quote) {
         Some(rest) => rest.strip_suffix(is_quote)?.replace("\"\"", "\""),
         None => single().unwrap_or(field).to_owned(),
     };
-    Some(name.trim().strip_suffix(".0").filter(|whole| is_digits(whole)).unwrap_or(&name).into())
+    Some(whole_number(name.trim()).unwrap_or(name))
+}
+
+fn whole_number(name: &str) -> Option<String> {
+    let plain = crate::text::tidy(name).replace(',', ".");
+    let is_decimal = plain.starts_with(|c: char| c.is_ascii_digit()) && plain.contains('.');
+    let value = plain
+        .parse::<f64>()
+        .ok()
+        .filter(|value| is_decimal && value.fract() == 0.0 && *value < 1e15);
+    value.map(|value| value.to_string()).or_else(|| is_digits(&plain).then_some(plain))
 }
 
 pub(super) fn is_digits(text: &str) -> bool {

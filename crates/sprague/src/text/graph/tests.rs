@@ -30,6 +30,7 @@ fn every_way_to_save_a_path_reads_alike() {
         "{{0,1},{1,2},{2,3}}",
         "0 1, 1 2, 2 3",
         "0,1;1,2;2,3",
+        "0;1\n1,00;２\n2.00E+00;3",
         "4 3\n0 1\n1 2\n2 3",
         "4\n0 1\n1 2\n2 3",
         "0: 1\n1: 2\n2: 3\n3:",
@@ -87,6 +88,9 @@ fn faults_are_named_with_their_line() {
         ("graph {\na -- b\nb --", 3, "cut short"),
         ("graph {\na -- a\n}", 2, "loop"),
         ("IheA@G", 1, "cut short"),
+        ("source,target\n", 1, "no edge"),
+        ("0,1\n1,\n2,3", 2, "other end"),
+        ("0,1\n#N/A,2\n2,3", 2, "spreadsheet"),
         ("Ch\nCh", 2, "second graph6"),
         ("[(0,1),\n(1,", 2, "cut short"),
     ] {
