@@ -15,6 +15,7 @@ mod testing;
 mod text;
 mod value;
 
+pub use analysis::drawing::{Drawing, Spot, drawing};
 pub use analysis::ranges::{
     Bounds, CheckReport, LosingReport, Table, TableEntry, check, count_losing, losing, outcomes,
     table,
@@ -22,11 +23,13 @@ pub use analysis::ranges::{
 pub use analysis::survey;
 pub use analysis::{
     Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, RareHeaps, Solution, Summary,
-    ValueCount, Values, misere, move_to, moves, period, solve, summary, values,
+    ValueCount, Values, misere, move_named, move_to, moves, period, solve, summary, values,
 };
 pub use budget::{Budget, Progress};
+pub use catalogue::boards::family;
 pub use catalogue::{GameInfo, ParameterInfo, game_info, games};
 pub use certificate::{Verification, verify};
+pub use engine::search::Searchable;
 pub use error::{Error, ErrorKind, Place, Result};
 pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
 pub use notation::{Notation, expression, game};

@@ -98,6 +98,21 @@ struct GameArgument {
 }
 
 #[derive(Args)]
+struct SequenceArguments {
+    #[command(flatten)]
+    game: GameArgument,
+    /// For a game on boards or graphs, a family with the free size n (spider:1,2,n or 3xn)
+    family: Option<String>,
+}
+
+impl SequenceArguments {
+    fn read(&self, session: &Session) -> Result<sprague::AnyGame> {
+        let game = session.game(&self.game.text)?;
+        self.family.as_ref().map_or(Ok(game.clone()), |text| sprague::family(&game, text))
+    }
+}
+
+#[derive(Args)]
 struct PositionArguments {
     /// A game and its position (kayles 7 12), or one expression ('kayles(7) + *3'); - reads
     /// standard input

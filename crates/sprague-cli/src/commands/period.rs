@@ -1,7 +1,7 @@
 use clap::Args;
 use sprague::Result;
 
-use super::{GameArgument, Verdict};
+use super::{SequenceArguments, Verdict};
 use crate::flags::count;
 use crate::session::Session;
 
@@ -9,7 +9,7 @@ use crate::session::Session;
 #[derive(Args)]
 pub struct Period {
     #[command(flatten)]
-    game: GameArgument,
+    game: SequenceArguments,
     /// The last heap to compute [default: search for a minute, or with --checkpoint until stopped]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     to: Option<u64>,
@@ -18,7 +18,7 @@ pub struct Period {
 impl Period {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         session.output.choose(&[])?;
-        let report = sprague::period(&session.game(&self.game.text)?, self.to, &session.options)?;
+        let report = sprague::period(&self.game.read(session)?, self.to, &session.options)?;
         session.output.report(&report)?;
         if session.options.certificate.is_some() && report.period.is_none() {
             crate::say("warning", &"no period was proved, so no certificate was written");

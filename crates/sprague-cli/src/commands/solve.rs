@@ -3,6 +3,7 @@ use sprague::Result;
 
 use super::{PositionArguments, Verdict, moves};
 use crate::output::Format;
+use crate::picture::board::BoardPicture;
 use crate::session::Session;
 
 /// Who wins a position, its value, and every winning move
@@ -17,13 +18,21 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
-        let format = session.output.choose(&[Format::Csv])?;
+        let format = session.output.choose(&[Format::Csv, Format::Png, Format::Svg])?;
         let position = session.position(&self.position.words)?;
+        if matches!(format, Format::Png | Format::Svg) {
+            // A position with no picture is refused before the work.
+            sprague::drawing(&position, &[])?;
+        }
         let mut options = session.options.clone();
         options.remoteness = self.remoteness;
         let solution = sprague::solve(&position, &options)?;
         match format {
             Format::Csv => moves::write_csv(&session.output, &solution.winning_moves)?,
+            Format::Png | Format::Svg => {
+                let drawing = sprague::drawing(&position, &solution.winning_moves)?;
+                session.output.picture(&BoardPicture::new(drawing, &solution))?;
+            }
             _ => session.output.report(&solution)?,
         }
         Verdict::unless_stopped(solution.stopped)

@@ -1,7 +1,7 @@
 use clap::Args;
 use sprague::{AnyGame, Column, Error, Game, Natural, Result, Value};
 
-use super::{GameArgument, Verdict};
+use super::{SequenceArguments, Verdict};
 use crate::flags::natural;
 use crate::formats::{csv, npy};
 use crate::output::{Format, Output};
@@ -12,7 +12,7 @@ use crate::session::Session;
 #[derive(Args)]
 pub struct Values {
     #[command(flatten)]
-    game: GameArgument,
+    game: SequenceArguments,
     /// The last heap
     #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
     to: Natural,
@@ -26,7 +26,7 @@ pub struct Values {
 
 impl Values {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
-        let game = session.game(&self.game.text)?;
+        let game = self.game.read(session)?;
         if self.summary { self.summarise(&game, session) } else { self.list(&game, session) }
     }
 

@@ -1,6 +1,7 @@
 //! Pictures, drawn once and written as PNG or SVG. The font is inside the binary, so they look the
 //! same on every machine.
 
+pub mod board;
 pub mod lines;
 pub mod sequence;
 pub mod table;

@@ -1,5 +1,6 @@
 //! The `sprague` command as users run it. One test program keeps the linking short.
 
+mod boards;
 mod building;
 mod docs;
 mod heap_games;

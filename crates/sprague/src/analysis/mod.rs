@@ -1,9 +1,11 @@
 //! The planner, and the questions that users ask of it.
 
+pub(crate) mod drawing;
 mod goal_moves;
 mod heading;
 mod legal_moves;
 pub mod misere;
+mod named_move;
 mod period;
 pub(crate) mod planner;
 pub(crate) mod ranges;
@@ -19,6 +21,7 @@ mod winning;
 
 pub use heading::Heading;
 pub use legal_moves::{LegalMoves, PlayedMove, move_to, moves};
+pub use named_move::move_named;
 pub use period::{PeriodReport, period};
 pub use solution::{PartValue, Solution};
 pub use solve::solve;

@@ -8,6 +8,7 @@ use super::heading::keep_limit;
 use super::planner::{Planner, add};
 use super::{Heading, PartValue, PlayedMove, Solution};
 use crate::engine::is_huge;
+use crate::engine::search::Prover;
 use crate::game::{Coverage, Oracle, SolverKind};
 use crate::value::Trail;
 use crate::{Convention, Error, ErrorKind, Natural, Options, Outcome, Part, Result, Sum, Value};
@@ -25,7 +26,10 @@ const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
-    solve_with(&mut Planner::new(options), position)
+    let certify = Prover::plan(position, options)?;
+    let solution = solve_with(&mut Planner::new(options), position)?;
+    certify.map_or(Ok(()), |write| write())?;
+    Ok(solution)
 }
 
 /// As [`solve`], with a planner that keeps its tables from one position to the next.

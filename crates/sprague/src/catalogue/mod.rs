@@ -4,7 +4,7 @@
 //! then checks its theorems against the plain solver.
 
 mod arguments;
-mod boards;
+pub(crate) mod boards;
 mod circles;
 pub(crate) mod heaps;
 mod listing;

@@ -23,6 +23,7 @@ type Checker = fn(&Path, &Budget) -> Result<Verification>;
 const FORMATS: &[(&str, u32, Checker)] = &[
     (period::FORMAT, period::VERSION, period::verify),
     (quotient::FORMAT, quotient::VERSION, quotient::check),
+    (search::FORMAT, search::VERSION, search::check),
 ];
 
 /// Whether a certificate proves its claim.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Notation, code};
 use crate::catalogue::{self, heaps::code_game};
+use crate::engine::search::ruled_graph;
 use crate::engine::table::rule_game;
 use crate::rules::language;
 use crate::text::{read_file, shorten, tidy};
@@ -36,7 +37,8 @@ impl Notation {
 
     fn rules(origin: &str, source: &str, parameters: &[(String, String)]) -> Result<AnyGame> {
         let resolve = |name: &str| Self::without_files().game(name);
-        language::load(origin, source, parameters, &resolve).map(rule_game)
+        language::load(origin, source, parameters, &resolve)
+            .map(|rules| ruled_graph(&rules).unwrap_or_else(|| rule_game(rules)))
     }
 
     fn explain_unknown(&self, name: &str, unknown: Error) -> Error {

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Notation;
 use super::expression::{Scope, maybe_entailed, starts_with_term};
 use crate::catalogue::Compound;
+use crate::rules::boards::Remainder;
 use crate::text::{NumberGroups, read_file, read_groups, tidy};
 use crate::{AnyGame, Error, Game, Part, Result, Shape, Sum};
 
@@ -44,7 +45,7 @@ impl Scope<'_> {
             return Ok(whole(vec![assemble(game, components)?], warnings));
         }
         match game.read(&text) {
-            Ok(Some(part)) => Ok(whole(vec![part], Vec::new())),
+            Ok(Some(part)) => Ok(whole(vec![part.clone()], Remainder::doubts(&part))),
             _ if starts_with_term(&text) && !text.trim_start().starts_with('(') => {
                 self.sum(&text).map(|sum| Sum { game: Some(game.clone()), ..sum })
             }

@@ -16,6 +16,11 @@ pub fn read(text: &str, position: &Sum, options: &Options) -> Result<PlayedMove>
     {
         return Ok(played);
     }
+    if position.parts().iter().all(|part| heap(part).is_none())
+        && let Some(played) = sprague::move_named(position, text, options)?
+    {
+        return Ok(played);
+    }
     let lower = text.to_lowercase();
     match lower.split_whitespace().collect::<Vec<_>>()[..] {
         ["take", count] if position.parts().len() == 1 => take(position, count, "1", None, options),
