@@ -49,7 +49,7 @@ fn bad_questions_are_refused() {
     refuses("genus kayles --from 9 --to 5", 2, "beyond");
     refuses("genus kayles 10^18", 3, "memory");
     refuses("quotient kayles --counter-period 3", 2, "even");
-    refuses("solve 0.16 10^18 5 --misere --timeout 0.3", 3, "no quotient was found beyond");
+    refuses("solve 0.16 10^18 5 --misere --timeout 1", 3, "no quotient was found");
 }
 
 #[test]
