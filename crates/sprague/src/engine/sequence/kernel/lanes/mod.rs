@@ -122,6 +122,14 @@ impl Isa {
         *available.iter().find(named).or(available.last()).expect("the portable path is listed")
     }
 
+    /// Whether `a | b & c` is one instruction, which costs far less than an unaligned load.
+    pub fn has_ternary_logic(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.0 == InstructionSet::Avx512;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
     pub fn set(self) -> InstructionSet {
         self.0
     }

@@ -77,7 +77,8 @@ impl Engine {
         taps.dedup();
 
         let held = if history.is_whole() { u64::MAX } else { values.end() - values.start() };
-        let longest_reach = (setting.limits.window_bytes / (all_planes + 2)).min(held);
+        let longest_reach =
+            (setting.limits.window_bytes / (all_planes + all_planes / 4 + 3)).min(held);
         let near = taps.partition_point(|tap| tap.distance <= longest_reach);
         let distant = taps.split_off(near);
         let longest = taps.last().map_or(0, |tap| tap.distance);
@@ -93,10 +94,12 @@ impl Engine {
         };
         let planes = count(reach).iter().rposition(|&count| count > 0).unwrap_or(0) / 8 + 1;
         let frequencies = count(reach.min(DEPTH as u64).min(values.end() / 4));
-        let bytes = (planes + 2) * Window::columns(reach as usize);
-        budget.check_memory(u128::from(history.bytes()) + bytes as u128, "the sequence")?;
-        let window = Window::new(planes, reach as usize, values.end());
         let targets = cheapest_targets(&frequencies[..8 * planes], taps.len());
+        // A bank pays once most of its planes are wanted.
+        let shape = (planes, if setting.isa.has_ternary_logic() { (targets + 2) / 8 } else { 0 });
+        let bytes = history.bytes() + Window::bytes(shape, reach as usize);
+        budget.check_memory(bytes.into(), "the sequence")?;
+        let window = Window::new(shape, reach as usize, values.end());
         Ok(Self {
             generator: Generator::new(setting.isa, &window, &taps, targets, setting.threads),
             window,
@@ -112,7 +115,8 @@ impl Engine {
     }
 
     pub fn bytes(&self) -> u64 {
-        ((self.window.planes.count() + 2) * self.window.planes.columns()) as u64
+        let planes = &self.window.planes;
+        Window::bytes((planes.count(), planes.banks()), self.window.reach())
     }
 
     pub fn retune(&mut self) {

@@ -13,11 +13,10 @@
 
 #![expect(unsafe_code, reason = "reads and writes the planes")]
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use super::Tap;
 use super::block::{Block, BlockSolver};
-use super::planes::{Planes, RARE, TILE, TileSets};
+use super::planes::{Planes, TILE, TileSets};
+use super::stages::Stages;
 use super::window::Window;
 use crate::engine::sequence::kernel::lanes::{Isa, LANES, Lanes, with_lanes};
 
@@ -34,16 +33,43 @@ impl TapGroups {
         self.0[place].1.push(offset);
     }
 
-    /// Adds the options through one plane, which stays in the first cache meanwhile.
+    /// Adds the options of the tile at `column` through one of so many parts of the groups.
     ///
     /// # Safety
-    /// Every tap must find a tile in the plane that no thread is writing.
+    /// Every tap must find a tile in the planes that no thread is writing.
     #[inline(always)]
-    unsafe fn apply<L: Lanes>(&self, planes: &Planes, at: (usize, usize), sets: &mut [TileSets]) {
-        for (index, offsets) in &self.0 {
-            if let Some(sets) = sets.get_mut(at.0 ^ (index / 8)) {
-                // SAFETY: the caller's promise.
-                unsafe { planes.add_tiles::<L>(at, offsets, index % 8, sets) };
+    unsafe fn apply<L: Lanes>(
+        &self,
+        (planes, column): (&Planes, usize),
+        (part, parts): (usize, usize),
+        sets: &mut [TileSets],
+    ) {
+        let groups = self.0.iter().skip(part).step_by(parts);
+        // Each source stays in the first cache while all its taps are applied.
+        for bank in 0..planes.banks() {
+            for (index, offsets) in groups.clone() {
+                if 8 * (bank ^ (index / 64)) >= sets.len() {
+                    continue;
+                }
+                for block in 0..TILE / LANES {
+                    let at = (bank, column + block * LANES);
+                    // SAFETY: the caller's promise.
+                    let unions = unsafe { planes.bank_unions::<L>(at, offsets) };
+                    for (plane, union) in unions.iter().enumerate() {
+                        if let Some(sets) = sets.get_mut((8 * bank + plane) ^ (index / 8)) {
+                            let options = union.xor_bit_numbers(index % 8);
+                            sets.0[block] = L::load(&sets.0[block]).or(options).bytes();
+                        }
+                    }
+                }
+            }
+        }
+        for source in 8 * planes.banks()..planes.count() {
+            for (index, offsets) in groups.clone() {
+                if let Some(sets) = sets.get_mut(source ^ (index / 8)) {
+                    // SAFETY: the caller's promise.
+                    unsafe { planes.add_tiles::<L>((source, column), offsets, index % 8, sets) };
+                }
             }
         }
     }
@@ -55,7 +81,7 @@ pub(super) struct Generator {
     /// The planes of options that are computed. A heap that fills them all is done the slow way.
     targets: usize,
     threads: usize,
-    /// The heaps between two meetings of the threads.
+    /// The heaps in a stage, if there are threads.
     stage: usize,
     /// All but the distant taps.
     taps: Vec<Tap>,
@@ -144,63 +170,38 @@ impl Generator {
         run.end - first
     }
 
-    /// While this thread solves a stage, the others apply the remote taps for the next one, each
-    /// into sets of its own. This thread joins them when it is done.
     fn propose_in_stages(&self, run: &mut Run) {
-        let (planes, end) = (run.planes, run.end);
-        let mut ready = vec![vec![TileSets::EMPTY; self.stage / TILE * self.targets]; self.threads];
-        let mut coming = ready.clone();
-        let mut solving = run.first..run.first;
-        while solving.start < run.end {
-            let next = solving.end..end.min(solving.end + self.stage);
-            let claimed = AtomicUsize::new(0);
-            let help = |sets: &mut Vec<TileSets>| {
-                sets.fill(TileSets::EMPTY);
-                let tiles = next.len() / TILE;
-                loop {
-                    let task = claimed.fetch_add(1, Ordering::Relaxed);
-                    if task >= tiles * planes.count() {
-                        return;
-                    }
-                    let (source, tile) = (task / tiles, task % tiles);
-                    let (at, sets) = (
-                        (source, next.start + tile * TILE),
-                        &mut sets[tile * self.targets..][..self.targets],
-                    );
-                    // SAFETY: a remote tap is within reach, and two stages long, so it reads
-                    // only columns before the stage that is being written.
-                    with_lanes!(self.isa, L => unsafe { self.remote.apply::<L>(planes, at, sets) });
-                }
-            };
-            let (own, others) = coming.split_first_mut().expect("there are threads");
-            rayon::in_place_scope(|scope| {
-                others.iter_mut().for_each(|sets| scope.spawn(|_| help(sets)));
-                for (tile, column) in solving.clone().step_by(TILE).enumerate() {
-                    let tile = tile * self.targets..(tile + 1) * self.targets;
-                    let (sets, shares) = ready.split_first_mut().expect("there are threads");
-                    let sets = &mut sets[tile.clone()];
-                    with_lanes!(self.isa, L => {
-                        for share in shares {
-                            merge::<L>(sets, &share[tile.clone()]);
-                        }
-                        self.solve_tile::<L>(run, column, sets);
-                    });
-                }
-                help(own);
-            });
-            std::mem::swap(&mut ready, &mut coming);
-            solving = next;
-        }
+        let (planes, first, end) = (run.planes, run.first, run.end);
+        let (tiles, parts) = (self.stage / TILE, 2 * self.threads);
+        let task = |(stage, task): (usize, usize), sets: &mut [TileSets]| {
+            let (tile, part) = (task / parts, (task % parts, parts));
+            let at = (planes, first + stage * self.stage + tile * TILE);
+            let sets = &mut sets[tile * self.targets..][..self.targets];
+            if at.1 < end {
+                // SAFETY: a remote tap is within reach, and longer than the two stages that may
+                // be unsolved while its task runs.
+                with_lanes!(self.isa, L => unsafe { self.remote.apply::<L>(at, part, sets) });
+            }
+        };
+        let mut sets = vec![TileSets::EMPTY; tiles * self.targets];
+        let count = (end - first).div_ceil(self.stage);
+        Stages::new(count, tiles * parts, sets.len(), self.threads, task).run(|stage, shares| {
+            sets.fill(TileSets::EMPTY);
+            shares.for_each(|share| with_lanes!(self.isa, L => merge::<L>(&mut sets, share)));
+            let start = first + stage * self.stage;
+            for (column, sets) in (start..end).step_by(TILE).zip(sets.chunks_mut(self.targets)) {
+                with_lanes!(self.isa, L => self.solve_tile::<L>(run, column, sets));
+            }
+            start + self.stage < run.end
+        });
     }
 
     /// Proposes the tile at `column`, given its options through the remote taps.
     #[inline(always)]
     fn solve_tile<L: Lanes>(&self, run: &mut Run, column: usize, sets: &mut [TileSets]) {
         let planes = run.planes;
-        for source in 0..planes.count() {
-            // SAFETY: the taps are within reach, and only this thread writes.
-            unsafe { self.far.apply::<L>(planes, (source, column), sets) };
-        }
+        // SAFETY: the taps are within reach, and only this thread writes.
+        unsafe { self.far.apply::<L>((planes, column), (0, 1), sets) };
         for options in run.distant {
             for (heap, &option) in options[column - run.first..][..TILE].iter().enumerate() {
                 if let Some(sets) = sets.get_mut(usize::from(option / 8)) {
@@ -213,7 +214,7 @@ impl Generator {
             let column = column + block * LANES;
             // Near taps reach into the block itself, and must find nothing there.
             // SAFETY: other threads read only earlier stages.
-            unsafe { planes.write_block::<L>(column, &[RARE; LANES]) };
+            unsafe { planes.clear_block(column) };
             for ((set, far), near) in block_sets.iter_mut().zip(&*sets).zip(&self.near) {
                 let mut options = L::load(&far.0[block]);
                 for (shuffle, offsets) in near.iter().enumerate() {

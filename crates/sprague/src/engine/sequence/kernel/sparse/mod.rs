@@ -9,6 +9,7 @@ mod block;
 mod engine;
 mod generator;
 mod planes;
+mod stages;
 mod window;
 mod witnesses;
 

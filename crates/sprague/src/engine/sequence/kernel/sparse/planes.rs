@@ -4,6 +4,10 @@
 //! `8j + i`. A *tap* pairs every heap with the one a fixed distance before it and xors a fixed
 //! index. For a run of heaps that is one unaligned load from a plane and a shuffle of the bits in
 //! each byte, and taps that share the shuffle are ORed together first.
+//!
+//! Unaligned loads are the bottleneck, so eight planes may also be kept as a *bank*: the union of
+//! its even planes, that of its odd ones, and for each heap the pair of planes that it is in.
+//! Three loads and some logic then give all eight.
 
 #![expect(unsafe_code, reason = "the innermost loop cannot afford bounds checks")]
 
@@ -28,21 +32,34 @@ impl TileSets {
 
 pub(super) struct Planes {
     bytes: Box<[UnsafeCell<u8>]>,
+    /// The ordinary planes. Two for each bank follow, and then the one that names the pairs.
     count: usize,
+    banks: usize,
     /// The heaps in each plane.
     columns: usize,
 }
 
-// SAFETY: a shared `Planes` is written only by `write_block`, whose callers keep other threads
+// SAFETY: a shared `Planes` is written only by `write_block` and `clear_block`, whose callers keep other threads
 // away from the columns that they write.
 unsafe impl Sync for Planes {}
 
 impl Planes {
-    pub fn new(count: usize, columns: usize) -> Self {
+    pub fn new(count: usize, banks: usize, columns: usize) -> Self {
         // An odd number of cache lines apart, the planes do not compete for the same cache sets.
         let columns = (columns.div_ceil(LANES) | 1) * LANES;
-        let bytes = std::iter::repeat_with(UnsafeCell::default).take(count * columns).collect();
-        Self { bytes, count, columns }
+        let bytes = std::iter::repeat_with(UnsafeCell::default)
+            .take(Self::rows(count, banks) * columns)
+            .collect();
+        Self { bytes, count, banks, columns }
+    }
+
+    /// The bytes for each heap.
+    pub fn rows(count: usize, banks: usize) -> usize {
+        count + 2 * banks + usize::from(banks > 0)
+    }
+
+    pub fn banks(&self) -> usize {
+        self.banks
     }
 
     pub fn count(&self) -> usize {
@@ -56,7 +73,7 @@ impl Planes {
     /// Moves the `kept` columns from `start` on to the front.
     pub fn slide(&mut self, start: usize, kept: usize) {
         assert!(start + kept <= self.columns);
-        for plane in 0..self.count {
+        for plane in 0..Self::rows(self.count, self.banks) {
             // SAFETY: both ranges lie in this plane, and the borrow is exclusive.
             unsafe { self.pointer(plane, start).copy_to(self.pointer(plane, 0), kept) };
         }
@@ -74,17 +91,41 @@ impl Planes {
     #[inline(always)]
     pub unsafe fn write_block<L: Lanes>(&self, column: usize, indices: &[u16; LANES]) {
         assert!(column + LANES <= self.columns);
-        let (mut planes, mut bits) = ([0; LANES], [0; LANES]);
-        for lane in 0..LANES {
-            planes[lane] = (indices[lane] >> 3).min(255) as u8;
-            bits[lane] = indices[lane] as u8 & 7;
-        }
-        let powers = L::table([1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
-        let (planes, bits) = (L::load(&planes), powers.look_up(L::load(&bits)));
+        let (planes, bits) = planes_and_bits::<L>(indices);
         for plane in 0..self.count {
             let bytes = planes.if_equal(L::splat(plane as u8), bits, L::splat(0)).bytes();
             // SAFETY: the columns lie in the plane, and the caller has them to itself.
             unsafe { self.pointer(plane, column).cast::<[u8; LANES]>().write(bytes) };
+        }
+        if self.banks == 0 {
+            return;
+        }
+        let pairs = L::table([0, 0, 1, 1, 2, 2, 3, 3, 0, 0, 1, 1, 2, 2, 3, 3]);
+        let unions = planes.and(L::splat(!6));
+        for row in 0..=2 * self.banks {
+            let bytes = match row == 2 * self.banks {
+                true => pairs.look_up(planes.low_nibbles()),
+                false => {
+                    unions.if_equal(L::splat((row / 2 * 8 + row % 2) as u8), bits, L::splat(0))
+                }
+            };
+            // SAFETY: the columns lie in the plane, and the caller has them to itself.
+            unsafe {
+                self.pointer(self.count + row, column).cast::<[u8; LANES]>().write(bytes.bytes())
+            };
+        }
+    }
+
+    /// Empties 64 columns of the ordinary planes.
+    ///
+    /// # Safety
+    /// No other thread may be using those columns.
+    #[inline(always)]
+    pub unsafe fn clear_block(&self, column: usize) {
+        assert!(column + LANES <= self.columns);
+        for plane in 0..self.count {
+            // SAFETY: the columns lie in the plane, and the caller has them to itself.
+            unsafe { self.pointer(plane, column).write_bytes(0, LANES) };
         }
     }
 
@@ -137,6 +178,34 @@ impl Planes {
         }
     }
 
+    /// For each plane of `bank`, the union of the 64 bytes at each of `offsets` from `column`.
+    ///
+    /// # Safety
+    /// Those bytes must lie in the planes, and no other thread may be writing them.
+    #[inline(always)]
+    pub unsafe fn bank_unions<L: Lanes>(
+        &self,
+        (bank, column): (usize, usize),
+        offsets: &[i32],
+    ) -> [L; 8] {
+        let origin = |row| self.pointer(self.count + row, column);
+        let origins = [origin(2 * bank), origin(2 * bank + 1), origin(2 * self.banks)];
+        let mut unions = [L::splat(0); 8];
+        for &offset in offsets {
+            let [even, odd, pairs] = origins.map(|origin| origin.wrapping_offset(offset as isize));
+            // SAFETY: the caller's promise.
+            let (even, odd, pairs) =
+                unsafe { (self.load::<L>(even), self.load::<L>(odd), self.load(pairs)) };
+            for pair in 0..4 {
+                // A comparison would give a mask register, which ternary logic cannot use.
+                let chosen = L::table((0xff_u128 << (8 * pair)).to_le_bytes()).look_up(pairs);
+                unions[2 * pair] = unions[2 * pair].or(even.and(chosen));
+                unions[2 * pair + 1] = unions[2 * pair + 1].or(odd.and(chosen));
+            }
+        }
+        unions
+    }
+
     /// # Safety
     /// The 64 bytes must lie in the planes, and no other thread may be writing them.
     #[inline(always)]
@@ -146,4 +215,16 @@ impl Planes {
         // SAFETY: the caller's promise.
         L::load(unsafe { &*bytes.cast() })
     }
+}
+
+/// The plane of each heap, which is 255 for a rare one, and its bit there.
+#[inline(always)]
+fn planes_and_bits<L: Lanes>(indices: &[u16; LANES]) -> (L, L) {
+    let (mut planes, mut bits) = ([0; LANES], [0; LANES]);
+    for lane in 0..LANES {
+        planes[lane] = (indices[lane] >> 3).min(255) as u8;
+        bits[lane] = indices[lane] as u8 & 7;
+    }
+    let powers = L::table([1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
+    (L::load(&planes), powers.look_up(L::load(&bits)))
 }

@@ -23,14 +23,19 @@ pub(super) struct Window {
 
 impl Window {
     /// An empty window that will start `reach` heaps before `heap`, or at heap 1.
-    pub fn new(planes: usize, reach: usize, heap: u64) -> Self {
-        let planes = Planes::new(planes, Self::columns(reach));
+    pub fn new((planes, banks): (usize, usize), reach: usize, heap: u64) -> Self {
+        let planes = Planes::new(planes, banks, Self::columns(reach));
         let end = heap.saturating_sub(reach as u64).max(1);
         let column = reach - (heap - end) as usize;
         Self { indices: vec![RARE; planes.columns()], planes, reach, end, column }
     }
 
-    pub fn columns(reach: usize) -> usize {
+    /// The memory that a window of this shape takes.
+    pub fn bytes((planes, banks): (usize, usize), reach: usize) -> u64 {
+        ((Planes::rows(planes, banks) + size_of::<u16>()) * Self::columns(reach)) as u64
+    }
+
+    fn columns(reach: usize) -> usize {
         reach + reach / 2 + LONGEST_RUN + 2 * TILE
     }
 

@@ -19,10 +19,10 @@ use crate::engine::sequence::kernel::lanes::{LANES, Lanes, set_bits};
 use crate::engine::sequence::kernel::search::{Splits, held_split_has};
 
 /// The longest distance of a tap that is learnt.
-pub(super) const DEPTH: usize = 1 << 13;
+pub(super) const DEPTH: usize = 1 << 14;
 const MOST_TAPS: usize = 4096;
 /// The witnesses that are compared before one is learnt.
-const CANDIDATES: usize = 16;
+const CANDIDATES: usize = 32;
 /// The holes above the allowance that are worth a new tap.
 const PATIENCE: usize = 12;
 
@@ -46,6 +46,7 @@ pub(super) struct Proposals<'a> {
 }
 
 /// The taps that witness eight rare indices.
+#[derive(Default)]
 pub(super) struct Witnesses {
     target: usize,
     /// The source plane and distance of the taps with each shuffle.
@@ -54,11 +55,13 @@ pub(super) struct Witnesses {
     offsets: [Vec<i32>; 8],
     /// The holes met lately, beyond those that are cheaper to search for than to prevent.
     excess: usize,
+    /// How often each index has been a hole lately, as a fading average.
+    shortfalls: [u32; 8],
 }
 
 impl Witnesses {
     pub fn new(target: usize) -> Self {
-        Self { target, taps: Default::default(), offsets: Default::default(), excess: 0 }
+        Self { target, ..Self::default() }
     }
 
     /// Must be called whenever the window is replaced.
@@ -131,9 +134,13 @@ impl Witnesses {
                     let value = run.classes.rare_value(heap, 8 * self.target as u32 + bit);
                     sets.0[block][lane] |= 1 << bit;
                     self.excess += 1;
+                    self.shortfalls = self.shortfalls.map(|count| count - count / 16);
+                    self.shortfalls[bit as usize] += 1 << 8;
                     if self.excess > PATIENCE && known < MOST_TAPS {
                         self.excess = PATIENCE / 2;
-                        if let Some(tap) = best_witness::<L>(run, heap, value) {
+                        if let Some(tap) =
+                            best_witness::<L>(run, heap, value, |index| self.promise(run, index))
+                        {
                             self.learn::<L>(run, tap, first, sets);
                             continue;
                         }
@@ -148,6 +155,12 @@ impl Witnesses {
             }
         }
         None
+    }
+
+    /// How likely a tap with this index is to fill a hole.
+    fn promise(&self, run: &Proposals, index: usize) -> u64 {
+        let chance = |bit: usize| run.frequencies[(8 * self.target + bit) ^ index];
+        (0..8).map(|bit| u64::from(self.shortfalls[bit] + 64) * u64::from(chance(bit))).sum()
     }
 
     /// Keeps a tap, given as its index and distance, and applies it to the tile in hand.
@@ -171,18 +184,21 @@ impl Witnesses {
 }
 
 /// Among the first moves from `heap` that have this rare value and leave only common heaps, the one
-/// whose larger heap lies in the busiest plane: its index as a tap, and its distance.
+/// that promises most: its index as a tap, and its distance.
 #[inline(always)]
-fn best_witness<L: Lanes>(run: &Proposals, heap: u64, value: u32) -> Option<(usize, usize)> {
+fn best_witness<L: Lanes>(
+    run: &Proposals,
+    heap: u64,
+    value: u32,
+    promise: impl Fn(usize) -> u64,
+) -> Option<(usize, usize)> {
     let (classes, reach) = (run.classes, DEPTH.min(run.window.reach()) as u64);
     let mut best = None;
     let mut consider = |larger: u64| {
         let partner = run.history.recent.value(larger);
         if classes.is_common(larger, partner) {
-            let index = classes.index(partner) as usize;
-            let plane: u32 = run.frequencies[index & !7..][..8].iter().sum();
             let tap = (classes.index(partner ^ value) as usize, (heap - larger) as usize);
-            best = best.max(Some((plane + 2 * run.frequencies[index], std::cmp::Reverse(tap))));
+            best = best.max(Some((promise(tap.0), std::cmp::Reverse(tap))));
         }
     };
     for &amount in run.amounts.shrinking.iter().take_while(|&&amount| amount <= reach) {
