@@ -185,7 +185,13 @@ impl Kernel {
         let rare = self.sparseness().map_or("rare heaps keep coming".to_owned(), |rare| {
             format!("{} rare heaps, the last at {}", rare.count, rare.last)
         });
-        budget.report("heaps", self.delivered, total, &(rare + stage));
+        match &self.replay {
+            Some(replay) => {
+                let detail = "going over old heaps again, to settle one that may be rare";
+                budget.report("heaps", replay.history.len(), Some(self.delivered), detail);
+            }
+            None => budget.report("heaps", self.delivered, total, &(rare + stage)),
+        }
     }
 
     /// A second kernel that goes over old ground, beginning with `values` at heap `start`.
@@ -210,7 +216,10 @@ impl Kernel {
             None => (&mut self.state, end),
         };
         state.forget_old_heaps()?;
-        let threads = if state.gains_from_threads(end) { budget.threads().min(256) } else { 1 };
+        let threads = match state.useful_threads(end) {
+            1 => 1,
+            useful => useful.min(budget.threads()),
+        };
         if threads > 1 && self.pool.as_ref().is_none_or(|p| p.current_num_threads() != threads) {
             // Where threads cannot be had, one does the work.
             self.pool = ThreadPoolBuilder::new().num_threads(threads).build().ok();

@@ -49,10 +49,16 @@ impl State {
         }
     }
 
-    pub fn gains_from_threads(&self, end: u64) -> bool {
+    /// How many threads can gain time on the heaps before `end`.
+    pub fn useful_threads(&self, end: u64) -> usize {
+        // A meeting of the threads costs more in the dense method, but no part of it is serial.
         let least = self.setting.limits.parallel_cost * if self.sparse.is_some() { 1 } else { 8 };
         let work = self.cost().saturating_mul(end - self.history.len());
-        self.cost() >= least && (self.setting.threads > 1 || work >= least << 12)
+        if self.cost() < least || (self.setting.threads == 1 && work < least << 12) {
+            return 1;
+        }
+        let wanted = if self.sparse.is_some() { 1 + self.cost() / least } else { u64::MAX };
+        wanted.min(256) as usize
     }
 
     pub fn extend(&mut self, end: u64, budget: &Budget) -> Result<(), Halt> {
@@ -82,7 +88,8 @@ impl State {
     /// Chooses the classes and the method for the heaps to come.
     fn review(&mut self) {
         let heap = self.history.len();
-        let quiet = self.sparse.is_some() && self.rare_count() == self.reviewed.1;
+        let fits = self.sparse.is_some() && self.history.bound() <= sparse::LARGEST_BOUND;
+        let quiet = fits && self.rare_count() == self.reviewed.1;
         if !quiet && self.history.is_whole() {
             self.choose_method();
         }

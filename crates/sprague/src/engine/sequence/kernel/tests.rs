@@ -71,10 +71,10 @@ fn assert_same(found: &[u32], expected: &[u32], case: impl std::fmt::Debug) {
 
 /// Sparse from the start, whatever the game: rollbacks and changes of mask abound.
 const EAGER: Limits =
-    Limits { first_review: 16, always_sparse: true, parallel_cost: 0, ..Limits::USUAL };
+    Limits { first_review: 16, always_sparse: true, parallel_cost: 1, ..Limits::USUAL };
 /// Forgets old heaps early, so that late rare heaps need distant taps and the archive.
 const FORGETFUL: Limits = Limits { recent: 1024, prefix: 256, window_bytes: 1 << 17, ..EAGER };
-const DENSE: Limits = Limits { first_review: u64::MAX, parallel_cost: 0, ..Limits::USUAL };
+const DENSE: Limits = Limits { first_review: u64::MAX, parallel_cost: 1, ..Limits::USUAL };
 
 #[test]
 fn random_codes_match_the_rules_on_every_instruction_set() {
@@ -113,7 +113,7 @@ fn sparse_games_match_the_rules_with_any_threads_and_any_memory() {
 fn long_runs_match_the_dense_method() {
     for game in ["0.16", "0.127", "0.161", "0.6"] {
         let expected = values(&mut Kernel::with(&code(game), Isa::chosen(), DENSE), 50_000, 1);
-        let limits = Limits { parallel_cost: 0, ..Limits::USUAL };
+        let limits = Limits { parallel_cost: 1, ..Limits::USUAL };
         for (threads, isa) in (1..).zip(Isa::available().into_iter().rev()) {
             let found = values(&mut Kernel::with(&code(game), isa, limits), 50_000, threads);
             assert_same(&found, &expected, (game, isa));

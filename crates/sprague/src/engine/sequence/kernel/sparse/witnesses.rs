@@ -21,8 +21,8 @@ use crate::engine::sequence::kernel::search::{Splits, held_split_has};
 /// The longest distance of a tap that is learnt.
 pub(super) const DEPTH: usize = 1 << 14;
 const MOST_TAPS: usize = 4096;
-/// The witnesses that are compared before one is learnt.
-const CANDIDATES: usize = 32;
+/// The most witnesses that are compared before one is learnt.
+const CANDIDATES: u64 = 32;
 /// The holes above the allowance that are worth a new tap.
 const PATIENCE: usize = 12;
 
@@ -193,6 +193,8 @@ fn best_witness<L: Lanes>(
     promise: impl Fn(usize) -> u64,
 ) -> Option<(usize, usize)> {
     let (classes, reach) = (run.classes, DEPTH.min(run.window.reach()) as u64);
+    // A careful choice pays only over a long run, and the heaps so far suggest the length.
+    let candidates = (heap >> 16).clamp(3, CANDIDATES).div_ceil(run.amounts.splitting.len() as u64);
     let mut best = None;
     let mut consider = |larger: u64| {
         let partner = run.history.recent.value(larger);
@@ -211,7 +213,7 @@ fn best_witness<L: Lanes>(
         // The tap will serve the whole run, so its heap must be the smaller part throughout.
         let end = (reach - amount).min((run.start - amount) / 2).min(splits.held_end());
         let mut part = 0;
-        for _ in 0..CANDIDATES {
+        for _ in 0..candidates {
             let Some(next) = splits.find::<L>(part + 1..end, value) else { break };
             part = next;
             consider(splits.total - part);
