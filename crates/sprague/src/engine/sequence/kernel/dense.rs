@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::amounts::Amounts;
@@ -13,9 +12,13 @@ use super::history::History;
 use super::lanes::{Isa, LANES, Lanes, with_lanes};
 use super::search::Splits;
 use super::sieve::{STRETCH, WIDEST_BOUND, mark, sift};
+use super::team::Team;
 
 /// The splits that are marked one by one, for each value that there could be.
 const MARKS_PER_VALUE: u64 = 4;
+
+/// The heaps that a thread takes at a time.
+const HEAPS_PER_TASK: usize = 2;
 
 /// Roughly the cycles that the next heap takes.
 pub(super) fn cost(history: &History, amounts: &Amounts) -> u64 {
@@ -32,18 +35,29 @@ pub(super) fn extend(isa: Isa, history: &mut History, amounts: &Amounts, end: u6
     }
 }
 
-/// The same on the threads of the current pool. Each heap of a batch first ignores the others;
+/// The same on several threads. Each heap of a batch first ignores the others;
 /// the few whose mex then turns out to be an option through one of those are done again.
-pub(super) fn extend_in_parallel(isa: Isa, history: &mut History, amounts: &Amounts, end: u64) {
+pub(super) fn extend_in_parallel(
+    isa: Isa,
+    team: &mut Team,
+    history: &mut History,
+    amounts: &Amounts,
+    end: u64,
+) {
     let (mut seen, mut guesses) = (Vec::new(), Vec::new());
     while history.len() < end {
         let start = history.len();
-        let batch = (64 * rayon::current_num_threads() as u64).min(start / 8 + 1).min(end - start);
-        let guess = |seen: &mut Vec<bool>, offset: usize| {
-            known_mex(isa, history, amounts, start + offset as u64, seen)
-        };
-        let offsets = (0..batch as usize).into_par_iter().with_max_len(2);
-        offsets.map_init(Vec::new, guess).collect_into_vec(&mut guesses);
+        let batch = (64 * team.size() as u64).min(start / 8 + 1).min(end - start);
+        guesses.resize(batch as usize, 0);
+        team.for_each(
+            (start..).step_by(HEAPS_PER_TASK).zip(guesses.chunks_mut(HEAPS_PER_TASK)),
+            |(first, guesses)| {
+                let mut seen = Vec::new();
+                for (heap, guess) in (first..).zip(guesses) {
+                    *guess = known_mex(isa, history, amounts, heap, &mut seen);
+                }
+            },
+        );
         for (heap, &guess) in (start..).zip(&guesses) {
             let refuted =
                 with_lanes!(isa, L => is_late_option::<L>(history, amounts, start..heap, guess));

@@ -15,12 +15,12 @@ mod search;
 mod sieve;
 mod sparse;
 mod state;
+mod team;
 #[cfg(test)]
 pub(super) mod tests;
 
 use std::ops::Range;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
 use self::amounts::Amounts;
@@ -28,6 +28,7 @@ use self::digits::Digits;
 use self::history::{Halt, History};
 use self::lanes::Isa;
 use self::state::State;
+use self::team::Team;
 use super::Sink;
 use crate::rules::code::Code;
 use crate::{Budget, Result};
@@ -71,7 +72,7 @@ struct Setting {
     amounts: Amounts,
     isa: Isa,
     limits: Limits,
-    /// Above 1 only within a thread pool of that size.
+    /// The threads that were asked for last.
     threads: usize,
     /// Whether the heaps are known to be common, having been verified before.
     repeating: bool,
@@ -104,7 +105,7 @@ pub(crate) struct Kernel {
     delivered: u64,
     /// A second run from heap 0 that archives its values, and takes over when it has caught up.
     replay: Option<Box<State>>,
-    pool: Option<ThreadPool>,
+    team: Team,
 }
 
 impl Kernel {
@@ -124,7 +125,7 @@ impl Kernel {
     }
 
     fn from_state(state: State) -> Self {
-        Self { delivered: state.history.len(), state, replay: None, pool: None }
+        Self { delivered: state.history.len(), state, replay: None, team: Team::default() }
     }
 
     /// Heaps `0..len` are done.
@@ -204,7 +205,7 @@ impl Kernel {
         let (mut recent, bound) = (Digits::starting_at(start), self.state.history.bound());
         values.iter().for_each(|&value| recent.push(value.into()));
         let history = History::from_parts(Digits::starting_at(0), recent, bound);
-        let setting = Setting { repeating: true, ..self.state.setting.clone() };
+        let setting = Setting { repeating: true, threads: 1, ..self.state.setting.clone() };
         let state = State::with_rare_heaps(setting, history, rare);
         Some(Self { delivered: start, ..Self::from_state(state) })
     }
@@ -220,18 +221,12 @@ impl Kernel {
             1 => 1,
             useful => useful.min(budget.threads()),
         };
-        if threads > 1 && self.pool.as_ref().is_none_or(|p| p.current_num_threads() != threads) {
-            // Where threads cannot be had, one does the work.
-            self.pool = ThreadPoolBuilder::new().num_threads(threads).build().ok();
+        if threads != state.setting.threads {
+            (state.setting.threads, self.team) = (threads, Team::new(threads));
         }
-        let pool = self.pool.as_ref().filter(|_| threads > 1);
-        state.setting.threads = pool.map_or(1, ThreadPool::current_num_threads);
-        let heaps = 32 * SLICE * state.setting.threads as u64 / state.cost();
+        let heaps = 32 * SLICE * threads as u64 / state.cost();
         let end = end.min(state.history.len() + heaps.clamp(1, state.setting.limits.recent / 32));
-        let outcome = match pool {
-            Some(pool) => pool.install(|| state.extend(end, budget)),
-            None => state.extend(end, budget),
-        };
+        let outcome = state.extend(end, &mut self.team, budget);
         if let Some(replay) = self.replay.take_if(|replay| replay.history.len() == self.delivered) {
             self.state = *replay;
         }

@@ -3,6 +3,7 @@
 use super::classes::Census;
 use super::history::{Halt, History};
 use super::sparse::{self, RareHeaps, Sparse};
+use super::team::Team;
 use super::{SLICE, Setting, dense};
 use crate::{Budget, Result};
 
@@ -61,7 +62,7 @@ impl State {
         wanted.min(256) as usize
     }
 
-    pub fn extend(&mut self, end: u64, budget: &Budget) -> Result<(), Halt> {
+    pub fn extend(&mut self, end: u64, team: &mut Team, budget: &Budget) -> Result<(), Halt> {
         while self.history.len() < end {
             budget.check()?;
             let flooded = self.rare_count() >= self.reviewed.1 + 64 + self.reviewed.1 / 16;
@@ -75,9 +76,9 @@ impl State {
             let (isa, amounts) = (setting.isa, &setting.amounts);
             let stop = end.min(self.next_review).min(history.len() + slice.max(1));
             match &mut self.sparse {
-                Some(sparse) => sparse.extend(setting, history, end, budget)?,
-                None if setting.threads > 1 => {
-                    dense::extend_in_parallel(isa, history, amounts, stop);
+                Some(sparse) => sparse.extend(setting, team, history, end, budget)?,
+                None if team.size() > 1 => {
+                    dense::extend_in_parallel(isa, team, history, amounts, stop);
                 }
                 None => dense::extend(isa, history, amounts, stop),
             }

@@ -3,8 +3,6 @@
 
 use std::sync::atomic::AtomicUsize;
 
-use rayon::prelude::*;
-
 use super::generator::Generator;
 use super::planes::{RARE, TILE};
 use super::window::{LONGEST_RUN, Window};
@@ -15,6 +13,7 @@ use crate::engine::sequence::kernel::amounts::Amounts;
 use crate::engine::sequence::kernel::classes::Classes;
 use crate::engine::sequence::kernel::history::{Halt, History};
 use crate::engine::sequence::kernel::lanes::with_lanes;
+use crate::engine::sequence::kernel::team::Team;
 use crate::{Budget, Result};
 
 pub(super) struct Engine {
@@ -144,6 +143,7 @@ impl Engine {
     pub fn extend(
         &mut self,
         setting: &Setting,
+        team: &mut Team,
         history: &mut History,
         classes: Classes,
         wanted: u64,
@@ -158,12 +158,14 @@ impl Engine {
         let distant = self.distant_options(history, classes, columns)?;
         let (window, isa) = (&mut self.window, setting.isa);
         let column = with_lanes!(isa, L => window.catch_up::<L>(&history.recent, classes, columns));
-        let proposed = self.generator.propose(window, (column, columns), &distant).min(wanted);
+        let proposed =
+            self.generator.propose(team, window, (column, columns), &distant).min(wanted);
         let greatest_needs = isa.run(
             #[inline(always)]
             || self.append(history, classes, column, proposed),
         );
-        let verified = self.verify(setting, history, classes, (start, column), &greatest_needs);
+        let verified =
+            self.verify(setting, team, history, classes, (start, column), &greatest_needs);
         history.recent.truncate(start + verified as u64);
         self.window.accept(verified);
         Ok(verified == wanted)
@@ -222,6 +224,7 @@ impl Engine {
     fn verify(
         &mut self,
         setting: &Setting,
+        team: &mut Team,
         history: &History,
         classes: Classes,
         (start, column): (u64, usize),
@@ -246,11 +249,7 @@ impl Engine {
             undoubted: AtomicUsize::new(proposed),
         };
         let verify = |plane: &mut Witnesses| with_lanes!(setting.isa, L => plane.verify::<L>(&run));
-        if setting.threads > 1 {
-            self.witnesses.par_iter_mut().with_max_len(1).for_each(verify);
-        } else {
-            self.witnesses.iter_mut().for_each(verify);
-        }
+        team.for_each(self.witnesses.iter_mut(), verify);
         run.undoubted.into_inner()
     }
 }

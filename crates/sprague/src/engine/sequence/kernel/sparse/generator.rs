@@ -19,6 +19,7 @@ use super::planes::{Planes, TILE, TileSets};
 use super::stages::Stages;
 use super::window::Window;
 use crate::engine::sequence::kernel::lanes::{Isa, LANES, Lanes, with_lanes};
+use crate::engine::sequence::kernel::team::Team;
 
 /// The offsets in plane 0 of the taps with each index.
 #[derive(Default)]
@@ -148,6 +149,7 @@ impl Generator {
     /// are proposals: all, unless an index outgrows the planes.
     pub fn propose(
         &self,
+        team: &mut Team,
         window: &mut Window,
         (first, count): (usize, usize),
         distant: &[Vec<u16>],
@@ -157,7 +159,7 @@ impl Generator {
         let (planes, indices) = (&window.planes, &mut window.indices[..]);
         let mut run = Run { planes, indices, first, distant, end: first + count };
         if self.threads > 1 {
-            self.propose_in_stages(&mut run);
+            self.propose_in_stages(team, &mut run);
         } else {
             let mut sets = vec![TileSets::EMPTY; self.targets];
             let mut column = first;
@@ -170,7 +172,7 @@ impl Generator {
         run.end - first
     }
 
-    fn propose_in_stages(&self, run: &mut Run) {
+    fn propose_in_stages(&self, team: &mut Team, run: &mut Run) {
         let (planes, first, end) = (run.planes, run.first, run.end);
         let (tiles, parts) = (self.stage / TILE, 2 * self.threads);
         let task = |(stage, task): (usize, usize), sets: &mut [TileSets]| {
@@ -185,15 +187,19 @@ impl Generator {
         };
         let mut sets = vec![TileSets::EMPTY; tiles * self.targets];
         let count = (end - first).div_ceil(self.stage);
-        Stages::new(count, tiles * parts, sets.len(), self.threads, task).run(|stage, shares| {
-            sets.fill(TileSets::EMPTY);
-            shares.for_each(|share| with_lanes!(self.isa, L => merge::<L>(&mut sets, share)));
-            let start = first + stage * self.stage;
-            for (column, sets) in (start..end).step_by(TILE).zip(sets.chunks_mut(self.targets)) {
-                with_lanes!(self.isa, L => self.solve_tile::<L>(run, column, sets));
-            }
-            start + self.stage < run.end
-        });
+        Stages::new(count, tiles * parts, sets.len(), team.size(), task).run(
+            team,
+            |stage, shares| {
+                sets.fill(TileSets::EMPTY);
+                shares.for_each(|share| with_lanes!(self.isa, L => merge::<L>(&mut sets, share)));
+                let start = first + stage * self.stage;
+                for (column, sets) in (start..end).step_by(TILE).zip(sets.chunks_mut(self.targets))
+                {
+                    with_lanes!(self.isa, L => self.solve_tile::<L>(run, column, sets));
+                }
+                start + self.stage < run.end
+            },
+        );
     }
 
     /// Proposes the tile at `column`, given its options through the remote taps.

@@ -22,6 +22,7 @@ use super::classes::Classes;
 use super::digits::Digits;
 use super::history::{Halt, History};
 use super::search::any_split_has;
+use super::team::Team;
 use crate::Budget;
 
 /// The values must stay below this for the planes to hold them.
@@ -93,6 +94,7 @@ impl Sparse {
     pub fn extend(
         &mut self,
         setting: &Setting,
+        team: &mut Team,
         history: &mut History,
         end: u64,
         budget: &Budget,
@@ -105,7 +107,7 @@ impl Sparse {
         }
         let engine = Engine::fitted(&mut self.engine, setting, history, &self.rare, budget)?;
         let wanted = (self.streak / 2).max(TILE as u64).min(end - start);
-        self.doubted = !engine.extend(setting, history, self.rare.classes, wanted)?;
+        self.doubted = !engine.extend(setting, team, history, self.rare.classes, wanted)?;
         self.streak = if self.doubted { 0 } else { self.streak + history.len() - start };
         Ok(())
     }

@@ -6,10 +6,11 @@
 //! it never waits for a thread that has not started.
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::planes::TileSets;
+use crate::engine::sequence::kernel::team::{Patience, Team};
 
 /// What one thread has found for one stage.
 struct Share {
@@ -28,16 +29,15 @@ pub(super) struct Stages<Task> {
     /// Both count tasks from the start of the run.
     claimed: AtomicUsize,
     released: AtomicUsize,
-    /// Zero once there is nothing more to wait for.
-    running: AtomicUsize,
+    running: AtomicBool,
 }
 
 /// Ends the waiting when its thread stops solving or panics.
-struct Finish<'a>(&'a AtomicUsize);
+struct Finish<'a>(&'a AtomicBool);
 
 impl Drop for Finish<'_> {
     fn drop(&mut self) {
-        self.0.store(0, Release);
+        self.0.store(false, Release);
     }
 }
 
@@ -59,26 +59,28 @@ impl<Task: Fn((usize, usize), &mut [TileSets]) + Sync> Stages<Task> {
             done: Default::default(),
             claimed: AtomicUsize::new(0),
             released: AtomicUsize::new(count.min(2) * tasks_per_stage),
-            running: AtomicUsize::new(1),
+            running: AtomicBool::new(true),
         }
     }
 
     /// Calls `solve` for each stage in turn, with the shares of its sets, until it returns false.
-    pub fn run(&self, mut solve: impl FnMut(usize, &mut dyn Iterator<Item = &[TileSets]>) -> bool) {
-        rayon::in_place_scope(|scope| {
+    pub fn run(
+        &self,
+        team: &mut Team,
+        mut solve: impl FnMut(usize, &mut dyn Iterator<Item = &[TileSets]>) -> bool,
+    ) {
+        let help = |thread| {
             let _finish = Finish(&self.running);
-            for thread in 1..self.shares[0].len() {
-                scope.spawn(move |_| {
-                    let _finish = Finish(&self.running);
-                    self.work_while(thread, || true);
-                });
-            }
+            self.work_while(thread, || true);
+        };
+        team.run(&help, || {
+            let _finish = Finish(&self.running);
             for stage in 0..self.count {
                 let needed = (stage / 2 + 1) * self.tasks_per_stage;
                 self.work_while(0, || self.done[stage % 2].load(Acquire) < needed);
                 let shares: Vec<_> = self.shares[stage % 2].iter().flat_map(Mutex::lock).collect();
                 let current = shares.iter().filter(|share| share.stage == stage);
-                if self.running.load(Acquire) == 0
+                if !self.running.load(Acquire)
                     || !solve(stage, &mut current.map(|share| &share.sets[..]))
                 {
                     return;
@@ -90,19 +92,14 @@ impl<Task: Fn((usize, usize), &mut [TileSets]) + Sync> Stages<Task> {
     }
 
     fn work_while(&self, thread: usize, wanted: impl Fn() -> bool) {
-        // A task takes microseconds. A much longer wait means that some thread has no core.
-        const PATIENCE: u32 = 1 << 12;
-        let mut waited = 0;
-        while wanted() && self.running.load(Relaxed) != 0 {
+        let mut patience = Patience::new();
+        while wanted() && self.running.load(Relaxed) {
             let next = |task| (task < self.released.load(Acquire)).then_some(task + 1);
             if let Ok(task) = self.claimed.try_update(Relaxed, Relaxed, next) {
                 self.perform(thread, task);
-                waited = 0;
-            } else if waited < PATIENCE {
-                waited += 1;
-                std::hint::spin_loop();
+                patience = Patience::new();
             } else {
-                std::thread::yield_now();
+                patience.wait(std::thread::yield_now);
             }
         }
     }
