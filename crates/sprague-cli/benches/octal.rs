@@ -71,9 +71,9 @@ fn values(game: &str, to: u64) -> Vec<u64> {
     values.iter().map(|&bytes| u64::from_le_bytes(bytes)).collect()
 }
 
-/// Fletcher's 32-bit checksum, which ogsolve prints.
+/// The checksum that ogsolve prints: Fletcher's, modulo 2^16.
 fn checksum(values: &[u64]) -> u64 {
-    let add = |(low, high), value| ((low + value) % 65535, (high + low + value) % 65535);
+    let add = |(low, high), value| ((low + value) % 65536, (high + low + value) % 65536);
     let (low, high) = values.iter().fold((0, 0), add);
     high << 16 | low
 }
