@@ -93,3 +93,13 @@ pub(crate) fn lower_any(
         .flat_map(|count| occupied.iter().copied().combinations(count))
         .try_for_each(|places| lower_each(from, &places, &mut visit))
 }
+
+/// The one option in `to`, if it has as many heaps as `from`.
+pub(crate) fn lone_option<'a>(from: &[Natural], to: &'a [Heaps]) -> Option<&'a [Natural]> {
+    to.iter().exactly_one().ok().filter(|to| to.len() == from.len()).map(Vec::as_slice)
+}
+
+/// The places of the heaps that are smaller in `to`.
+pub(crate) fn lowered(from: &[Natural], to: &[Natural]) -> Vec<usize> {
+    from.iter().zip(to).positions(|(before, after)| after < before).collect()
+}
