@@ -51,7 +51,15 @@ pub(super) fn checked(game: &AnyGame, sums: Vec<Sum>, needed: Option<usize>) -> 
     if given > MOST_VERTICES {
         return Err(Error::too_large(format!("{name} is over the limit of {MOST_VERTICES} games")));
     }
-    Ok(sums.into_iter().map(|sum| component(sum.parts)).collect())
+    sums.into_iter().map(given_component).collect()
+}
+
+/// A sum that a user gave as a component.
+pub(super) fn given_component(sum: Sum) -> Result<Component> {
+    if sum.is_entailed() {
+        return Err(Error::input("an entailed position can stand only in an ordinary sum"));
+    }
+    Ok(component(sum.parts))
 }
 
 pub(crate) fn write_component(parts: &[Part]) -> String {

@@ -13,7 +13,7 @@ use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::game::Coverage;
 use crate::value::Known;
 use crate::value::bits::span;
-use crate::{Convention, Flow, Game, Moves, Natural, Result, Shape, Stop};
+use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Result, Shape, Stop};
 
 pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
     name: "triangular-wythoff",
@@ -47,7 +47,7 @@ pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
         "triangular-wythoff:c=3(7, 16)",
         "triangular-wythoff:ratio=2(11, 16)",
     ],
-    build: |arguments| Ok(Twist::read(arguments)?.into_game()),
+    build: |arguments| Ok(Twist::read(arguments)?.with_table()),
     ..Entry::BLANK
 };
 
@@ -71,6 +71,23 @@ impl Twist {
             Some(ratio) if !ratio.is_one() => Ok(Self::Ratio(ratio)),
             _ => Ok(Self::Difference(difference)),
         }
+    }
+
+    /// The game with the compiled engines too, since no formula gives its values.
+    fn with_table(self) -> AnyGame {
+        let (partners, parameter) = match &self {
+            Self::Difference(c) => (format!("max(1, i - {c})..min(y, i + {c})"), c),
+            Self::Ratio(r) => (format!("(i + {r} - 1) // {r}..min(y, i * {r})"), r),
+        };
+        if u32::try_from(parameter).is_err() {
+            return self.into_game();
+        }
+        self.into_game().with_rules(&format!(
+            "game twist(x, y):
+                move (x - i, y + j) for i in 2..x for j in 1..i - 1
+                move (x + j, y - i) for i in 2..y for j in 1..i - 1
+                move (x - i, y - j) for i in 1..x for j in {partners}"
+        ))
     }
 
     /// The least and the most that may be taken from one heap, with `taken` from the other.

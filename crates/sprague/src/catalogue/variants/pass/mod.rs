@@ -5,10 +5,12 @@ mod subtraction;
 
 pub(crate) use subtraction::{PassValues, TwoAndFours, subtraction_amounts};
 
-use super::components::{Component, allows, component, each_option, is_over, write_component};
+use super::components::{
+    Component, allows, component, each_option, given_component, is_over, write_component,
+};
 use crate::catalogue::{Compound, Entry};
 use crate::engine::Nested;
-use crate::{AnyGame, Flow, Game, Moves, Part};
+use crate::{AnyGame, Flow, Game, Moves, Part, Result};
 
 pub(super) const PASS: Entry = Entry {
     name: "pass",
@@ -43,7 +45,8 @@ pub(super) const PASS: Entry = Entry {
             .with_theorem(one_move::OneMoveGames::new)
             .with_fact(Nested(|whole| whole.position().map_or(&[][..], Stage::parts).to_vec()))
             .with_fact(Compound(|game, sums| {
-                let parts = component(sums.into_iter().flat_map(|sum| sum.parts));
+                let given = sums.into_iter().map(given_component).collect::<Result<Vec<_>>>()?;
+                let parts = component(given.concat());
                 Ok(game.at::<Pass>(Stage::Unused(parts)))
             })))
     },
