@@ -25,6 +25,7 @@ pub use analysis::{
     Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, RareHeaps, Solution, Summary,
     ValueCount, Values, misere, move_named, move_to, moves, period, solve, summary, values,
 };
+pub use analysis::{Properties, Property, PropertyScope, position_properties, properties};
 pub use budget::{Budget, Progress};
 pub use catalogue::boards::family;
 pub use catalogue::{GameInfo, ParameterInfo, game_info, games};

@@ -8,6 +8,7 @@ mod genus;
 mod moves;
 mod period;
 mod play;
+mod properties;
 mod quotient;
 mod ranges;
 mod serve;
@@ -33,6 +34,7 @@ pub enum Command {
     Table(ranges::Table),
     Losing(ranges::Losing),
     Check(ranges::Check),
+    Properties(properties::Properties),
 
     Survey(survey::Survey),
     Verify(verify::Verify),
@@ -60,6 +62,7 @@ impl Command {
             Self::Table(command) => command.run(session),
             Self::Losing(command) => command.run(session),
             Self::Check(command) => command.run(session),
+            Self::Properties(command) => command.run(session),
 
             Self::Survey(command) => command.run(session),
             Self::Verify(command) => command.run(session),

@@ -10,11 +10,13 @@ use super::planner::Planner;
 use crate::engine::{Effort, is_huge};
 use crate::game::{Coverage, Found, Goal, Move, Oracle, Step, visit_moves};
 use crate::text::shorten;
-use crate::value::{Known, Trail};
+use crate::value::{Known, NimberSet, Trail};
 use crate::{Convention, Error, Flow, MoveKind, Part, Result, Stop, Value};
 
 /// The most options that are tried one by one when the heaps are huge.
 const FEW_OPTIONS: usize = 2_000;
+/// The most options that are tried to complete a solver's list.
+const OPTIONS_TO_COMPLETE: usize = 20_000;
 /// The time spent on completing a solver's list, which already answers the question.
 const TIME_TO_COMPLETE: Duration = Duration::from_secs(2);
 
@@ -70,10 +72,36 @@ impl Planner {
         if found.answer.coverage == Coverage::All || found.answer.steps.len() >= most {
             return Ok(found);
         }
-        if found.answer.steps.is_empty() {
+        if found.answer.steps.is_empty() && !self.is_raise(part, goal)? {
             return try_all(self);
         }
+        if self
+            .has_more_options(part, if is_huge(part) { FEW_OPTIONS } else { OPTIONS_TO_COMPLETE })?
+        {
+            return Ok(found);
+        }
         Ok(self.attempt(TIME_TO_COMPLETE, try_all)?.unwrap_or(found))
+    }
+
+    /// Whether the goal is a larger value than the part's own, which no win in a sum needs.
+    fn is_raise(&mut self, part: &Part, goal: &Goal) -> Result<bool> {
+        let Goal::Value(target) = goal else { return Ok(false) };
+        Ok(!target.is_zero()
+            && self.part_value(part)?.answer.nimber().is_some_and(|own| own < target))
+    }
+
+    /// The values of a part's options, found by trying each.
+    pub(super) fn listed_option_values(&mut self, part: &Part) -> Result<Known<NimberSet>> {
+        let mut values = HashSet::new();
+        let tried = self.moves_where(part, 1, &mut |planner, option| {
+            let value = planner.value(option.to)?;
+            let nimber = value.answer.nimber().filter(|_| option.kind == MoveKind::Ordinary);
+            let odd =
+                || Error::input(format!("an option of {} is not worth a nimber", shorten(part)));
+            values.insert(nimber.ok_or_else(odd)?.size().clone());
+            Ok(value.map(|_| false))
+        })?;
+        Ok(tried.map(|_| values.into_iter().collect()))
     }
 
     pub(super) fn solver_moves(
@@ -113,7 +141,7 @@ impl Planner {
         most: usize,
         test: &mut dyn FnMut(&mut Self, &Move<'_, Part>) -> Result<Known<bool>>,
     ) -> Result<Known<Found>> {
-        if is_huge(part) && self.has_many_options(part)? {
+        if is_huge(part) && self.has_more_options(part, FEW_OPTIONS)? {
             let message = format!(
                 "{} has too many moves to try, and no theorem picks the one needed",
                 shorten(part)
@@ -131,8 +159,8 @@ impl Planner {
         Ok(trail.conclude(Found { steps: collector.steps, coverage }))
     }
 
-    fn has_many_options(&self, part: &Part) -> Result<bool> {
-        let mut count = 0..FEW_OPTIONS;
+    fn has_more_options(&self, part: &Part, limit: usize) -> Result<bool> {
+        let mut count = 0..limit;
         let finished =
             part.each_move(self.budget(), |_| count.next().map(drop).ok_or(Stop::Enough))?;
         Ok(!finished)

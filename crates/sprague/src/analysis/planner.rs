@@ -14,7 +14,7 @@ use crate::engine::walk::{Lookup, Walk};
 use crate::game::{Answer, AnySolver, Found, Goal, Oracle, Solver, SolverKind};
 use crate::rules::code::Code;
 use crate::text::shorten;
-use crate::value::{Known, Period, Trail};
+use crate::value::{Known, NimberSet, Period, Trail};
 use crate::{
     AnyGame, Basis, Budget, Convention, Error, ErrorKind, Methods, Natural, Options, Outcome, Part,
     Result, Value,
@@ -261,6 +261,12 @@ impl Oracle for Planner {
             return Ok(known);
         }
         Ok(self.search(&parts, false, convention, true)?.map(|(_, length)| length.into()))
+    }
+
+    fn option_values(&mut self, part: &Part) -> Result<Known<NimberSet>> {
+        let game = part.game();
+        let known = self.ask(game, |solver, planner| solver.option_values(game, part, planner))?;
+        known.map_or_else(|| self.listed_option_values(part), Ok)
     }
 
     fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>> {

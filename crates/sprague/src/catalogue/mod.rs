@@ -10,7 +10,7 @@ pub(crate) mod heaps;
 mod listing;
 #[cfg(test)]
 mod tests;
-mod variants;
+pub(crate) mod variants;
 
 pub(crate) use arguments::Arguments;
 pub use listing::{GameInfo, ParameterInfo, game_info, games};

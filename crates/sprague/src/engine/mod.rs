@@ -8,4 +8,4 @@ pub(crate) mod sum_search;
 pub(crate) mod table;
 pub(crate) mod walk;
 
-pub(crate) use effort::{Effort, is_huge};
+pub(crate) use effort::{Effort, Nested, is_huge};

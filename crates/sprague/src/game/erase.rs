@@ -12,7 +12,7 @@ use super::{
     Answer, AnyGame, Coverage, Flow, Game, Goal, Move, Moves, Oracle, Part, Shape, Solver, Tame,
 };
 use crate::engine::table::{Mode, Region, Sheet};
-use crate::value::Period;
+use crate::value::{NimberSet, Period};
 use crate::{Convention, Natural, Outcome, Result, Value};
 
 pub(crate) type AnySolver = Box<dyn Solver<AnyGame>>;
@@ -182,6 +182,15 @@ impl<G: Game, S: Solver<G>> Solver<AnyGame> for ErasedSolver<G, S> {
         oracle: &mut dyn Oracle,
     ) -> Answer<Natural> {
         self.0.remoteness(rules(game), own::<G>(at), convention, oracle)
+    }
+
+    fn option_values(
+        &mut self,
+        game: &AnyGame,
+        at: &Part,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<NimberSet> {
+        self.0.option_values(rules(game), own::<G>(at), oracle)
     }
 
     fn tame(&mut self, game: &AnyGame, at: &Part, oracle: &mut dyn Oracle) -> Answer<Tame> {

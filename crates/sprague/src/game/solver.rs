@@ -2,7 +2,7 @@
 
 use super::{AnyGame, Game, Moves, Part, Step, Stop};
 use crate::engine::table::{Cycles, Mode, Region, Sheet};
-use crate::value::{Known, Period};
+use crate::value::{Known, NimberSet, Period};
 use crate::{Budget, Convention, Natural, Nimber, Options, Outcome, Result, Value};
 
 /// A solver's reply: `None` where the question lies outside its domain.
@@ -85,6 +85,16 @@ pub(crate) trait Solver<G: Game>: Send + 'static {
         Ok(None)
     }
 
+    /// The values of the options, on which an ordinal sum depends.
+    fn option_values(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<NimberSet> {
+        Ok(None)
+    }
+
     /// The length of best play, when the winner hurries and the loser stalls.
     fn remoteness(
         &mut self,
@@ -156,6 +166,9 @@ pub(crate) trait Oracle {
 
     /// The length of best play in a sum.
     fn remoteness(&mut self, parts: &[Part], convention: Convention) -> Result<Known<Natural>>;
+
+    /// The values of the options of one part.
+    fn option_values(&mut self, part: &Part) -> Result<Known<NimberSet>>;
 
     /// Up to `most` moves in one part that meet the goal.
     fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>>;

@@ -4,6 +4,7 @@ mod basis;
 pub(crate) mod bits;
 pub(crate) mod json;
 mod nimber;
+mod nimber_set;
 mod period;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ pub use basis::Basis;
 pub(crate) use basis::{Known, Trail};
 pub use nimber::Nimber;
 pub(crate) use nimber::mex;
+pub(crate) use nimber_set::NimberSet;
 pub(crate) use period::Period;
 
 /// A whole number of any size, from 0 up.

@@ -32,6 +32,11 @@ pub(crate) fn theorem_for(code: &Code) -> Option<AnySolver> {
     nim::theorem_for(code).or_else(|| lasker::theorem_for(code))
 }
 
+/// Whether the code is that of Nim.
+pub(crate) fn is_nim(code: &Code) -> bool {
+    *code == nim::nim_code()
+}
+
 /// The game of a typed code, described with its usual name if it has one.
 pub(crate) fn code_game(code: Code) -> AnyGame {
     let has_code = |entry: &&'static Entry| {

@@ -8,7 +8,7 @@ use crate::game::{Answer, AnySolver, Coverage, Goal, Oracle, Solver, Tame};
 use crate::rules::code::Code;
 use crate::rules::take_and_break::{TakeAndBreak, offer_heaps};
 use crate::value::bits::{avoiding, submasks, without_top_bit};
-use crate::value::{Known, Period};
+use crate::value::{Known, NimberSet, Period};
 use crate::{AnyGame, Flow, Moves, Natural, Part, Value};
 
 const THEOREMS: &[&str] = &[
@@ -94,6 +94,10 @@ impl NimValues {
 impl Solver<AnyGame> for NimValues {
     fn value(&mut self, _: &AnyGame, at: &Part, _: &mut dyn Oracle) -> Answer<Value> {
         Ok(at.heap().map(|heap| self.proved(heap.into())))
+    }
+
+    fn option_values(&mut self, _: &AnyGame, at: &Part, _: &mut dyn Oracle) -> Answer<NimberSet> {
+        Ok(at.heap().map(|heap| self.proved(NimberSet::below(heap))))
     }
 
     fn tame(&mut self, _: &AnyGame, at: &Part, _: &mut dyn Oracle) -> Answer<Tame> {

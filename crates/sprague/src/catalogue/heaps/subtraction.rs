@@ -1,5 +1,6 @@
 //! Subtraction games: a finite set of amounts that may be taken, or of amounts that may not.
 
+use crate::catalogue::variants::pass::TwoAndFours;
 use crate::catalogue::{Entry, Parameter, Presence};
 use crate::rules::code::Code;
 use crate::rules::take_and_break::{LargeSubtraction, TakeAndBreak};
@@ -49,7 +50,7 @@ pub(super) const ALL_BUT: Entry = Entry {
 fn subtraction_game(amounts: Vec<Natural>) -> AnyGame {
     match places(&amounts) {
         Some(places) => TakeAndBreak::game(Code::subtraction(&places)),
-        None => AnyGame::new(LargeSubtraction { amounts }),
+        None => AnyGame::new(LargeSubtraction { amounts }).with_theorem(|| TwoAndFours),
     }
 }
 

@@ -7,7 +7,7 @@ const LEAST_EVIDENCE: u64 = 24;
 
 /// For each length from 1 to `longest`, the first index from which the sequence `term(0..len)`
 /// repeats with that length. This is the Z algorithm, run from the end.
-pub(super) fn repeats<T: PartialEq>(
+pub(crate) fn repeats<T: PartialEq>(
     len: usize,
     longest: usize,
     term: impl Fn(usize) -> T,
