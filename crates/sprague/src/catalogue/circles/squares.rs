@@ -15,9 +15,11 @@ pub(super) const SUBTRACT_A_SQUARE: Entry = Entry {
     open: &["A formula for the losing heaps, and how dense they are."],
     citation: "Golomb, A mathematical investigation of games of take-away, 1966",
     examples: &["subtract-a-square(29)"],
-    build: |_| Ok(AnyGame::new(Squares)),
+    build: |_| Ok(AnyGame::new(Squares).with_rules(RULES)),
     ..Entry::BLANK
 };
+
+const RULES: &str = "game squares(n): move n - k^2 for k in 1..isqrt(n)";
 
 struct Squares;
 

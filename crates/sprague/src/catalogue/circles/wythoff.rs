@@ -25,9 +25,15 @@ pub(super) const WYTHOFF: Entry = Entry {
     open: &["A fast way to the Grundy values, which a sum needs."],
     citation: "Wythoff, A modification of the game of Nim, 1907",
     examples: &["wythoff(7, 12)", "wythoff(20, 14)"],
-    build: |_| Ok(AnyGame::new(Wythoff).with_theorem(|| LosingPairs)),
+    build: |_| Ok(AnyGame::new(Wythoff).with_theorem(|| LosingPairs).with_rules(RULES)),
     ..Entry::BLANK
 };
+
+const RULES: &str = "\
+game wythoff(x, y):
+    move (x - i, y) for i in 1..x
+    move (x, y - i) for i in 1..y
+    move (x - i, y - i) for i in 1..min(x, y)";
 
 struct Wythoff;
 
