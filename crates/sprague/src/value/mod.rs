@@ -2,6 +2,7 @@
 
 mod basis;
 pub(crate) mod bits;
+pub(crate) mod field;
 pub(crate) mod json;
 mod nimber;
 mod nimber_set;

@@ -1,5 +1,6 @@
 //! Subtraction games: a finite set of amounts that may be taken, or of amounts that may not.
 
+use crate::catalogue::circles::additive::with_additive_theorem;
 use crate::catalogue::variants::pass::TwoAndFours;
 use crate::catalogue::{Entry, Parameter, Presence};
 use crate::rules::code::Code;
@@ -48,10 +49,13 @@ pub(super) const ALL_BUT: Entry = Entry {
 
 /// The game of an ascending set of positive amounts.
 fn subtraction_game(amounts: Vec<Natural>) -> AnyGame {
-    match places(&amounts) {
+    let game = match places(&amounts) {
         Some(places) => TakeAndBreak::game(Code::subtraction(&places)),
-        None => AnyGame::new(LargeSubtraction { amounts }).with_theorem(|| TwoAndFours),
-    }
+        None => {
+            AnyGame::new(LargeSubtraction { amounts: amounts.clone() }).with_theorem(|| TwoAndFours)
+        }
+    };
+    with_additive_theorem(game, &amounts)
 }
 
 /// The amounts as places of a code, if all are small enough.
