@@ -232,3 +232,35 @@ impl Solver<Circle> for Sieve {
         Ok(Some(Known::computed(sheet, METHOD)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn losing(sides: &[usize], k: usize, convention: Convention) -> FixedBitSet {
+        let facets = Circle { steps: vec![1], k }.facets(sides.len()).unwrap();
+        Grid { sides: sides.to_vec() }.losing(&facets, convention, &Budget::default()).unwrap()
+    }
+
+    #[test]
+    fn the_sieve_gives_the_known_counts_for_heaps_up_to_four() {
+        for (heaps, k, count) in [(4, 2, 25), (5, 2, 105), (6, 2, 515), (7, 5, 92), (8, 3, 6465)] {
+            assert_eq!(losing(&vec![5; heaps], k, Convention::Normal).count_ones(..), count);
+        }
+    }
+
+    #[test]
+    fn the_sieve_agrees_with_the_plain_solver_under_both_conventions() {
+        let (game, sides) = (crate::game("circular-nim:k=2").unwrap(), [3, 2, 4, 1, 3, 3]);
+        for convention in [Convention::Normal, Convention::Misere] {
+            let options = crate::testing::options(crate::Methods::Plain, convention);
+            let mut plain = crate::analysis::planner::Planner::new(&options);
+            let sieved = losing(&sides, 2, convention);
+            let positions = sides.iter().map(|&side| 0..side as u64).multi_cartesian_product();
+            for (index, heaps) in positions.enumerate() {
+                let outcome = plain.outcome(&[game.at_numbers(&heaps).unwrap()], convention);
+                assert_eq!(outcome.unwrap().answer == crate::Outcome::P, sieved.contains(index));
+            }
+        }
+    }
+}
