@@ -24,6 +24,11 @@ impl FamilyGame {
     /// Reads a family such as `spider:1,2,n` or `3xn`, in which `n` is the free size.
     pub fn new(base: &AnyGame, text: &str) -> Result<Self> {
         let text = text.trim();
+        if base.shape() == Shape::Heap {
+            let message =
+                format!("{} is played on heaps, so it takes no `{}`", base.name(), shorten(text));
+            return Err(Error::input(message).with_help("give the last heap with --to N"));
+        }
         let (name, sizes) = text.split_at(text.find(':').map_or(0, |colon| colon + 1));
         let mut pieces: Vec<String> = sizes.split(['n', 'N']).map(str::to_owned).collect();
         let is_apart = |c: Option<char>| c.is_none_or(|c| " ,xX×".contains(c));

@@ -25,6 +25,10 @@ const GLANCE: u64 = 16;
 /// How many are searched between looks at the clock and the table's load.
 pub(super) const TICK: u64 = 256;
 
+/// The first options are searched by all threads together, since one of them usually settles the
+/// question and work on the others would be wasted.
+const SHARED_OPTIONS: usize = 6;
+
 /// Why a search unwinds.
 pub(super) enum Halt {
     /// Another thread has answered the question at this depth.
@@ -203,10 +207,11 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
     /// Whether some option has the wanted value. Those that other threads are busy with go last.
     fn find(&mut self, options: Range<usize>, wanted: Grundy) -> Outcome<bool> {
         self.look_ahead(options.clone(), wanted)?;
-        let mut put_off = Vec::new();
+        let (mut put_off, mut open) = (Vec::new(), 0);
         for option in options {
             let parts = &self.parts[self.choices[option].parts()];
-            if parts.iter().any(|part| self.round.is_busy(&part.key)) {
+            open += usize::from(!parts.is_empty());
+            if open > SHARED_OPTIONS && parts.iter().any(|part| self.round.is_busy(&part.key)) {
                 put_off.push(option);
             } else if self.has_value(option, wanted)? {
                 return Ok(true);
