@@ -216,15 +216,20 @@ impl<'a, S: Space<W>, const W: usize> Round<'a, S, W> {
         self.search.filled.fetch_add(filled, Relaxed);
     }
 
-    /// Does what is due now and then, for a worker whose path takes `path_bytes`.
-    pub fn tick(&self, path_bytes: usize) -> Outcome<()> {
+    /// Fails if the options along one worker's path take more than their share of the memory.
+    pub fn check_path(&self, bytes: usize) -> Outcome<()> {
+        if bytes as u64 > LEAST_PATH_BYTES {
+            let all = bytes as u128 * self.threads.max(1) as u128;
+            self.budget.check_memory(32 * all, "a search with so many options, with its table,")?;
+        }
+        Ok(())
+    }
+
+    /// Does what is due now and then.
+    pub fn tick(&self) -> Outcome<()> {
         self.budget.check()?;
         if self.threads == 0 || self.is_over.load(Relaxed) || self.search.is_crowded() {
             return Err(Halt::Paused);
-        }
-        if path_bytes as u64 > LEAST_PATH_BYTES {
-            let all = path_bytes as u128 * self.threads as u128;
-            self.budget.check_memory(32 * all, "a search of this depth, with its table,")?;
         }
         let searched = self.search.searched.load(Relaxed);
         if (searched / TICK).is_multiple_of(64) {

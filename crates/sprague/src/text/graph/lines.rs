@@ -93,3 +93,11 @@ pub(super) fn is_stray_word(line: &str) -> bool {
     let is_word = line.chars().all(|c| c.is_alphanumeric() || c == '_');
     is_word || ((is_file || is_path) && !line.contains([',', ';']))
 }
+
+/// Whether a line has a term such as `kayles(7)` or `*3`, or is several heaps, as other games have.
+pub(super) fn is_expression(line: &str) -> bool {
+    let follows_name = |at: usize| line[..at].ends_with(char::is_alphanumeric);
+    let words = pieces(line, |c| c == ',' || c == ' ');
+    let is_heaps = words.len() % 2 == 1 && words.iter().all(|word| is_digits(word));
+    is_heaps || unquoted(line).any(|(at, c)| c == '*' || c == '(' && follows_name(at))
+}

@@ -65,6 +65,10 @@ pub(crate) fn read(text: &str, accept: Accept) -> Result<Graph> {
         && lines::is_stray_word(word)
     {
         return Err(family::unknown(word));
+    } else if let [sum] = lines[..]
+        && lines::is_expression(sum)
+    {
+        return Err(builder.error(sum, "this is not a list of edges").with_help(NOTATIONS));
     } else if !columns::read(&lines, &mut builder)? {
         links::read(&lines, &mut builder)?;
     }

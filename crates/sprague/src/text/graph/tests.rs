@@ -98,9 +98,18 @@ fn faults_are_named_with_their_line() {
         assert!(error.message().contains(cause), "{text:?}: {error}");
         assert_eq!(error.place().unwrap().line(), line, "{text:?}: {error}");
     }
-    for text in
-        ["", "5", "my-graph.txt", "gird:3x3", "cycle:2", "grid:3x", "path:x", "petersen:4,2"]
-    {
+    for text in [
+        "",
+        "5",
+        "my-graph.txt",
+        "g(0-1) + g(1-2)",
+        "3 5 7",
+        "gird:3x3",
+        "cycle:2",
+        "grid:3x",
+        "path:x",
+        "petersen:4,2",
+    ] {
         assert_eq!(Graph::read(text).unwrap_err().kind(), ErrorKind::Input, "{text:?}");
     }
     let small = Accept { loops: true, most_vertices: 2 };

@@ -202,9 +202,11 @@ impl<const N: usize, const W: usize> Space<W> for GraphSpace<N> {
         budget: &Budget,
         mut visit: impl FnMut(&[Bits<N>], Grundy),
     ) -> Result<()> {
+        // The search looks at the clock only every so many nodes, which large ones make too seldom.
+        let is_slow = N > 4 || set.len() > 64 && self.density != Density::Dense;
         let mut later = set;
         for vertex in set.members() {
-            if N > 4 {
+            if is_slow {
                 budget.check()?;
             }
             later = later - Bits::single(vertex);

@@ -142,6 +142,8 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
                 }
                 _ => {
                     let options = this.stack_choices();
+                    let stacked = size_of_val(&this.parts[..]) + size_of_val(&this.choices[..]);
+                    this.round.check_path(stacked)?;
                     this.round.mark(&part.key, true);
                     let known = this.rule_out(options, part.key, known, question);
                     this.round.mark(&part.key, false);
@@ -253,7 +255,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
         self.searched += 1;
         if self.searched.is_multiple_of(TICK) {
             self.round.count(TICK, std::mem::take(&mut self.filled));
-            self.round.tick(size_of_val(&self.parts[..]) + size_of_val(&self.choices[..]))?;
+            self.round.tick()?;
         }
         if self.round.is_shared() && self.searched.is_multiple_of(GLANCE) {
             for (depth, frame) in self.frames.iter().enumerate() {
