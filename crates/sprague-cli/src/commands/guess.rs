@@ -1,0 +1,34 @@
+use clap::Args;
+use sprague::{GuessSettings, Result};
+
+use super::{GameArgument, Verdict};
+use crate::flags::count;
+use crate::session::Session;
+
+/// Propose formulas for the losing positions and the values, from the computed values alone
+#[derive(Args)]
+pub struct Guess {
+    #[command(flatten)]
+    game: GameArgument,
+    /// The greatest coordinate on which formulas are checked [default: about a second of work]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    to: Option<u64>,
+    /// The least value of every coordinate
+    #[arg(long, value_name = "M", default_value = "0", value_parser = count, allow_negative_numbers = true)]
+    from: u64,
+    /// How many heaps, in a game that allows any number or in a sum of heaps
+    #[arg(long, value_name = "K", value_parser = count)]
+    heaps: Option<u64>,
+}
+
+impl Guess {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        session.output.choose(&[])?;
+        let mut settings = GuessSettings::default();
+        (settings.from, settings.to) = (self.from, self.to);
+        settings.heaps = self.heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
+        let report = sprague::guess(&session.game(&self.game.text)?, &settings, &session.options)?;
+        session.output.report(&report)?;
+        Verdict::unless_stopped(report.stopped)
+    }
+}

@@ -1,0 +1,142 @@
+//! Expressions of the rule language as text, with just the brackets that a reader wants.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+/// How tightly the outermost operator binds, from the loosest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Level {
+    Choice,
+    Logic,
+    Comparison,
+    Bits,
+    Sum,
+    Product,
+    Power,
+    Atom,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Formula {
+    text: String,
+    level: Level,
+    sign: &'static str,
+}
+
+impl Formula {
+    /// Text that never needs brackets: a name, a call or a list.
+    pub fn atom(text: impl fmt::Display) -> Self {
+        Self { text: text.to_string(), level: Level::Atom, sign: "" }
+    }
+
+    pub fn number(number: i64) -> Self {
+        Self { level: if number < 0 { Level::Sum } else { Level::Atom }, ..Self::atom(number) }
+    }
+
+    pub fn call(name: &str, arguments: impl IntoIterator<Item = impl fmt::Display>) -> Self {
+        Self::atom(format_args!("{name}({})", arguments.into_iter().format(", ")))
+    }
+
+    /// One item bare, and several in brackets.
+    pub fn tuple(items: &[impl fmt::Display]) -> Self {
+        match items {
+            [only] => Self::atom(only),
+            _ => Self::call("", items),
+        }
+    }
+
+    /// The item of a list at this index.
+    pub fn pick(items: impl IntoIterator<Item = impl fmt::Display>, index: &Self) -> Self {
+        Self::atom(format_args!("[{}][{index}]", items.into_iter().format(", ")))
+    }
+
+    pub fn choice(condition: &Self, yes: &Self, no: &Self) -> Self {
+        let [yes, condition] = [yes, condition].map(|part| part.wrap(part.level == Level::Choice));
+        Self { text: format!("{yes} if {condition} else {no}"), level: Level::Choice, sign: "" }
+    }
+
+    pub fn join(&self, sign: &'static str, right: &Self) -> Self {
+        let level = match sign {
+            "or" | "and" => Level::Logic,
+            "xor" | "&" => Level::Bits,
+            "+" | "-" => Level::Sum,
+            "*" | "//" | "%" => Level::Product,
+            "**" => Level::Power,
+            _ => Level::Comparison,
+        };
+        let needs_brackets = |part: &Self, is_left: bool| match level {
+            _ if part.level < level => true,
+            Level::Logic => part.level == level && part.sign != sign,
+            Level::Bits => part.level < Level::Power && part.sign != sign,
+            Level::Sum if !is_left => part.level == level && sign == "-",
+            Level::Sum | Level::Product if is_left => false,
+            _ => part.level == level,
+        };
+        let left = self.wrap(needs_brackets(self, true));
+        let right = right.wrap(needs_brackets(right, false));
+        Self { text: format!("{left} {sign} {right}"), level, sign }
+    }
+
+    /// This formula and a number, leaving out an operation that does nothing.
+    pub fn with(&self, sign: &'static str, number: i64) -> Self {
+        match (sign, number) {
+            ("+", 0) | ("//", 1) => self.clone(),
+            ("+", ..0) => self.with("-", -number),
+            _ => self.join(sign, &Self::number(number)),
+        }
+    }
+
+    /// At least one item, with an associative operator between them.
+    pub fn chain(sign: &'static str, items: impl IntoIterator<Item = Self>) -> Self {
+        items.into_iter().reduce(|left, right| left.join(sign, &right)).expect("there is an item")
+    }
+
+    /// A sum of multiples and a constant, with what is added before what is subtracted.
+    pub fn linear(terms: impl IntoIterator<Item = (i64, Self)>, constant: i64) -> Self {
+        let one = Self::number(1);
+        let terms = terms.into_iter().chain([(constant, one.clone())]);
+        let terms = terms.filter(|(times, _)| *times != 0).sorted_by_key(|(times, _)| *times < 0);
+        let sum = terms.fold(None, |sum: Option<Self>, (times, term)| {
+            let factor = if sum.is_some() { times.abs() } else { times };
+            let term = match factor {
+                _ if term == one => Self::number(factor),
+                1 => term,
+                _ => Self::number(factor).join("*", &term),
+            };
+            Some(sum.map_or(term.clone(), |sum| sum.join(if times < 0 { "-" } else { "+" }, &term)))
+        });
+        sum.unwrap_or(Self::number(0))
+    }
+
+    /// The test for being, or for not being, one of some numbers or tuples.
+    pub fn among(&self, is_in: bool, items: impl IntoIterator<Item = impl fmt::Display>) -> Self {
+        match &items.into_iter().collect_vec()[..] {
+            [only] => self.join(if is_in { "==" } else { "!=" }, &Self::atom(only)),
+            items => {
+                let set = Self::atom(format_args!("{{{}}}", items.iter().format(", ")));
+                self.join(if is_in { "in" } else { "not in" }, &set)
+            }
+        }
+    }
+
+    pub fn negated(&self) -> Self {
+        let text = format!("not {}", self.wrap(self.level < Level::Atom));
+        Self { text, level: Level::Comparison, sign: "not" }
+    }
+
+    /// The number of names, numbers and operators, by which one formula is simpler than another.
+    pub fn size(&self) -> usize {
+        self.text.split([' ', '(', ')', '[', ']', '{', '}', ',']).filter(|s| !s.is_empty()).count()
+    }
+
+    fn wrap(&self, in_brackets: bool) -> String {
+        if in_brackets { format!("({self})") } else { self.text.clone() }
+    }
+}
+
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
