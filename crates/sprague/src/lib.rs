@@ -16,6 +16,7 @@ mod text;
 mod value;
 
 pub use analysis::drawing::{Drawing, Spot, drawing};
+pub use analysis::guess::{Conjecture, Extent, GuessReport, GuessSettings, Subject, guess};
 pub use analysis::ranges::{
     Bounds, CheckReport, LosingReport, Table, TableEntry, check, count_losing, losing, outcomes,
     table,

@@ -5,6 +5,7 @@ mod canonical;
 mod completions;
 mod games;
 mod genus;
+mod guess;
 mod moves;
 mod period;
 mod play;
@@ -34,6 +35,7 @@ pub enum Command {
     Table(ranges::Table),
     Losing(ranges::Losing),
     Check(ranges::Check),
+    Guess(guess::Guess),
     Properties(properties::Properties),
 
     Survey(survey::Survey),
@@ -62,6 +64,7 @@ impl Command {
             Self::Table(command) => command.run(session),
             Self::Losing(command) => command.run(session),
             Self::Check(command) => command.run(session),
+            Self::Guess(command) => command.run(session),
             Self::Properties(command) => command.run(session),
 
             Self::Survey(command) => command.run(session),

@@ -3,6 +3,7 @@
 mod boards;
 mod building;
 mod docs;
+mod guess;
 mod heap_games;
 mod interruptions;
 mod long_runs;

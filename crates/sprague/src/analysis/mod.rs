@@ -2,6 +2,7 @@
 
 pub(crate) mod drawing;
 mod goal_moves;
+pub(crate) mod guess;
 mod heading;
 mod legal_moves;
 pub mod misere;

@@ -8,6 +8,8 @@ use serde::Serialize;
 use super::bounds::{Bounds, Space, usual_names, write_position};
 use super::fill::{entry, fill, naturals, undecided};
 use super::losing::serialize_position;
+use super::named::NamedGames;
+use super::table::Table;
 use crate::analysis::Heading;
 use crate::analysis::heading::stop_message;
 use crate::analysis::planner::Planner;
@@ -68,14 +70,29 @@ pub fn check(
     bounds: &Bounds,
     options: &Options,
 ) -> Result<CheckReport> {
-    let space = Space::new(game, bounds)?;
-    let variables = variables(&space);
-    let claim = read_claim(claim, &variables)?;
+    check_space(Space::new(game, bounds)?, None, claim, options)
+}
+
+/// Checks a claim on a table that has been computed already.
+pub(crate) fn check_table(table: &Table, claim: &str, options: &Options) -> Result<CheckReport> {
+    let (space, sheet) = table.contents();
+    check_space(space.clone(), Some(sheet), claim, options)
+}
+
+fn check_space(
+    space: Space,
+    ready: Option<&Sheet>,
+    claim: &str,
+    options: &Options,
+) -> Result<CheckReport> {
+    let (game, variables, named) = (&space.game, variables(&space), NamedGames::in_text(claim));
+    let claim = read_claim(claim, &variables, &named)?;
     let needs_values =
         claim.expr().any(&mut |expr| matches!(expr, Expr::Probe(Probes::GRUNDY, ..)));
     let mode = Mode { convention: options.convention, outcomes_only: !needs_values };
     let (planner, trail) = (Planner::new(options), Trail::default());
-    let mut checker = Checker { space: &space, claim: &claim, variables, mode, planner, trail };
+    let mut checker =
+        Checker { space: &space, ready, claim: &claim, variables, named, mode, planner, trail };
     let found = checker.in_stages(&space.region()?)?;
     let basis = checker.trail.conclude(()).basis;
     let (counterexample, value) =
@@ -131,12 +148,12 @@ fn variables(space: &Space) -> Vec<Variable> {
     own
 }
 
-fn read_claim(text: &str, variables: &[Variable]) -> Result<Expression> {
+fn read_claim(text: &str, variables: &[Variable], named: &NamedGames) -> Result<Expression> {
     let of_type =
         |variable: &Variable| if variable.is_list { Type::Number.list() } else { Type::Number };
     let variables =
         variables.iter().map(|variable| (variable.name.as_str(), of_type(variable))).collect_vec();
-    let claim = Expression::parse_with("the claim", text, &variables, &Probes::ALL)?;
+    let claim = Expression::parse_with("the claim", text, &variables, &named.probes())?;
     if *claim.of_type() != Type::Truth {
         let error = Error::input(format!("the claim is {}, not a condition", claim.of_type()));
         return Err(claim.locate(error.with_help(format!("compare it, as in `grundy == {claim}`"))));
@@ -159,8 +176,11 @@ fn total(at: &[u64]) -> u128 {
 
 struct Checker<'a> {
     space: &'a Space,
+    /// The entries of the whole space, if they are known.
+    ready: Option<&'a Sheet>,
     claim: &'a Expression,
     variables: Vec<Variable>,
+    named: NamedGames,
     mode: Mode,
     planner: Planner,
     trail: Trail,
@@ -210,7 +230,10 @@ impl Checker<'_> {
     }
 
     fn scan(&mut self, region: &Region) -> Result<Findings> {
-        let mut sheet = self.trail.take(fill(self.space, region, self.mode, &mut self.planner)?);
+        let mut sheet = match self.ready {
+            Some(sheet) => sheet.clone(),
+            None => self.trail.take(fill(self.space, region, self.mode, &mut self.planner)?),
+        };
         let coordinates =
             self.variables.iter().map(|variable| (variable.axes.clone(), variable.is_list));
         let flat = (region.count() > FIRST_STAGE)
@@ -264,6 +287,9 @@ impl Checker<'_> {
         let (values, budget) = (values.collect_vec(), self.planner.budget().clone());
         let verdict =
             self.claim.evaluate_with(&values, &budget, |probe, arguments| match arguments {
+                _ if probe >= Probes::ALL.len() => {
+                    self.named.value(probe, arguments, &mut self.planner, &mut self.trail)
+                }
                 [] => Ok(Probes::answer(probe, &value)),
                 _ => Ok(Probes::answer(probe, &self.other(arguments, sheet)?)),
             });

@@ -4,10 +4,12 @@ mod bounds;
 mod check;
 mod fill;
 mod losing;
+mod named;
 mod sums;
 mod table;
 
 pub use bounds::Bounds;
+pub(super) use check::check_table;
 pub use check::{CheckReport, check};
 pub(super) use fill::stream_heaps;
 pub use losing::{LosingReport, count_losing, losing};

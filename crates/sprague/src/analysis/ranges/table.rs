@@ -86,6 +86,10 @@ impl Table {
         Ok(table)
     }
 
+    pub(super) fn contents(&self) -> (&Space, &Sheet) {
+        (&self.space, &self.entries.sheet)
+    }
+
     /// The name and the range of each coordinate.
     pub fn coordinates(&self) -> Vec<(&str, RangeInclusive<u64>)> {
         let Region { low, high } = &self.entries.region;

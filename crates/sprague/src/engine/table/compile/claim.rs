@@ -59,6 +59,7 @@ impl Emitter<'_> {
 
     /// `P`, `N`, `D` or `grundy` of a position in the table; any other is left to the interpreter.
     pub(super) fn probe(&mut self, probe: usize, arguments: &[Expr]) -> Option<Number> {
+        Probes::ALL.get(probe)?;
         let (origin, fault) = (self.origin?, self.exit(Exit::Fault));
         let at = match arguments {
             [] => self.slots[..origin.len()].iter().copied().collect::<Option<_>>()?,
