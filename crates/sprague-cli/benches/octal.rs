@@ -10,6 +10,8 @@
 
 mod support;
 
+use std::fs::File;
+use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use support::{Measured, asked_for, geometric_mean, measure, peer, sprague};
@@ -64,17 +66,24 @@ fn summarise(game: &str, to: u64, threads: usize) -> Measured {
     sprague(&format!("values {game} --to {to} --no-shortcuts --threads {threads} --summary"))
 }
 
-/// Every value, from the `.npy` form.
-fn values(game: &str, to: u64) -> Vec<u64> {
-    let array = sprague(&format!("values {game} --to {to} --no-shortcuts --format npy")).stdout;
-    let values = array[array.len() - 8 * (to as usize + 1)..].as_chunks().0;
-    values.iter().map(|&bytes| u64::from_le_bytes(bytes)).collect()
+/// Every value, read as it is needed: a child's peak memory would include any that is held here.
+fn values(game: &str, to: u64) -> impl Iterator<Item = u64> + use<> {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let path = folder.path().join("values.npy");
+    sprague(&format!("values {game} --to {to} --no-shortcuts -o '{}'", path.display()));
+    let mut array = BufReader::new(File::open(path).expect("the array was written"));
+    array.seek(SeekFrom::End(-8 * (to as i64 + 1))).expect("the array is whole");
+    (0..=to).map(move |_| {
+        let mut bytes = [0; 8];
+        array.read_exact(&mut bytes).expect("the array is whole");
+        u64::from_le_bytes(bytes)
+    })
 }
 
 /// The checksum that ogsolve prints: Fletcher's, modulo 2^16.
-fn checksum(values: &[u64]) -> u64 {
+fn checksum(values: impl Iterator<Item = u64>) -> u64 {
     let add = |(low, high), value| ((low + value) % 65536, (high + low + value) % 65536);
-    let (low, high) = values.iter().fold((0, 0), add);
+    let (low, high) = values.fold((0, 0), add);
     high << 16 | low
 }
 
@@ -95,13 +104,12 @@ impl Ogsolve {
     /// Times both programs, and checks that they agree.
     fn race(&self, game: &str, method: &str, to: u64) -> (Measured, Measured) {
         let (theirs, ours) = (self.run(game, method, to, ""), summarise(game, to, 1));
-        let values = values(game, to);
         let printed = after(&theirs, "checksum:").next().map(|hex| u64::from_str_radix(hex, 16));
-        assert_eq!(printed, Some(Ok(checksum(&values))), "the values of {game} differ");
+        assert_eq!(printed, Some(Ok(checksum(values(game, to)))), "the values of {game} differ");
         if theirs.cpu_seconds < LONGEST_REPEATED {
             let listing = self.run(game, method, to, "-p");
             let listed = after(&listing, " nimbers:").map(|word| word.parse().ok());
-            assert!(listed.eq(values.into_iter().map(Some)), "the values of {game} differ");
+            assert!(listed.eq(values(game, to).map(Some)), "the values of {game} differ");
         }
         (theirs, ours)
     }
