@@ -4,7 +4,9 @@
 pub(super) fn content(text: &str) -> Vec<&str> {
     let lines = text.split(['\n', '\r']).map(|line| without_comment(line).trim());
     let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() || ",;\"\u{1a}".contains(c));
-    lines.filter(|line| !is_blank(line) && !line.starts_with("sep=")).collect()
+    let is_frame =
+        |line: &str| line.starts_with("sep=") || line.starts_with("```") && line.len() < 12;
+    lines.filter(|line| !is_blank(line) && !is_frame(line)).collect()
 }
 
 fn without_comment(line: &str) -> &str {
@@ -66,7 +68,7 @@ pub(super) fn unquote(field: &str) -> Option<String> {
 
 fn whole_number(name: &str) -> Option<String> {
     let plain = crate::text::tidy(name).replace(',', ".");
-    let is_decimal = plain.starts_with(|c: char| c.is_ascii_digit()) && plain.contains('.');
+    let is_decimal = plain.starts_with(|c: char| c.is_ascii_digit()) && plain.contains(['.', '+']);
     let value = plain
         .parse::<f64>()
         .ok()

@@ -157,7 +157,10 @@ impl<'a> Builder<'a> {
     /// The vertex that a field names, in quotes or not.
     fn field(&mut self, field: &str) -> Result<usize> {
         match lines::unquote(field) {
-            Some(name) if lines::is_error_cell(&name) => {
+            Some(name)
+                if lines::is_error_cell(&name)
+                    || ["NaN", "n/a", "N/A"].contains(&name.as_str()) =>
+            {
                 Err(self.error(field, "a spreadsheet's error stands in place of a vertex"))
             }
             Some(name) => self.vertex(&name, field),
