@@ -56,9 +56,9 @@ pub fn comparisons(sample: &Sample, atoms: &[Feature]) -> Vec<Comparison> {
 
 /// Only the comparisons of sums, and of a coordinate with 0, the least and the greatest. On a cube
 /// with a short side, the richer ones fit by accident and crowd these out.
-pub fn linear_comparisons(sample: &Sample) -> Vec<Comparison> {
+pub fn linear_comparisons(sample: &Sample, with_nim_sums: bool) -> Vec<Comparison> {
     let mut pool = Pool { sample, features: Vec::new(), plans: Vec::new() };
-    pool.subset_sums(false);
+    pool.subset_sums(with_nim_sums);
     pool.extremes();
     distinct(pool)
 }

@@ -24,11 +24,16 @@ pub fn search(sample: &Sample, group: Option<&Group>, budget: &Budget) -> Result
         Some(group) => (&group.view, &[1][..], "conditions up to symmetry"),
         None => (sample, &[1, 0][..], "conditions"),
     };
-    let linear = Cover { sample, comparisons: linear_comparisons(view), group };
     let any = Cover { sample, comparisons: comparisons(view, &atoms(view)), group };
     let mut formulas = any.search(sides, budget)?;
     formulas.extend(any.equivalence());
-    Ok(vec![(method, linear.search(sides, budget)?), (method, formulas)])
+    let mut found = Vec::new();
+    for with_nim_sums in [false, true] {
+        let linear = Cover { sample, comparisons: linear_comparisons(view, with_nim_sums), group };
+        found.push((method, linear.search(sides, budget)?));
+    }
+    found.push((method, formulas));
+    Ok(found)
 }
 
 struct Cover<'a> {
