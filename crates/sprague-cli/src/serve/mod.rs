@@ -7,6 +7,7 @@ mod assets;
 mod failure;
 mod guard;
 mod limits;
+mod process;
 mod question;
 mod readings;
 mod routes;

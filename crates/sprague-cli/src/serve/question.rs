@@ -1,13 +1,16 @@
 //! The body of a request. Its fields are the command line's arguments and flags, less every one
 //! that names a file.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
-use sprague::{AnyGame, Budget, Convention, Error, Natural, Notation, Options, Result, Sum};
+use sprague::{
+    AnyGame, Bounds, Budget, Convention, Error, Natural, Notation, Options, Result, Sum,
+};
 
 use super::Limits;
 
@@ -15,11 +18,22 @@ use super::Limits;
 #[serde(default, deny_unknown_fields)]
 pub struct Question {
     game: String,
+    family: Option<String>,
     position: String,
     pub after: String,
     pub graph: String,
     pub from: Number,
     pub to: Number,
+    heaps: Number,
+    sorted: bool,
+    slice: BTreeMap<String, Number>,
+    pub claim: String,
+    pub property: String,
+    pub strategy: Option<String>,
+    pub n: Number,
+    pub r: Number,
+    pub s: Number,
+    pub trials: Number,
     misere: bool,
     conjectures: bool,
     value_only: bool,
@@ -86,7 +100,11 @@ impl Question {
     }
 
     pub fn game(&self) -> Result<AnyGame> {
-        Notation::without_files().game(&self.game)
+        let game = Notation::without_files().game(&self.game)?;
+        match &self.family {
+            Some(family) => sprague::family(&game, family),
+            None => Ok(game),
+        }
     }
 
     /// The position of the game, or without a game an expression.
@@ -96,6 +114,17 @@ impl Question {
             (_, "") => Notation::without_files().question(&[&self.game]),
             _ => Notation::without_files().position(&self.game()?, &self.position),
         }
+    }
+
+    pub fn bounds(&self) -> Result<Bounds> {
+        let mut bounds = Bounds::up_to(self.to.required::<Natural>("to")?);
+        bounds.from = self.from.natural("from")?.unwrap_or_default();
+        (bounds.heaps, bounds.sorted) = (self.heaps.optional("heaps")?, self.sorted);
+        for (name, value) in &self.slice {
+            let value: Natural = value.required(name)?;
+            bounds.slices.push((name.clone(), value.clone()..=value));
+        }
+        Ok(bounds)
     }
 
     /// The positions before and after a move. They are read together, since positions are equal

@@ -5,7 +5,7 @@ use sprague::misere::QuotientSettings;
 use sprague::{Graph, Options, Result};
 
 use super::limits::encode;
-use super::{Question, readings};
+use super::{Question, process, readings};
 
 type Route = fn(&Question, &Options) -> Result<Vec<u8>>;
 
@@ -15,13 +15,18 @@ pub fn find(name: &str) -> Option<Route> {
         "moves" => |question, options| encode(&sprague::moves(&question.position()?, options)?),
         "values" => values,
         "period" => period,
+        "table" => table,
+        "losing" => losing,
+        "check" => check,
         "quotient" => quotient,
+        "process" => |question, options| encode(&process::measure(question, options)?),
         "games" => |_, _| encode(&json!({ "games": sprague::games() })),
 
         "game" => |question, _| encode(&readings::game(&question.game()?)),
         "position" => |question, _| encode(&readings::position(&question.position()?)),
         "graph" => |question, _| encode(&readings::graph(&Graph::read(&question.graph)?)),
         "move" => legal_move,
+        "run" => |question, options| encode(&process::run(question, options)?),
         _ => return None,
     })
 }
@@ -33,6 +38,18 @@ fn values(question: &Question, options: &Options) -> Result<Vec<u8>> {
 
 fn period(question: &Question, options: &Options) -> Result<Vec<u8>> {
     encode(&sprague::period(&question.game()?, question.to.optional("to")?, options)?)
+}
+
+fn table(question: &Question, options: &Options) -> Result<Vec<u8>> {
+    encode(&sprague::table(&question.game()?, &question.bounds()?, options)?)
+}
+
+fn losing(question: &Question, options: &Options) -> Result<Vec<u8>> {
+    encode(&sprague::losing(&question.game()?, &question.bounds()?, options)?)
+}
+
+fn check(question: &Question, options: &Options) -> Result<Vec<u8>> {
+    encode(&sprague::check(&question.game()?, &question.claim, &question.bounds()?, options)?)
 }
 
 fn quotient(question: &Question, options: &Options) -> Result<Vec<u8>> {

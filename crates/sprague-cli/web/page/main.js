@@ -20,7 +20,7 @@ follow(() => {
       document.querySelector(`nav [href^="#${name}"]`)
     );
     link.ariaCurrent = name === current ? "page" : null;
-    byId(name).hidden = name !== current;
+    byId(`${name}-view`).hidden = name !== current;
     if (name === current) {
       // The link leads back to where the reader left off.
       link.setAttribute("href", settings.size > 0 ? `#${name}?${settings}` : `#${name}`);

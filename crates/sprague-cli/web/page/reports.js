@@ -59,6 +59,16 @@
  */
 
 /**
+ * @typedef {Grounds & {
+ *   holds: boolean | null,
+ *   counterexample: Value[] | null,
+ *   outcome?: "P" | "N" | "D",
+ *   grundy?: Value,
+ *   checked: number,
+ * }} Check
+ */
+
+/**
  * @typedef {object} Run
  * @property {string} strategy
  * @property {string[]} strategies
@@ -66,7 +76,7 @@
  * @property {number} rounds
  * @property {Trajectory} trajectory
  * @property {{ limit: number, trajectory: Trajectory } | null} equations
- * @property {[number, number][] | null} edges
+ * @property {{ round: number, vertices: number[] }[] | null} edges
  * @property {number[] | null} witness
  */
 
@@ -80,10 +90,10 @@
  * @property {LegalMoves} moves
  * @property {{ move: Move | null }} move
  * @property {Grounds & { values: Value[] }} values
- * @property {Grounds & { values: Value[][], coordinates: string[] }} table
+ * @property {Grounds & { values: Value[][], coordinates: { name: string }[] }} table
  * @property {Period} period
  * @property {Quotient} quotient
- * @property {Grounds & { holds: boolean, counterexample: unknown }} check
+ * @property {Check} check
  * @property {{ conjectures: (Grounds & { claim: string })[], stopped?: string }} guess
  * @property {Run} run
  */

@@ -56,7 +56,7 @@ function save({ name, subject }, extension, contents) {
   const href = URL.createObjectURL(contents);
   element("a", {
     href,
-    download: `${stem}${subject.misere ? "-misere" : ""}.${extension}`,
+    download: `${stem}${subject.about.misere ? "-misere" : ""}.${extension}`,
   }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -2,7 +2,7 @@
 // own question with a short time limit, so a slow one holds up nothing.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Answers, Game, Period, Quotient } from "../reports.js" */
+/** @import { Answers, Period, Quotient } from "../reports.js" */
 /** @import { Subject } from "./survey.js" */
 
 import { go } from "../address.js";
@@ -17,17 +17,16 @@ const MOST_RELATIONS = 24;
 const QUOTIENT_RANGE = 3;
 
 /**
- * @param {Game} game
  * @param {Subject} subject
  * @param {AbortSignal} signal
  */
-export async function showFacts({ shape }, { game, misere }, signal) {
-  const isHeap = shape === "heap";
-  const quotientQuestion = { game, to: isHeap ? null : QUOTIENT_RANGE, timeout: SECONDS };
+export async function showFacts({ about, count }, signal) {
+  const isHeap = count === 1;
+  const quotientQuestion = { ...about, to: isHeap ? null : QUOTIENT_RANGE, timeout: SECONDS };
   if (!isHeap) put(byId("period"), note("Only a game of one heap has a period."));
   await Promise.all([
-    isHeap && fill("period", ask("period", { game, misere, timeout: SECONDS }, signal), period),
-    fill("guesses", ask("guess", { game, misere, timeout: SECONDS_TO_GUESS }, signal), guesses),
+    isHeap && fill("period", ask("period", { ...about, timeout: SECONDS }, signal), period),
+    fill("guesses", ask("guess", { ...about, timeout: SECONDS_TO_GUESS }, signal), guesses),
     fill("quotient", ask("quotient", quotientQuestion, signal), quotient),
   ]);
 }

@@ -25,7 +25,7 @@ export function probe(chart, survey, point) {
       chart.mark([]);
       return put(byId("probe"), "Point at a position for its value and winning moves.");
     }
-    const coordinates = [...point, ...survey.rest];
+    const coordinates = [...point, ...survey.subject.rest];
     const name = survey.sequence ? `Heap ${point[0]}` : `(${coordinates.join(", ")})`;
     const headline = element(
       "strong",
@@ -37,11 +37,10 @@ export function probe(chart, survey, point) {
     if (value === null) return;
     // A pointer on its way elsewhere needs no moves.
     await pause(60, signal);
-    const { game, misere } = survey.subject;
+
     const question = {
-      game,
+      ...survey.subject.about,
       position: coordinates.join(" "),
-      misere,
       max_moves: MOST_MOVES,
       timeout: 3,
     };
@@ -51,7 +50,7 @@ export function probe(chart, survey, point) {
     put(byId("probe"), headline, " ", describe(solution));
     const targets = solution.winning_moves.map(({ to }) => to.split(" ").map(Number));
     const inSight = targets.filter(
-      (target) => String(target.slice(point.length)) === String(survey.rest),
+      (target) => String(target.slice(point.length)) === String(survey.subject.rest),
     );
     chart.mark([point, ...inSight.map((target) => target.slice(0, point.length))]);
   });

@@ -1,7 +1,7 @@
 // The Explore view: the values of a game, following its rules as they are typed.
 
 /** @import { Layer, Point, Viewport } from "../chart/chart.js" */
-/** @import { Fault, Game } from "../reports.js" */
+/** @import { Fault } from "../reports.js" */
 /** @import { Subject, Survey } from "./survey.js" */
 
 import { address, go, toggle } from "../address.js";
@@ -19,7 +19,7 @@ import { clearFacts, showFacts } from "./facts.js";
 import { pictureLayer } from "./picture.js";
 import { probe, stopProbing } from "./probe.js";
 import { sequenceLayer } from "./sequence.js";
-import { fetchSurvey, usualRange } from "./survey.js";
+import { fetchSurvey, subjectOf } from "./survey.js";
 
 /** Browsers limit how often the address may change, so it waits for a gesture to rest. */
 const REST_MILLISECONDS = 200;
@@ -28,9 +28,11 @@ const form = new Form("explore-form", (name) =>
   name === "game" || name === "to" ? ["zoom", "at"] : [],
 );
 const editor = new Editor("explore-game");
-const catalogue = new Catalogue("explore-catalogue", ({ game }) =>
-  go({ game, to: null, rest: null, zoom: null, at: null, claim: null }),
-);
+const catalogue = new Catalogue("explore-catalogue", ({ game, position }) => {
+  // The example shows how many coordinates make the game interesting.
+  const rest = /^[\d, ]+$/.test(position) && position.split(/[, ]+/).slice(2).join(" ");
+  go({ game, rest: rest || null, family: null, to: null, zoom: null, at: null, claim: null });
+});
 const chart = new Chart(find("chart", HTMLCanvasElement), {
   moved: (viewport) => remember("zoom", viewport && [viewport.x, viewport.y, viewport.span]),
   hovered: (point) => shown && probe(chart, shown.survey, point ?? chosen),
@@ -42,7 +44,7 @@ const chart = new Chart(find("chart", HTMLCanvasElement), {
 });
 const [surveying, inquiring] = [new Task(), new Task()];
 
-/** @type {{ game: Game, subject: Subject } | null} */
+/** @type {Subject | null} */
 let target = null;
 /** @type {{ survey: Survey, layers: Map<boolean, Layer> } | null} */
 let shown = null;
@@ -63,13 +65,12 @@ onPress("save-png", () => shown && savePng(shown.survey, chart.canvas));
 /** @param {URLSearchParams} settings */
 export function show(settings) {
   forgetGesture();
-  const { game, play, to, rest } = form.show(settings);
-  const subject = { game, misere: play === "misere", to: to.trim(), rest };
+  const fields = form.show(settings);
   editor.refresh();
-  surveying.start(subject, async (signal) => {
+  surveying.start(fields, async (signal) => {
     target = null;
     byId("drawing").ariaBusy = "true";
-    await load(subject, signal);
+    await load(fields, signal);
     byId("drawing").ariaBusy = "false";
   });
   showClaim(settings, target);
@@ -85,7 +86,7 @@ export function leave() {
 }
 
 /**
- * @param {Subject} typed
+ * @param {Record<string, string>} typed
  * @param {AbortSignal} signal
  */
 async function load(typed, signal) {
@@ -93,19 +94,18 @@ async function load(typed, signal) {
   await afterTyping(signal);
   const game = await settled(recall("game", { game: typed.game }, signal));
   if (game instanceof Refusal) return refuse(game.fault, true);
-  const subject = { ...typed, to: typed.to || usualRange(game) };
-  const survey = await settled(fetchSurvey(game, subject, signal));
+  const subject = subjectOf(game, typed);
+  const survey = await settled(fetchSurvey(game.name, subject, signal));
   const { title, rules } = titleAndRules(game);
   put(byId("explore-title"), title);
   put(byId("explore-rules"), rules);
-  find("explore-to", HTMLInputElement).placeholder = usualRange(game);
+  find("explore-to", HTMLInputElement).placeholder = subject.to;
+  find("explore-family", HTMLInputElement).placeholder = subject.about.family ?? "";
+  byId("family").hidden = game.shape !== "other";
   byId("slice").hidden = game.shape === "other" || (game.coordinates ?? 3) < 3;
   if (survey instanceof Refusal)
     return refuse(survey.fault, survey.fault.place?.text === typed.game);
-  [target, shown] = [
-    { game, subject },
-    { survey, layers: new Map() },
-  ];
+  [target, shown] = [subject, { survey, layers: new Map() }];
   editor.mark(null);
   put(byId("explore-problem"));
   put(byId("explore-basis"), basisLine(survey.grounds));
@@ -114,9 +114,9 @@ async function load(typed, signal) {
   byId("figure").classList.remove("stale");
   showChart(address().settings);
   showClaim(address().settings, target);
-  inquiring.start([subject.game, subject.misere], (signal) => {
+  inquiring.start(subject.about, (signal) => {
     clearFacts("Working…");
-    return showFacts(game, subject, signal);
+    return showFacts(subject, signal);
   });
 }
 

@@ -12,7 +12,9 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 export function keepingFocus(container, redraw) {
   const active = document.activeElement;
   const hadFocus = active instanceof HTMLElement && container.contains(active);
-  const before = hadFocus ? { key: active.dataset.key, centre: centre(active) } : null;
+  const before = hadFocus
+    ? { key: active.dataset.key, id: active.id, centre: centre(active) }
+    : null;
   redraw();
   container.addEventListener("keydown", step);
   const stops = stopsIn(container);
@@ -20,7 +22,8 @@ export function keepingFocus(container, redraw) {
   const current = same ?? (before ? nearest(stops, before.centre, Math.hypot) : stops[0]);
   for (const stop of stops) stop.tabIndex = stop === current ? 0 : -1;
   container.tabIndex = -1;
-  if (before) (current ?? container).focus({ preventScroll: true });
+  if (before)
+    (document.getElementById(before.id) ?? current ?? container).focus({ preventScroll: true });
 }
 
 /** @param {KeyboardEvent} event */
@@ -28,7 +31,8 @@ function step(event) {
   const { target, currentTarget, key } = event;
   if (!(target instanceof HTMLButtonElement && currentTarget instanceof HTMLElement)) return;
   const direction = DIRECTIONS[key];
-  if (!direction || event.defaultPrevented || event.altKey || event.metaKey) return;
+  if (!direction || !target.dataset.key || event.defaultPrevented || event.altKey || event.metaKey)
+    return;
   event.preventDefault();
   const [right, down] = direction;
   const next = nearest(stopsIn(currentTarget), centre(target), (x, y) => {

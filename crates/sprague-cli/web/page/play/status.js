@@ -23,7 +23,7 @@ export function announce(mood, headline, detail = "") {
  * @param {Player | null} mover Null once no move is left.
  */
 export function announceTurn({ now: { player, last }, setup }, mover) {
-  const reply = last?.by === "computer" ? sentence(`the computer played ${last.text}`) : "";
+  const reply = last?.by === "computer" ? sentence(`the computer’s move was “${last.text}”`) : "";
   if (mover === "computer") return announce("", "The computer is thinking…");
   if (mover === "you")
     return announce("", last?.by === "you" ? "Move again." : "Your move.", reply);

@@ -3,7 +3,7 @@
 /** @import { Fault, LegalMoves } from "../reports.js" */
 /** @import { Setup } from "./match.js" */
 
-import { amend, go, toggle } from "../address.js";
+import { address, amend, go, toggle } from "../address.js";
 import { Refusal, recall, settled } from "../api.js";
 import { Catalogue } from "../catalogue.js";
 import { byId, onPress, put } from "../dom.js";
@@ -32,7 +32,7 @@ let shown = null;
 
 onPress("hint", () => toggle("hint"));
 onPress("why", () => toggle("why"));
-onPress("edit", () => go({ ...NEW_GAME, edit: byId("edit").ariaPressed === "true" ? null : "1" }));
+onPress("edit", () => go({ ...NEW_GAME, edit: address().settings.has("edit") ? null : "1" }));
 onPress("restart", () => go({ ...NEW_GAME, edit: null }));
 onPress("undo", () => shown && go({ move: shown.codes.slice(0, lastOwnMove(shown)), hint: null }));
 onTypedMove((position) => play(`=${position}`));
@@ -67,8 +67,10 @@ async function open(values, settings, signal) {
   const example = await catalogue.show(values.game);
   if (example && !settings.has("position") && example.position !== values.position) {
     signal.throwIfAborted();
+    // This starts the work afresh, and so aborts the rest of this run.
     amend({ position: example.position });
   }
+  signal.throwIfAborted();
   const game = values.game.trim()
     ? await settled(recall("game", { game: values.game }, signal))
     : null;
@@ -118,7 +120,8 @@ async function takeTurn(match, settings) {
   byId("undo").ariaDisabled = String(lastOwnMove(match) < 0);
   byId("edit").hidden = !match.now.board.drawEditor;
   draw(match, legal, editing, null);
-  if (editing) announce("", "Editing.", "Press “Edit graph” again to play.");
+  if (editing)
+    announce("", "Editing.", "Press two vertices to join or part them, and “Edit graph” to play.");
   else if (broken)
     announce(
       "refused",

@@ -40,7 +40,7 @@ export function drawGrowth(canvas, { n, edges, witness, rounds }, property, roun
     Object.assign(pen, { strokeStyle: colour(name), lineWidth, globalAlpha }).stroke();
   };
 
-  const played = (edges ?? []).slice(0, Math.round(((edges?.length ?? 0) * round) / rounds));
+  const played = (edges ?? []).filter((edge) => edge.round <= round).map((edge) => edge.vertices);
   stroke(played, "edge", 1, Math.min(0.6, 5 / Math.sqrt(n)));
   stroke(round < rounds ? played.slice(-FRESH) : [], "mark", 1.5, 1);
   stroke(played.filter(isKept), "blue", 6, 1);

@@ -1,4 +1,4 @@
-// Chooses how a position is drawn. A new kind of board is one file and one line here.
+// Chooses how a position is drawn. A new kind of board is one file, listed here.
 
 /** @import { Move, Reading } from "../../reports.js" */
 
@@ -24,7 +24,10 @@
  */
 
 import { element } from "../../dom.js";
+import { openChomp } from "./chomp.js";
+import { openCram } from "./cram.js";
 import { openGrid } from "./grid.js";
+import { openNodeKayles } from "./node-kayles.js";
 import { openSticks } from "./sticks.js";
 
 /**
@@ -33,7 +36,11 @@ import { openSticks } from "./sticks.js";
  * @returns {Promise<Board>}
  */
 export async function openBoard(reading, signal) {
-  return openSticks(reading) ?? openGrid(reading) ?? plainBoard(reading);
+  for (const open of [openSticks, openGrid, openCram, openChomp, openNodeKayles]) {
+    const board = await open(reading, signal);
+    if (board) return board;
+  }
+  return plainBoard(reading);
 }
 
 /**

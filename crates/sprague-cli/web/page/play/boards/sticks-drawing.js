@@ -31,7 +31,9 @@ export function drawSticks(rows, controls) {
     );
   const drawn = rows.map((runs, row) => drawRow(runs, row, controls));
   const sizes = { "--longest": Math.max(...rows.map(width)), "--rows": rows.length };
-  return styled(element("div", { class: "sticks" }, ...drawn), sizes);
+  const tip =
+    controls.splits && element("p", { class: "note" }, "Press a dot to split the row there.");
+  return styled(element("div", { class: "sticks" }, ...drawn, tip), sizes);
 }
 
 /**

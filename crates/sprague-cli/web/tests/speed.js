@@ -1,0 +1,50 @@
+// Measures how soon large plots appear, and how fast they pan: `npm run speed`.
+
+import { expect, link, test } from "./fixtures.js";
+
+const RUNS = 3;
+
+/** The milliseconds from a change of address to the frame after the plot is drawn. */
+async function timeToAppear(address) {
+  const frame = () => new Promise(requestAnimationFrame);
+  const [start, drawing] = [performance.now(), document.getElementById("drawing")];
+  location.hash = address.slice(1);
+  await frame();
+  while (drawing.ariaBusy === "true") await frame();
+  await frame();
+  await frame();
+  return performance.now() - start;
+}
+
+/** The frames a second while every frame pans the plot. */
+async function frameRate() {
+  const [frames, chart] = [120, document.getElementById("chart")];
+  chart.dispatchEvent(new WheelEvent("wheel", { deltaY: -10 }));
+  const start = performance.now();
+  for (let frame = 0; frame < frames; frame++) {
+    chart.dispatchEvent(
+      new KeyboardEvent("keydown", { key: frame % 2 ? "ArrowLeft" : "ArrowRight", shiftKey: true }),
+    );
+    await new Promise(requestAnimationFrame);
+  }
+  return (1000 * frames) / (performance.now() - start);
+}
+
+for (const [game, to] of [
+  ["officers", 999_999],
+  ["wythoff", 999],
+]) {
+  test(`${game} to ${to}`, async ({ page }) => {
+    const times = [];
+    for (let run = 0; run < RUNS; run++) {
+      await page.goto(link("explore", { game: "{1}" }));
+      await page.waitForLoadState("networkidle");
+      times.push(Math.round(await page.evaluate(timeToAppear, link("explore", { game, to }))));
+    }
+    await expect(page.locator("#probe")).toBeVisible();
+    await expect(page.locator("#facts")).not.toContainText("Working");
+    console.log(
+      `appears in ${times.join(", ")} ms; pans at ${Math.round(await page.evaluate(frameRate))} frames a second`,
+    );
+  });
+}
