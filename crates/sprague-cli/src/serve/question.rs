@@ -24,7 +24,7 @@ pub struct Question {
     pub graph: String,
     pub from: Number,
     pub to: Number,
-    heaps: Number,
+    pub heaps: Number,
     sorted: bool,
     slice: BTreeMap<String, Number>,
     pub claim: String,

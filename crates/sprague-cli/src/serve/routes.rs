@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sprague::misere::QuotientSettings;
-use sprague::{Graph, Options, Result};
+use sprague::{Graph, GuessSettings, Options, Result};
 
 use super::limits::encode;
 use super::{Question, process, readings};
@@ -18,6 +18,7 @@ pub fn find(name: &str) -> Option<Route> {
         "table" => table,
         "losing" => losing,
         "check" => check,
+        "guess" => guess,
         "quotient" => quotient,
         "process" => |question, options| encode(&process::measure(question, options)?),
         "games" => |_, _| encode(&json!({ "games": sprague::games() })),
@@ -50,6 +51,14 @@ fn losing(question: &Question, options: &Options) -> Result<Vec<u8>> {
 
 fn check(question: &Question, options: &Options) -> Result<Vec<u8>> {
     encode(&sprague::check(&question.game()?, &question.claim, &question.bounds()?, options)?)
+}
+
+fn guess(question: &Question, options: &Options) -> Result<Vec<u8>> {
+    let mut settings = GuessSettings::default();
+    settings.from = question.from.optional("from")?.unwrap_or(0);
+    (settings.to, settings.heaps) =
+        (question.to.optional("to")?, question.heaps.optional("heaps")?);
+    encode(&sprague::guess(&question.game()?, &settings, options)?)
 }
 
 fn quotient(question: &Question, options: &Options) -> Result<Vec<u8>> {

@@ -8,6 +8,7 @@
  * @typedef {{ moves: Move[], all_moves_listed: boolean }} LegalMoves
  * @typedef {{ origin: string, text: string, line: number, column: number, length: number }} Place
  * @typedef {{ kind: string, message: string, help?: string | null, place?: Place | null }} Fault
+ * @typedef {Grounds & { claim: string, fitted: { to: number }, checked: { to: number } }} Conjecture
  * @typedef {{ name: string, title: string, example: string }} Entry
  * @typedef {{ names: string[], edges: [number, number][] }} Graph
  * @typedef {{ names: string[], rows: [number, number[]][] }} Trajectory
@@ -75,7 +76,7 @@
  * @property {number} n
  * @property {number} rounds
  * @property {Trajectory} trajectory
- * @property {{ limit: number, trajectory: Trajectory } | null} equations
+ * @property {{ strategy: string, limit: number, trajectory: Trajectory } | null} equations
  * @property {{ round: number, vertices: number[] }[] | null} edges
  * @property {number[] | null} witness
  */
@@ -94,7 +95,7 @@
  * @property {Period} period
  * @property {Quotient} quotient
  * @property {Check} check
- * @property {{ conjectures: (Grounds & { claim: string })[], stopped?: string }} guess
+ * @property {{ conjectures: Conjecture[], stopped?: string }} guess
  * @property {Run} run
  */
 

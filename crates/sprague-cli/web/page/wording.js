@@ -57,6 +57,6 @@ export function problem({ message, help, place }) {
  * Sets what the server put between backticks as code.
  * @param {string} text
  */
-function withCode(text) {
+export function withCode(text) {
   return text.split("`").map((piece, index) => (index % 2 ? element("code", {}, piece) : piece));
 }

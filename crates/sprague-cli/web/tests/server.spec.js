@@ -40,7 +40,7 @@ test("the routes give the command line's reports", async ({ server }) => {
     ],
     ["losing", { game: "wythoff", to: 20, sorted: true }, "wythoff --to 20 --sorted"],
     ["check", { game: "nim", claim: "grundy==n", to: 9 }, "nim --claim grundy==n --to 9"],
-    ["guess", { game: "S(1,2)" }, "S(1,2)"],
+    ["guess", { game: "S(1,2)", to: 500 }, "S(1,2) --to 500"],
     ["quotient", { game: "kayles", to: 9 }, "kayles --to 9"],
     [
       "process",

@@ -14,6 +14,8 @@ test("a process runs, pauses into the address, and ends as on the command line",
     "--trials",
     "1",
     "--json",
+    "--strategy",
+    "simple",
   );
   const { rounds } = JSON.parse(report);
   const counter = page.locator("#round-text");

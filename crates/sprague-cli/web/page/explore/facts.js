@@ -2,13 +2,13 @@
 // own question with a short time limit, so a slow one holds up nothing.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Answers, Period, Quotient } from "../reports.js" */
+/** @import { Answers, Conjecture, Period, Quotient } from "../reports.js" */
 /** @import { Subject } from "./survey.js" */
 
 import { go } from "../address.js";
 import { Refusal, ask, settled } from "../api.js";
 import { button, byId, element, put } from "../dom.js";
-import { basisLine, grouped, sentence } from "../wording.js";
+import { basisLine, grouped, sentence, withCode } from "../wording.js";
 
 const SECONDS = 2;
 const SECONDS_TO_GUESS = 8;
@@ -52,7 +52,7 @@ async function fill(id, answer, describe) {
 
 /** @param {string} text */
 function note(text) {
-  return element("p", { class: "note" }, text);
+  return element("p", { class: "note" }, ...withCode(text));
 }
 
 /**
@@ -85,8 +85,13 @@ function guesses({ conjectures, stopped }) {
       () => go({ claim: conjecture.claim }),
       conjecture.claim,
     ),
-    basisLine(conjecture),
+    basisLine({ ...conjecture, method: evidence(conjecture) }),
   ]);
+}
+
+/** @param {Conjecture} conjecture */
+function evidence({ basis, method, fitted, checked }) {
+  return basis === "proved" ? method : `fitted up to ${grouped(fitted.to)}, and checked up to ${grouped(checked.to)}`;
 }
 
 /** @param {Quotient} report */

@@ -43,5 +43,5 @@ export function hintText({ winning_moves: [move], outcome }, atStart) {
   if (move) return sentence(move.text);
   if (outcome === "N") return "You can win, but no winning move was found in time.";
   if (outcome === "D") return "No move wins, but you can hold a draw.";
-  return `No move wins against perfect play. ${atStart ? "Let the computer start." : "Try Undo."}`;
+  return `No move wins against perfect play. ${atStart ? "Try changing who starts." : "Try Undo."}`;
 }

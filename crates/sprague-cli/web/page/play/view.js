@@ -101,7 +101,7 @@ async function open(values, settings, signal) {
  */
 function refuse(field, fault) {
   for (const [name, editor] of Object.entries(editors)) editor.mark(name === field ? fault : null);
-  announce("refused", `The ${field} cannot be read.`, sentence(fault.message));
+  announce("refused", `The ${field} cannot be read.`, "The fault is marked under “Set up”.");
   byId("reason").hidden = true;
   return null;
 }
@@ -140,7 +140,7 @@ async function takeTurn(match, settings) {
     const solution = await match.solve();
     const [move] = solution.winning_moves;
     if (move) draw(match, legal, editing, match.codeOf(move));
-    announce("", "Hint.", hintText(solution, match.codes.length === 0));
+    announce("", "Hint.", hintText(solution, lastOwnMove(match) < 0));
   }
 }
 

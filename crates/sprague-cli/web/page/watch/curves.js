@@ -46,7 +46,7 @@ export function drawCurves(canvas, { trajectory, equations, rounds, n }, time) {
     );
     pen.fillStyle = colour("ink");
     pen.textAlign = x > 0.8 * end ? "right" : x < 0.1 * end ? "left" : "center";
-    pen.fillText(name, frame.x(x) + (x < 0.1 * end ? 14 : 0), Math.max(frame.top, frame.y(y) - 12));
+    pen.fillText(name, frame.x(x) + (x < 0.1 * end ? 14 : 0), frame.y(y) - 12);
   });
 }
 

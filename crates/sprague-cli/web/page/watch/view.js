@@ -40,7 +40,7 @@ export function show(settings) {
     stopAt(0);
     shown = null;
     await afterTyping(signal);
-    const run = await settled(ask("run", question, signal));
+    const run = await settled(fetchRun(question, signal));
     put(byId("watch-problem"), run instanceof Refusal && problem(run.fault));
     byId("stage").hidden = run instanceof Refusal;
     if (run instanceof Refusal) return;
@@ -54,6 +54,18 @@ export function show(settings) {
 export function leave() {
   task.stop();
   stopAt(0);
+}
+
+/**
+ * The best strategy may only borrow another's equations. Unless the user chose it, the one that
+ * follows them is shown.
+ * @param {{ strategy: string | null }} question
+ * @param {AbortSignal} signal
+ */
+async function fetchRun(question, signal) {
+  const run = await ask("run", question, signal);
+  const strategy = question.strategy ?? run.equations?.strategy ?? run.strategy;
+  return strategy === run.strategy ? run : ask("run", { ...question, strategy }, signal);
 }
 
 /**
@@ -76,10 +88,10 @@ function describe({ strategies, strategy, rounds, n, equations, edges }, propert
   put(
     byId("curves-caption"),
     equations
-      ? "Solid: this game. Dashed: the differential equations."
+      ? `Solid: this game. Dashed: the equations of the strategy “${equations.strategy}”.`
       : "This strategy has no equations here.",
   );
-  const limit = equations ? ` As n grows, the equations give ${equations.limit.toFixed(4)} n.` : "";
+  const limit = equations ? ` As n grows, the equations of “${equations.strategy}” give ${equations.limit.toFixed(4)} n.` : "";
   put(
     byId("watch-result"),
     element(
