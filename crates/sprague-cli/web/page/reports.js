@@ -62,7 +62,7 @@
 /**
  * @typedef {Grounds & {
  *   holds: boolean | null,
- *   counterexample: Value[] | null,
+ *   counterexample: Value | Value[],
  *   outcome?: "P" | "N" | "D",
  *   grundy?: Value,
  *   checked: number,

@@ -26,7 +26,7 @@ export function grouped(number) {
 export function titleAndRules({ game, name }) {
   const [title, ...rules] = game.split(": ");
   return {
-    title: capitalised(title.replace(` (${name})`, "")),
+    title: capitalised(name.includes("=") ? title : title.replace(` (${name})`, "")),
     rules: rules.length > 0 ? sentence(rules.join(": ")) : "",
   };
 }

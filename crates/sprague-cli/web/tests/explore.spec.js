@@ -34,6 +34,8 @@ test("a guessed formula and one's own are checked", async ({ page }) => {
   const [claim, verdict] = [page.getByLabel("A claim"), page.locator("#verdict")];
   await claim.fill("P == (n % 7 == 0)");
   await expect(verdict).toContainText("It fails first at 2, which is losing");
+  await claim.fill("grundy == 1");
+  await expect(verdict).toContainText("It fails first at 0, which has value 0");
   await claim.fill("P == (m % 7 == 0)");
   await expect(page.locator("#claim-form mark")).toHaveText("m");
   await expect(page.locator("#guesses .badge").first()).toHaveText(/proved|conjectured/);
@@ -45,7 +47,7 @@ test("the pointer and the keys find values and winning moves", async ({ page }) 
   await page.goto(link("explore", { game: "wythoff", to: 8 }));
   await expect(probe(page)).toContainText("Point at");
   await page.locator("#chart").hover();
-  await expect(probe(page)).toContainText(/\(4, 4\) has value 6\. To win/);
+  await expect(probe(page)).toContainText(/\(4, 4\) has value 7\. To win/);
   await page.mouse.move(0, 0);
   await page.locator("#chart").focus();
   for (const key of ["Right", "Right", "Up", "Up"]) await page.keyboard.press(`Arrow${key}`);

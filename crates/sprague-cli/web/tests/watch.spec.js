@@ -4,20 +4,8 @@ import { control } from "./playing.js";
 test("a process runs, pauses into the address, and ends as on the command line", async ({
   page,
 }) => {
-  const report = sprague(
-    "process",
-    "matching",
-    "--n",
-    "100",
-    "--seed",
-    "3",
-    "--trials",
-    "1",
-    "--json",
-    "--strategy",
-    "simple",
-  );
-  const { rounds } = JSON.parse(report);
+  const command = "process matching --strategy simple --n 100 --seed 3 --trials 1 --json";
+  const { rounds } = JSON.parse(sprague(...command.split(" ")));
   const counter = page.locator("#round-text");
   await page.goto(link("watch", { property: "matching", n: 100, seed: 3 }));
   await expect(counter).toHaveText(new RegExp(`Round [1-9]\\d* of ${rounds}`));

@@ -56,8 +56,9 @@ export function stopChecking() {
  * @param {string} to
  */
 function verdict({ holds, counterexample, outcome, grundy }, to) {
-  if (!counterexample) return holds ? `It holds up to ${to}.` : "Some positions are undecided.";
-  const place = counterexample.length > 1 ? `(${counterexample.join(", ")})` : counterexample[0];
+  if (counterexample === null)
+    return holds ? `It holds up to ${to}.` : "Some positions are undecided.";
+  const place = Array.isArray(counterexample) ? `(${counterexample.join(", ")})` : counterexample;
   const truth = grundy === undefined ? outcome && OUTCOMES[outcome] : `has value ${grundy}`;
   return `It fails first at ${place}, which ${truth}.`;
 }

@@ -91,7 +91,9 @@ function guesses({ conjectures, stopped }) {
 
 /** @param {Conjecture} conjecture */
 function evidence({ basis, method, fitted, checked }) {
-  return basis === "proved" ? method : `fitted up to ${grouped(fitted.to)}, and checked up to ${grouped(checked.to)}`;
+  return basis === "proved"
+    ? method
+    : `fitted up to ${grouped(fitted.to)}, and checked up to ${grouped(checked.to)}`;
 }
 
 /** @param {Quotient} report */

@@ -21,7 +21,7 @@ export function drawCurves(canvas, { trajectory, equations, rounds, n }, time) {
   const across = { from: 0, to: end * 1.02, name: "rounds per vertex" };
   const frame = new Frame(canvas, across, {
     from: 0,
-    to: top * 1.02,
+    to: top * 1.08,
     name: "share of the vertices",
   });
   frame.drawAxes(pen);

@@ -91,7 +91,9 @@ function describe({ strategies, strategy, rounds, n, equations, edges }, propert
       ? `Solid: this game. Dashed: the equations of the strategy “${equations.strategy}”.`
       : "This strategy has no equations here.",
   );
-  const limit = equations ? ` As n grows, the equations of “${equations.strategy}” give ${equations.limit.toFixed(4)} n.` : "";
+  const limit = equations
+    ? ` As n grows, the equations of “${equations.strategy}” give ${equations.limit.toFixed(4)} n.`
+    : "";
   put(
     byId("watch-result"),
     element(

@@ -35,7 +35,7 @@ function sticks(rows) {
   return {
     position: sizes.join(" ") || "0",
     instructions:
-      "Drag across sticks to cross them out. With a keyboard: arrows move, Shift and arrows select, Enter crosses out.",
+      "Drag across sticks to cross them out. Or use the arrow keys, Shift to select, and Enter.",
 
     after(code, by) {
       const change = readCode(code, by);
