@@ -1,6 +1,6 @@
 //! Cram and Chomp beside igsolve, and Node-Kayles on the queens graph.
 //!
-//! `cargo bench --bench boards` takes about a minute. With `-- methods` igsolve's other methods
+//! `cargo bench --bench boards` takes two minutes. With `-- methods` igsolve's other methods
 //! are tried too. With `-- published` the benchmark instead checks every row of the published
 //! table that `SPRAGUE_DATA` holds, allowing each a minute.
 
@@ -13,7 +13,7 @@ use support::{Measured, asked_for, geometric_mean, measure, peer, sprague};
 
 /// Rows, columns and the nimber.
 const CRAM: [(u32, u32, u64); 5] = [(5, 7, 1), (3, 13, 2), (4, 9, 1), (5, 8, 1), (3, 15, 1)];
-const LARGER_CRAM: [(&str, u64); 3] = [("5x8", 1), ("5x9", 1), ("3x18", 1)];
+const LARGER_CRAM: [(&str, u64); 2] = [("5x8", 1), ("5x9", 1)];
 const RUNS: usize = 3;
 
 fn main() {
@@ -87,7 +87,7 @@ fn threads() {
 }
 
 fn chomp(igsolve: &Path) {
-    let ways = ["chomp", "chomp-sl", "--tt hash-map chomp", "--tt hash-map chomp-sl"];
+    let ways = ["chomp-sl", "chomp", "--tt hash-map chomp", "--tt hash-map chomp-sl"];
     let theirs = best_peer(igsolve, &ways, "-r 12 -c 12", 41);
     let ours = best_of(|| solve("chomp 12x12 --threads 1", 41));
     println!(
