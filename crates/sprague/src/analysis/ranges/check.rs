@@ -15,7 +15,7 @@ use crate::analysis::heading::stop_message;
 use crate::analysis::planner::Planner;
 use crate::engine::table::{ClaimScanner, Mode, Pace, Region, Sheet, TableEntry};
 use crate::game::Oracle;
-use crate::rules::language::ir::{Expr, Kind};
+use crate::rules::language::ir::Kind;
 use crate::rules::language::{Datum, Expression, Probes, RuleGame, Type};
 use crate::value::{Known, Trail};
 use crate::{AnyGame, Basis, Error, Game, Natural, Options, Outcome, Result, Shape, Value};
@@ -86,9 +86,8 @@ fn check_space(
     options: &Options,
 ) -> Result<CheckReport> {
     let (game, variables, named) = (&space.game, variables(&space), NamedGames::in_text(claim));
-    let claim = read_claim(claim, &variables, &named)?;
-    let needs_values =
-        claim.expr().any(&mut |expr| matches!(expr, Expr::Probe(Probes::GRUNDY, ..)));
+    let claim = read_claim(claim, game, &variables, &named)?;
+    let needs_values = claim.asks(Probes::GRUNDY);
     let mode = Mode { convention: options.convention, outcomes_only: !needs_values };
     let (planner, trail) = (Planner::new(options), Trail::default());
     let mut checker =
@@ -148,12 +147,18 @@ fn variables(space: &Space) -> Vec<Variable> {
     own
 }
 
-fn read_claim(text: &str, variables: &[Variable], named: &NamedGames) -> Result<Expression> {
+fn read_claim(
+    text: &str,
+    game: &AnyGame,
+    variables: &[Variable],
+    named: &NamedGames,
+) -> Result<Expression> {
     let of_type =
         |variable: &Variable| if variable.is_list { Type::Number.list() } else { Type::Number };
     let variables =
         variables.iter().map(|variable| (variable.name.as_str(), of_type(variable))).collect_vec();
-    let claim = Expression::parse_with("the claim", text, &variables, &named.probes())?;
+    let claim =
+        Expression::parse_with("the claim", text, game.rules(), &variables, &named.probes())?;
     if *claim.of_type() != Type::Truth {
         let error = Error::input(format!("the claim is {}, not a condition", claim.of_type()));
         return Err(claim.locate(error.with_help(format!("compare it, as in `grundy == {claim}`"))));

@@ -6,10 +6,12 @@
 //! | moves along lines | [`lines`] |
 //! | a fixed subtraction set | [`subtraction`] |
 //! | any others on small numbers | [`dense`], with the rules compiled |
-//! | huge numbers, sets, coins | [`sparse`] |
+//! | turning coins | [`coins`] |
+//! | huge numbers, sets | [`sparse`] |
 //! | play that may never end | [`cycles`] |
 
 mod cell;
+mod coins;
 mod compile;
 mod cycles;
 mod dense;
@@ -40,7 +42,11 @@ use crate::{AnyGame, Game, Shape};
 pub(crate) fn rule_game(rules: RuleGame) -> AnyGame {
     let is_one_heap = rules.shape() == Shape::Heap && rules.main().coordinates.len() == 1;
     let flat = is_one_heap.then(|| flatten(rules.program(), 1)).flatten();
-    let game = AnyGame::new(rules.clone()).with_rule_engines(Rules::loaded(rules));
+    let mut game = AnyGame::new(rules.clone());
+    if recognise::turns_coins(rules.program()) {
+        game = game.with_theorem(coins::LoneHeads::default);
+    }
+    let game = game.with_rule_engines(Rules::loaded(rules));
     match flat.and_then(|flat| recognise::code(&flat)) {
         Some(code) => game.with_fact(code),
         None => game,

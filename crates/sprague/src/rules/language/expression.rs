@@ -7,6 +7,7 @@ use dashu_int::IBig;
 
 use super::datum::{Datum, Type};
 use super::flatten::flatten;
+use super::game::RuleGame;
 use super::interpret::Machine;
 use super::ir::{Definition, Expr, Function, Kind, Op, Program};
 use super::lower;
@@ -47,7 +48,7 @@ impl Expression {
     /// Reads an expression that gives a number, in the named variables, which are numbers too.
     pub fn parse(origin: &str, text: &str, variables: &[&str]) -> Result<Self> {
         let variables: Vec<_> = variables.iter().map(|&name| (name, Type::Number)).collect();
-        let expression = Self::parse_with(origin, text, &variables, &[])?;
+        let expression = Self::parse_with(origin, text, None, &variables, &[])?;
         if !expression.of_type.is_number() {
             let message = format!("expected a number, found {}", expression.of_type);
             return Err(expression.locate(Error::input(message)));
@@ -56,15 +57,20 @@ impl Expression {
     }
 
     /// Reads an expression of any type. A probe, such as `grundy`, is a name that the caller
-    /// answers when it is evaluated; it may be used bare or with arguments.
+    /// answers when it is evaluated; it may be used bare or with arguments. The helper functions
+    /// and constants of `rules` may be used too.
     pub fn parse_with(
         origin: &str,
         text: &str,
+        rules: Option<&RuleGame>,
         variables: &[(&str, Type)],
         probes: &[(&str, Type)],
     ) -> Result<Self> {
-        let source = Source::new(origin, text);
-        let (program, expr, of_type) = lower::lone_expression(source, variables, probes)?;
+        let (source, definitions) = match rules {
+            Some(rules) => (rules.program.source.followed_by(origin, text), rules.definitions.clone()),
+            None => (Source::new(origin, text), Default::default()),
+        };
+        let (program, expr, of_type) = lower::lone_expression(source, &definitions, variables, probes)?;
         Ok(Self { program, expr, of_type })
     }
 
@@ -83,6 +89,12 @@ impl Expression {
         mut probe: impl FnMut(usize, &[Datum]) -> Result<Datum>,
     ) -> Result<Datum> {
         Machine::new(&self.program, budget, values).with_probe(&mut probe).evaluate(&self.expr)
+    }
+
+    /// Whether it uses a probe, directly or through a helper function.
+    pub fn asks(&self, probe: usize) -> bool {
+        let mut bodies = self.program.functions.iter().map(|function| &function.body).chain([&self.expr]);
+        bodies.any(|body| body.any(&mut |expr| matches!(expr, Expr::Probe(asked, ..) if *asked == probe)))
     }
 
     pub fn of_type(&self) -> &Type {
@@ -124,7 +136,7 @@ impl Expression {
     }
 
     fn span(&self) -> Span {
-        Span { start: 0, end: self.program.source.text().len() }
+        self.program.source.whole()
     }
 }
 

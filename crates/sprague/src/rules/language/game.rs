@@ -17,6 +17,7 @@ const MOST_COINS: usize = 100_000;
 pub(crate) struct RuleGame {
     pub(super) program: Arc<Program>,
     pub(super) parameters: Vec<(String, Datum)>,
+    pub(super) definitions: Arc<super::lower::Definitions>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

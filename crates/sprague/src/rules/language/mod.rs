@@ -19,8 +19,6 @@ pub(crate) mod recognise;
 mod source;
 mod syntax;
 
-use std::sync::Arc;
-
 pub(crate) use datum::{Datum, Type};
 pub(crate) use expression::{Expression, Probes};
 pub(crate) use game::{Position, RuleGame, State, is_fault};
@@ -41,8 +39,7 @@ pub(crate) fn load(
 ) -> Result<RuleGame> {
     let source = Source::new(origin, &source.replace("\r\n", "\n").replace('\r', "\n"));
     let file = parser::file(&source)?;
-    let (program, parameters) = lower::file(source, &file, parameters, resolve)?;
-    Ok(RuleGame { program: Arc::new(program), parameters })
+    lower::file(source, &file, parameters, resolve)
 }
 
 #[cfg(test)]

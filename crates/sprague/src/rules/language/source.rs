@@ -22,11 +22,23 @@ impl Span {
 pub(crate) struct Source {
     origin: Arc<str>,
     text: Arc<str>,
+    /// The rules whose definitions this text may use. Theirs is the first part of `text`.
+    earlier: Option<Arc<Source>>,
 }
 
 impl Source {
     pub fn new(origin: &str, text: &str) -> Self {
-        Self { origin: origin.into(), text: text.into() }
+        Self { origin: origin.into(), text: text.into(), earlier: None }
+    }
+
+    /// More text, whose spans go on from those of this source.
+    pub fn followed_by(&self, origin: &str, text: &str) -> Self {
+        Self { earlier: Some(self.clone().into()), ..Self::new(origin, &[&self.text, text].concat()) }
+    }
+
+    /// The span of the text, without that of any earlier source.
+    pub fn whole(&self) -> Span {
+        Span { start: self.earlier.as_ref().map_or(0, |earlier| earlier.text.len()), end: self.text.len() }
     }
 
     pub fn text(&self) -> &str {
@@ -40,9 +52,11 @@ impl Source {
 
     /// Marks `span` as the place of `error`, unless it has a place already.
     pub fn locate(&self, span: Span, error: Error) -> Error {
-        match error.place() {
-            Some(_) => error,
-            None => error.at(&self.origin, &self.text, span.start..span.end),
+        let start = self.whole().start;
+        match (error.place(), &self.earlier) {
+            (Some(_), _) => error,
+            (_, Some(earlier)) if span.start < start => earlier.locate(span, error),
+            _ => error.at(&self.origin, &self.text[start..], span.start - start..span.end - start),
         }
     }
 

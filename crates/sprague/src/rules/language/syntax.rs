@@ -89,7 +89,7 @@ pub(super) struct GameText {
     pub statements: Vec<Statement>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Helper {
     pub name: Name,
     pub arguments: Vec<Name>,

@@ -6,6 +6,7 @@ mod game;
 mod option;
 
 use super::datum::{Datum, Type};
+use super::game::RuleGame;
 use super::interpret::Machine;
 use super::ir::{Clause, Expr, Function, Op, Program, Slot};
 use super::parser;
@@ -15,6 +16,13 @@ use crate::{AnyGame, Budget, Error, Result};
 
 pub(crate) type Resolver<'a> = dyn Fn(&str) -> Result<AnyGame> + 'a;
 type Typed = (Expr, Type);
+
+/// The helper functions and constants of a file, which claims about its game may use.
+#[derive(Debug, Default)]
+pub(super) struct Definitions {
+    helpers: Vec<Helper>,
+    constants: Vec<(String, Datum, Type)>,
+}
 
 /// A helper function, checked for one list of argument types.
 struct Instance {
@@ -42,13 +50,12 @@ fn no_games(name: &str) -> Result<AnyGame> {
     Err(Error::input(format!("`{name}` is not known here")))
 }
 
-/// The program, and the values of the parameters that were set.
 pub(super) fn file(
     source: Source,
     file: &File,
     settings: &[(String, String)],
     resolve: &Resolver,
-) -> Result<(Program, Vec<(String, Datum)>)> {
+) -> Result<RuleGame> {
     let mut lowerer = Lowerer::new(source, &file.helpers, resolve, &[]);
     lowerer.check_names(file, settings)?;
     let mut parameters = Vec::new();
@@ -60,17 +67,21 @@ pub(super) fn file(
         lowerer.constants.push((name, value, of_type));
     }
     lowerer.games(&file.games)?;
-    Ok((lowerer.program, parameters))
+    let definitions = Definitions { helpers: file.helpers.clone(), constants: lowerer.constants };
+    Ok(RuleGame { program: lowerer.program.into(), parameters, definitions: definitions.into() })
 }
 
 /// An expression by itself, with the program that runs it.
 pub(super) fn lone_expression(
     source: Source,
+    definitions: &Definitions,
     variables: &[(&str, Type)],
     probes: &[(&str, Type)],
 ) -> Result<(Program, Expr, Type)> {
     let node = parser::lone_expression(&source)?;
-    let mut lowerer = Lowerer::new(source, &[], &no_games, probes);
+    let mut lowerer = Lowerer::new(source, &definitions.helpers, &no_games, probes);
+    let is_free = |name: &str| probes.iter().all(|(probe, _)| *probe != name);
+    lowerer.constants.extend(definitions.constants.iter().filter(|(name, ..)| is_free(name)).cloned());
     for (name, of_type) in variables {
         lowerer.declare(name, of_type.clone());
     }
@@ -80,7 +91,7 @@ pub(super) fn lone_expression(
 
 /// The value of text that has no variables.
 pub(super) fn lone_constant(origin: &str, text: &str) -> Result<(Datum, Type)> {
-    let (program, expr, of_type) = lone_expression(Source::new(origin, text), &[], &[])?;
+    let (program, expr, of_type) = lone_expression(Source::new(origin, text), &Definitions::default(), &[], &[])?;
     Ok((Machine::new(&program, &Budget::default(), &[]).evaluate(&expr)?, of_type))
 }
 

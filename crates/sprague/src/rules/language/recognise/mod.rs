@@ -12,7 +12,7 @@ pub(crate) use code::code;
 pub(crate) use lines::{Ray, rays};
 pub(crate) use subtraction::amounts;
 
-use super::ir::{Definition, Expr, Program, Rule};
+use super::ir::{Clause, Definition, Expr, Kind, Op, Program, Rule};
 use crate::MoveKind;
 
 /// The main game, if every position is legal and every move is an ordinary one within it.
@@ -23,6 +23,20 @@ fn plain_game(program: &Program) -> Option<&Definition> {
     };
     let game = &program.games[0];
     (game.forbidden.is_empty() && game.rules.iter().all(stays)).then_some(game)
+}
+
+/// Whether every move picks a head, and turns coins that depend on that head alone.
+pub(crate) fn turns_coins(program: &Program) -> bool {
+    const ROW: Expr = Expr::Variable(0);
+    let turns = |rule: &Rule| match (&rule.clauses[..], lone_option(rule)) {
+        ([Clause::For(_, row), later @ ..], Some([Expr::Apply(Op::Flip, sets, _)])) => {
+            let mut rest = later.iter().map(Clause::expr).chain(&sets[1..]);
+            *row == ROW && sets[0] == ROW && !rest.any(|expr| expr.uses(0))
+        }
+        _ => false,
+    };
+    let is_row = |game: &&Definition| matches!(game.coordinates[..], [(_, Kind::Coins)]);
+    plain_game(program).filter(is_row).is_some_and(|game| game.rules.iter().all(turns))
 }
 
 /// The coordinates of the option, if it is always one position.
