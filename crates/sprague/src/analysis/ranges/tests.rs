@@ -110,7 +110,8 @@ fn values(game: &AnyGame, from: u64, to: u64) -> Vec<u64> {
 #[test]
 fn rules_give_the_values_in_the_oeis() {
     let any = "0, 1, 2";
-    let turtles = "game g(row: coins): move flip(row, i, s) for i in row for s in subsets(1..i - 1, 0..2)";
+    let turtles =
+        "game g(row: coins): move flip(row, i, s) for i in row for s in subsets(1..i - 1, 0..2)";
     let cases = [
         (14586, SQUARES.to_owned()),
         (14589, "game g(n): move n - p for p in primes(n)".to_owned()),

@@ -23,10 +23,11 @@ impl LoneHeads {
 
     fn extend(&mut self, rules: &RuleGame, budget: &Budget) -> Result<()> {
         let (row, mut seen) = (Datum::set([Datum::of(self.values.len() + 1)]), Vec::new());
-        let listed = Machine::new(rules.program(), budget, &[row]).options(0, &mut |_, _, parts| {
-            seen.push(self.sum(&parts[0].1[0]).ok_or(Stop::Enough)?);
-            Ok(budget.check_memory(16 * seen.len() as u128, "the list of options")?)
-        });
+        let listed =
+            Machine::new(rules.program(), budget, &[row]).options(0, &mut |_, _, parts| {
+                seen.push(self.sum(&parts[0].1[0]).ok_or(Stop::Enough)?);
+                Ok(budget.check_memory(16 * seen.len() as u128, "the list of options")?)
+            });
         match listed {
             Ok(()) => self.values.push(mex(seen)),
             Err(Stop::Failed(error)) if error.is_limit() => return Err(error),
@@ -46,9 +47,17 @@ impl Solver<RuleGame> for LoneHeads {
         Ok(sum.map(|sum| Known::proved(sum.into(), "the nim-sum of the values of lone heads")))
     }
 
-    fn outcome(&mut self, rules: &RuleGame, at: &Position, convention: Convention, oracle: &mut dyn Oracle) -> Answer<Outcome> {
+    fn outcome(
+        &mut self,
+        rules: &RuleGame,
+        at: &Position,
+        convention: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Outcome> {
         match convention {
-            Convention::Normal => Ok(self.value(rules, at, oracle)?.map(|known| known.map(|value| value.outcome()))),
+            Convention::Normal => {
+                Ok(self.value(rules, at, oracle)?.map(|known| known.map(|value| value.outcome())))
+            }
             Convention::Misere => Ok(None),
         }
     }

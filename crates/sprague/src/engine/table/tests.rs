@@ -238,9 +238,14 @@ fn fixed_subtraction_sets_match_the_plain_solver() {
 
 #[test]
 fn a_row_of_coins_is_the_sum_of_its_heads_only_if_the_last_coin_turned_is_a_head() {
-    for (adds, others) in [(true, "1..i - 1"), (true, "{i - 2, i - 3}"), (false, "1..i"), (false, "{7} if i < 7")] {
-        let game = game(&format!("game g(row: coins): move flip(row, i, j) for i in row for j in {others} if i != 3 and j != 2"));
-        let position = crate::Notation::without_files().position(&game.unwrap(), "HTHHTHHH").unwrap();
+    for (adds, others) in
+        [(true, "1..i - 1"), (true, "{i - 2, i - 3}"), (false, "1..i"), (false, "{7} if i < 7")]
+    {
+        let game = game(&format!(
+            "game g(row: coins): move flip(row, i, j) for i in row for j in {others} if i != 3 and j != 2"
+        ));
+        let position =
+            crate::Notation::without_files().position(&game.unwrap(), "HTHHTHHH").unwrap();
         let method = crate::solve(&position, &Options::default()).unwrap().method;
         assert_eq!(method.contains("lone heads"), adds, "{others}");
         Comparison::new(NORMAL).check(&position);

@@ -67,10 +67,13 @@ impl Expression {
         probes: &[(&str, Type)],
     ) -> Result<Self> {
         let (source, definitions) = match rules {
-            Some(rules) => (rules.program.source.followed_by(origin, text), rules.definitions.clone()),
+            Some(rules) => {
+                (rules.program.source.followed_by(origin, text), rules.definitions.clone())
+            }
             None => (Source::new(origin, text), Default::default()),
         };
-        let (program, expr, of_type) = lower::lone_expression(source, &definitions, variables, probes)?;
+        let (program, expr, of_type) =
+            lower::lone_expression(source, &definitions, variables, probes)?;
         Ok(Self { program, expr, of_type })
     }
 
@@ -93,8 +96,11 @@ impl Expression {
 
     /// Whether it uses a probe, directly or through a helper function.
     pub fn asks(&self, probe: usize) -> bool {
-        let mut bodies = self.program.functions.iter().map(|function| &function.body).chain([&self.expr]);
-        bodies.any(|body| body.any(&mut |expr| matches!(expr, Expr::Probe(asked, ..) if *asked == probe)))
+        let mut bodies =
+            self.program.functions.iter().map(|function| &function.body).chain([&self.expr]);
+        bodies.any(|body| {
+            body.any(&mut |expr| matches!(expr, Expr::Probe(asked, ..) if *asked == probe))
+        })
     }
 
     pub fn of_type(&self) -> &Type {

@@ -65,8 +65,13 @@ struct Lexer<'a> {
 }
 
 pub(super) fn tokens(source: &Source) -> Result<Vec<Token>> {
-    let mut lexer =
-        Lexer { source, at: source.whole().start, tokens: Vec::new(), open_brackets: Vec::new(), indent: Some(0) };
+    let mut lexer = Lexer {
+        source,
+        at: source.whole().start,
+        tokens: Vec::new(),
+        open_brackets: Vec::new(),
+        indent: Some(0),
+    };
     while let Some(next) = lexer.rest().chars().next() {
         lexer.read(next)?;
     }

@@ -33,12 +33,18 @@ impl Source {
 
     /// More text, whose spans go on from those of this source.
     pub fn followed_by(&self, origin: &str, text: &str) -> Self {
-        Self { earlier: Some(self.clone().into()), ..Self::new(origin, &[&self.text, text].concat()) }
+        Self {
+            earlier: Some(self.clone().into()),
+            ..Self::new(origin, &[&self.text, text].concat())
+        }
     }
 
     /// The span of the text, without that of any earlier source.
     pub fn whole(&self) -> Span {
-        Span { start: self.earlier.as_ref().map_or(0, |earlier| earlier.text.len()), end: self.text.len() }
+        Span {
+            start: self.earlier.as_ref().map_or(0, |earlier| earlier.text.len()),
+            end: self.text.len(),
+        }
     }
 
     pub fn text(&self) -> &str {

@@ -213,3 +213,60 @@ fn a_lone_expression_works_on_numbers_of_any_size() {
     );
     assert!(Expression::parse("f", "{n}", &["n"]).is_err());
 }
+
+#[test]
+fn mutated_rules_are_refused_or_agree_with_their_flattened_form() {
+    let samples = [
+        "param k = 2 ; def f ( a ) = a // k ; game g ( x , y ) : symmetric ; move ( x - i , f ( y ) ) for i in 1 .. x if i != 2",
+        "game g ( h : heaps ) : forbid sum ( h ) == 3 ; move take ( h , c , 1 ) for c in subsets ( indices ( h ) , 1 .. 2 )",
+        "game g ( n , m = n + 1 ) : \n if n > m : move 2 * g ( n // 2 ) + g ( 1 ) \n else : move ( a , b ) for ( a , b ) in { ( 1 , 2 ) }",
+        "game g ( h : heaps ) : let s = sorted ( h ) ; move [ v - ( v == max ( s ) ) for v in s ] if s [ 0 ] in { 1 , h [ 1 ] } ; move r for r in reductions ( h , 0 )",
+        "game g ( n ) : end if any ( n % d == 0 for d in divisors ( 12 ) if d > 3 ) ; move sum ( g ( p ) for p in digits ( n , 2 ) ) ; win if n ** 2 == 9",
+    ];
+    let extras = "0 - not or xor | & ≤ … nothing len set list min gcd count flip put mex reversed partitions primes again 9e30";
+    let words =
+        samples.iter().flat_map(|text| text.split(' ')).chain(extras.split(' ')).collect_vec();
+    let (mut rng, mut compared) = (fastrand::Rng::with_seed(5), 0);
+    for _ in 0..30_000 {
+        let mut text = samples[rng.usize(..samples.len())].split(' ').collect_vec();
+        for _ in 0..rng.usize(1..=2) {
+            let (at, word) = (rng.usize(..text.len()), words[rng.usize(..words.len())]);
+            text.splice(at..at + rng.usize(..=1), (rng.u8(..5) > 0).then_some(word));
+        }
+        let text = text.join(" ");
+        match load("test", &text, &[], &small_catalogue) {
+            Err(error) => assert!(error.to_string().contains("-->"), "{text}\n{error}"),
+            Ok(rules) => {
+                compared += usize::from(agrees_with_flattened(&rules, &mut rng, &text).is_some())
+            }
+        }
+    }
+    assert!(compared > 500, "{compared}");
+}
+
+/// Compares the options of a random position, unless the rules have a fault there.
+fn agrees_with_flattened(rules: &RuleGame, rng: &mut fastrand::Rng, text: &str) -> Option<()> {
+    let flat = flatten::flatten(rules.program(), 3)?;
+    let count = flatten::width(rules.main(), 3)? - rules.main().defaults.len();
+    let numbers = (0..count).map(|_| rng.u8(..6).into()).collect_vec();
+    let Position::Own(state) = rules.position(&numbers).ok()? else { return None };
+    let spread = |values: &[Datum]| values.iter().flat_map(Datum::items).cloned().collect_vec();
+    let list = |program: &ir::Program, values: &[Datum]| {
+        let budget = Budget::default().with_timeout(std::time::Duration::from_millis(20));
+        let mut found = std::collections::BTreeSet::new();
+        let listed = Machine::new(program, &budget, values).options(0, &mut |_, rule, parts| {
+            found.insert((
+                rule.kind,
+                parts.iter().map(|part| spread(&part.1)).sorted().collect_vec(),
+            ));
+            Ok(())
+        });
+        listed.ok().map(|()| found)
+    };
+    assert_eq!(
+        list(rules.program(), &state.values)?,
+        list(&flat, &spread(&state.values))?,
+        "{text}"
+    );
+    Some(())
+}

@@ -81,7 +81,9 @@ pub(super) fn lone_expression(
     let node = parser::lone_expression(&source)?;
     let mut lowerer = Lowerer::new(source, &definitions.helpers, &no_games, probes);
     let is_free = |name: &str| probes.iter().all(|(probe, _)| *probe != name);
-    lowerer.constants.extend(definitions.constants.iter().filter(|(name, ..)| is_free(name)).cloned());
+    lowerer
+        .constants
+        .extend(definitions.constants.iter().filter(|(name, ..)| is_free(name)).cloned());
     for (name, of_type) in variables {
         lowerer.declare(name, of_type.clone());
     }
@@ -91,7 +93,8 @@ pub(super) fn lone_expression(
 
 /// The value of text that has no variables.
 pub(super) fn lone_constant(origin: &str, text: &str) -> Result<(Datum, Type)> {
-    let (program, expr, of_type) = lone_expression(Source::new(origin, text), &Definitions::default(), &[], &[])?;
+    let (program, expr, of_type) =
+        lone_expression(Source::new(origin, text), &Definitions::default(), &[], &[])?;
     Ok((Machine::new(&program, &Budget::default(), &[]).evaluate(&expr)?, of_type))
 }
 
