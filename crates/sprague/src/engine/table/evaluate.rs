@@ -7,10 +7,13 @@ use crate::game::Oracle;
 use crate::rules::language::ir::{Expr, Program};
 use crate::rules::language::{Datum, Machine, Position, RuleGame, State, Target};
 use crate::value::{Trail, mex};
-use crate::{Budget, Outcome, Stop, Value};
+use crate::{Budget, Error, Outcome, Stop, Value};
 
 /// The most unknown options that one evaluation reports. The position is evaluated again after them.
 pub(super) const MOST_MISSING: usize = 4096;
+
+/// A position with more options than this is taken to have a loop that never ends.
+const MOST_OPTIONS: u64 = 1 << 24;
 
 /// The sum of all the numbers in some values.
 pub(super) fn total(values: &[Datum]) -> IBig {
@@ -29,7 +32,9 @@ pub(super) fn allowance(program: &Program, start: IBig) -> IBig {
     let conditions = program.games.iter().flat_map(|game| &game.forbidden).map(|(expr, _)| expr);
     for expr in clauses.chain(conditions) {
         expr.any(&mut |expr| {
-            let is_constant = !expr.any(&mut |e| !matches!(e, Expr::Constant(_) | Expr::Apply(..)));
+            let is_constant = !expr.any(&mut |e| {
+                e.is_collection() || !matches!(e, Expr::Constant(_) | Expr::Apply(..))
+            });
             let value =
                 is_constant.then(|| Machine::new(program, &Budget::default(), &[]).evaluate(expr));
             if let Some(Ok(Datum::Number(number))) = value {
@@ -78,9 +83,14 @@ impl Evaluator {
         if machine.forbidding(*game, values).map_err(blame)?.is_some() {
             return Ok(ILLEGAL);
         }
-        let (mut seen, mut decided) = (Vec::new(), None);
+        let (mut seen, mut decided, first_step) = (Vec::new(), None, *steps);
         let flow = machine.options(*game, &mut |_, rule, parts| {
             *steps += 1;
+            if *steps - first_step > MOST_OPTIONS {
+                let error = Error::too_large(format!("there are more than {MOST_OPTIONS} moves"));
+                let error = error.with_help("give the loop a tighter range");
+                return Err(rules.program().source.locate(rule.span, error).into());
+            }
             if rule.terms.is_none() {
                 decided = Some(if mode.outcomes_only { FIRST_VALUE + 1 } else { LOONY });
                 return Err(Stop::Enough);

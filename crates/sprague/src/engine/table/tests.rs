@@ -93,6 +93,16 @@ fn compiled_rules_match_the_plain_solver() {
 }
 
 #[test]
+fn a_move_that_wins_at_once_makes_a_position_loony() {
+    let rules =
+        "game g(n): win if n % 7 == 3; move n - k for k in 1..2; move 2 * g(n // 3) if n > 0";
+    assert!(compare(rules, &heaps(1, 40), NORMAL).contains("compiled"));
+    compare("game g(n): win if n % 7 == 3; move n - k for k in 1..2", &heaps(2, 9), NORMAL);
+    let found = table(&game(rules).unwrap(), &heaps(1, 3), &Options::default()).unwrap();
+    assert_eq!(found.entry(&[3]), TableEntry::Value(Value::Loony));
+}
+
+#[test]
 fn what_cannot_be_compiled_is_interpreted() {
     let recursive =
         "def f(n) = 1 if n < 2 else f(n // 2) + 1; game g(n): move n - k for k in 1..f(n)";

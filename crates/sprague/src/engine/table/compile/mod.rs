@@ -10,6 +10,7 @@ mod expression;
 mod loops;
 mod position;
 mod runtime;
+mod stride;
 
 use cranelift_codegen::ir::{AbiParam, types};
 use cranelift_codegen::settings::{self, Configurable};

@@ -7,6 +7,7 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::expression::Number;
 use super::runtime::Storage;
+use super::stride::EvenLoop;
 use super::{Exit, MOST_MISSING, Setting, word};
 use crate::engine::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, OPEN};
 use crate::rules::language::ir::{Expr, Program, Rule, Term};
@@ -171,7 +172,7 @@ impl<'a> Emitter<'a> {
         }
         let decided = self.code.create_block();
         for rule in &game.rules {
-            self.clauses(&rule.clauses, &mut |this| this.option(rule, decided))?;
+            self.rule(rule, decided)?;
         }
         let count = self.read(word::MISSING_COUNT);
         self.leave_when(count, self.exit(Exit::Missing));
@@ -217,6 +218,31 @@ impl<'a> Emitter<'a> {
         value
     }
 
+    fn rule(&mut self, rule: &Rule, decided: Block) -> Option<()> {
+        let Some(even) = EvenLoop::of(rule, self.program) else {
+            return self.clauses(&rule.clauses, &mut |this| this.option(rule, decided));
+        };
+        let (outer, innermost) = rule.clauses.split_at(rule.clauses.len() - 1);
+        self.clauses(outer, &mut |this| {
+            let done = this.code.create_block();
+            this.even_loop(&even, decided, done)?;
+            this.clauses(innermost, &mut |this| this.option(rule, decided))?;
+            this.continue_in(done);
+            Some(())
+        })
+    }
+
+    /// Notes that the position has an option of this value.
+    pub fn mark(&mut self, sum: Value, decided: Block) {
+        self.assign(self.has_move, 1);
+        if self.setting.mode.outcomes_only {
+            self.leave_if(IntCC::Equal, sum, 0, decided);
+        } else {
+            let (address, stamp) = (self.seen_address(sum), self.code.use_var(self.stamp));
+            self.code.ins().istore32(MemFlagsData::trusted(), stamp, address, 0);
+        }
+    }
+
     fn option(&mut self, rule: &Rule, decided: Block) -> Option<()> {
         let Some(terms) = &rule.terms else {
             let always = self.constant(1);
@@ -232,13 +258,7 @@ impl<'a> Emitter<'a> {
         }
         // With a part missing the sum is meaningless, but then no mex is taken.
         let (sum, next) = (self.code.use_var(sum), self.code.create_block());
-        self.assign(self.has_move, 1);
-        if self.setting.mode.outcomes_only {
-            self.leave_if(IntCC::Equal, sum, 0, decided);
-        } else {
-            let (address, stamp) = (self.seen_address(sum), self.code.use_var(self.stamp));
-            self.code.ins().istore32(MemFlagsData::trusted(), stamp, address, 0);
-        }
+        self.mark(sum, decided);
         self.code.ins().jump(next, &[]);
         self.code.switch_to_block(lookup.discard);
         self.code.set_cold_block(lookup.discard);

@@ -7,7 +7,7 @@ mod code;
 mod lines;
 mod subtraction;
 
-pub(super) use affine::Affine;
+pub(crate) use affine::Affine;
 pub(crate) use code::code;
 pub(crate) use lines::{Ray, rays};
 pub(crate) use subtraction::amounts;
