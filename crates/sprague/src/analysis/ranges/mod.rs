@@ -15,7 +15,7 @@ pub(super) use fill::stream_heaps;
 pub use losing::{LosingReport, count_losing, losing};
 pub use table::{Table, outcomes, table};
 
-pub use crate::engine::table::TableEntry;
+pub use crate::game::table::TableEntry;
 
 #[cfg(test)]
 mod tests;

@@ -78,7 +78,7 @@ impl Table {
         let entries = Entries { sheet: found.answer, region, outcomes_only, sorted: space.sorted };
         let (heading, method) = (Heading::of_game(game, options), found.method.into_owned());
         let mut table = Self { heading, space, entries, method, basis: found.basis, stopped: None };
-        if crate::game::Oracle::cycles(&mut planner).is_used() {
+        if planner.cycles().is_used() {
             table.stopped = undecided(
                 table.entries().filter(|entry| *entry == TableEntry::Undecided).count() as u64,
             );

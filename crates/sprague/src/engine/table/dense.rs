@@ -6,17 +6,20 @@
 
 use smallvec::SmallVec;
 
-use super::cell::{Cell, FIRST_VALUE, Halt, Mode, OPEN, UNKNOWN};
 use super::compile::{Compiled, Exit};
 use super::evaluate::Evaluator;
-use super::grid::{Grid, Region};
+use super::halt::Halt;
 use super::pace::Pace;
 use crate::game::Oracle;
+use crate::game::table::cell::{Cell, FIRST_VALUE, Mode, OPEN, UNKNOWN};
+use crate::game::table::grid::{Grid, Region};
 use crate::rules::language::flatten::{flatten, width};
 use crate::rules::language::ir::{Definition, Kind, Program};
 use crate::rules::language::{Datum, RuleGame, Target, Values};
 use crate::value::Known;
 use crate::{Budget, Error};
+
+const SHORT_ROW: u64 = 1 << 16;
 
 pub(super) type Coordinates = SmallVec<[u64; 6]>;
 
@@ -109,6 +112,13 @@ impl Dense {
             match exit {
                 Exit::Tired => pace.check(done)?,
                 Exit::Missing | Exit::Fault => {
+                    // The end of a short row tends to need all that the rest of it needs, so
+                    // finding that first saves evaluating each position twice.
+                    if exit == Exit::Missing && last > 0 && row <= SHORT_ROW {
+                        let mut end = Coordinates::from_slice(&at);
+                        end[last] = region.high[last];
+                        self.settle(game, &end, oracle)?;
+                    }
                     self.settle(game, &at, oracle)?;
                     pace.tick(done)?;
                 }

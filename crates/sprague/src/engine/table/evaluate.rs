@@ -2,8 +2,9 @@
 
 use dashu_int::IBig;
 
-use super::cell::{Cell, FIRST_VALUE, Halt, ILLEGAL, LOONY, Mode, OPEN, UNKNOWN};
+use super::halt::Halt;
 use crate::game::Oracle;
+use crate::game::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, Mode, OPEN, UNKNOWN};
 use crate::rules::language::ir::{Expr, Program};
 use crate::rules::language::{Datum, Machine, Position, RuleGame, State, Target};
 use crate::value::{Trail, mex};

@@ -8,9 +8,10 @@
 //! position's own if no move raises a coordinate. Otherwise every move must lower the total, and
 //! they are the total followed by all coordinates but the last.
 
-use super::cell::{FIRST_VALUE, Halt, Mode};
-use super::grid::{Grid, Region, volume};
+use super::halt::Halt;
 use super::pace::Pace;
+use crate::game::table::cell::{FIRST_VALUE, Mode};
+use crate::game::table::grid::{Grid, Region, volume};
 use crate::rules::language::recognise::Ray;
 use crate::{Budget, Result};
 

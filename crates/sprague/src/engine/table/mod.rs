@@ -10,30 +10,25 @@
 //! | huge numbers, sets | [`sparse`] |
 //! | play that may never end | [`cycles`] |
 
-mod cell;
 mod coins;
 mod compile;
 mod cycles;
 mod dense;
 mod evaluate;
-mod grid;
+mod halt;
 mod lines;
 mod pace;
-mod sheet;
 mod solver;
 mod sparse;
 mod subtraction;
 
-pub(crate) use cell::Mode;
 pub(crate) use compile::ClaimScanner;
 pub(crate) use cycles::Cycles;
-pub(crate) use grid::Region;
 pub(crate) use pace::Pace;
-pub(crate) use sheet::Sheet;
-pub use sheet::TableEntry;
 use solver::RuleSolver;
 pub(crate) use solver::Rules;
 
+pub(crate) use crate::game::table::{Mode, Region, Sheet, TableEntry};
 use crate::rules::language::flatten::flatten;
 use crate::rules::language::{RuleGame, recognise};
 use crate::{AnyGame, Game, Shape};

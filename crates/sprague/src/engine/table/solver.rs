@@ -7,15 +7,16 @@ use dashu_base::BitTest;
 use dashu_int::IBig;
 use hashbrown::HashMap;
 
-use super::cell::{Cell, FIRST_VALUE, Halt, ILLEGAL, LOONY, Mode};
 use super::dense::{self, Coordinates, Dense, coordinates};
 use super::evaluate::{allowance, total};
-use super::grid::{Grid, Region};
+use super::halt::Halt;
 use super::pace::Pace;
-use super::sheet::Sheet;
 use super::sparse::Sparse;
 use super::{lines, subtraction};
-use crate::game::{Answer, Oracle, Solver};
+use crate::game::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, Mode};
+use crate::game::table::grid::{Grid, Region};
+use crate::game::table::sheet::Sheet;
+use crate::game::{Answer, Oracle, Solver, cycle};
 use crate::rules::code::Code;
 use crate::rules::language::flatten::width;
 use crate::rules::language::ir::{Expr, Kind, Program};
@@ -349,10 +350,7 @@ impl Solver<AnyGame> for RuleSolver {
             Ok(known) => Ok((known.answer >= LOONY).then(|| known.map(value))),
             Err(Halt::Unsuited) => Ok(None),
             Err(Halt::Failed(error)) => Err(error),
-            Err(Halt::Endless) => {
-                let budget = oracle.budget().clone();
-                oracle.cycles().value(at, &budget).map(Some)
-            }
+            Err(Halt::Endless) => Err(cycle()),
         }
     }
 
@@ -372,10 +370,7 @@ impl Solver<AnyGame> for RuleSolver {
                 .then(|| known.map(|cell| Outcome::losing_if(cell == FIRST_VALUE)))),
             Err(Halt::Unsuited) => Ok(None),
             Err(Halt::Failed(error)) => Err(error),
-            Err(Halt::Endless) => {
-                let budget = oracle.budget().clone();
-                oracle.cycles().outcome(std::slice::from_ref(at), convention, &budget).map(Some)
-            }
+            Err(Halt::Endless) => Err(cycle()),
         }
     }
 

@@ -5,9 +5,10 @@
 use dashu_int::IBig;
 use hashbrown::HashMap;
 
-use super::cell::{Cell, Halt, Mode, OPEN, UNKNOWN};
 use super::evaluate::{Evaluator, total};
+use super::halt::Halt;
 use crate::game::Oracle;
+use crate::game::table::cell::{Cell, Mode, OPEN, UNKNOWN};
 use crate::rules::language::{Datum, RuleGame, Target};
 use crate::value::Known;
 

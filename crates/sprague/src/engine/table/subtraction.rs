@@ -6,10 +6,10 @@
 
 use bytemuck::Pod;
 
-use super::cell::{FIRST_VALUE, Mode, UNKNOWN};
-use super::grid::Grid;
 use super::pace::Pace;
 use crate::Result;
+use crate::game::table::cell::{FIRST_VALUE, Mode, UNKNOWN};
+use crate::game::table::grid::Grid;
 
 pub(super) const METHOD: &str = "a table for a fixed subtraction set";
 const BLOCK: usize = 32;

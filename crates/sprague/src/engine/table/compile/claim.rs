@@ -6,8 +6,8 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use super::expression::Number;
 use super::position::Emitter;
 use super::{Compiled, Exit, word};
-use crate::engine::table::cell::{FIRST_VALUE, Mode};
-use crate::engine::table::sheet::Sheet;
+use crate::game::table::cell::{FIRST_VALUE, Mode};
+use crate::game::table::sheet::Sheet;
 use crate::rules::language::Probes;
 use crate::rules::language::ir::{Expr, Program};
 

@@ -75,9 +75,13 @@ impl Emitter<'_> {
     }
 
     /// Calls a function of the runtime, and exits if it fails.
-    pub(super) fn call(&mut self, function: *const (), arguments: [Value; 3]) -> Value {
+    pub(super) fn call<const N: usize>(
+        &mut self,
+        function: *const (),
+        arguments: [Value; N],
+    ) -> Value {
         let mut signature = Signature::new(self.code.func.signature.call_conv);
-        signature.params = vec![AbiParam::new(types::I64); 3];
+        signature.params = vec![AbiParam::new(types::I64); N];
         signature.returns = vec![AbiParam::new(types::I64)];
         let (signature, address) =
             (self.code.import_signature(signature), self.constant(function as i64));

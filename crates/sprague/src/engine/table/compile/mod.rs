@@ -18,9 +18,9 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::cell::{FIRST_VALUE, Mode};
 use super::evaluate::MOST_MISSING;
-use super::grid::Grid;
+use crate::game::table::cell::{FIRST_VALUE, Mode};
+use crate::game::table::grid::Grid;
 use crate::rules::language::ir::Program;
 pub(crate) use claim::ClaimScanner;
 use position::Emitter;

@@ -9,7 +9,7 @@ use super::expression::Number;
 use super::runtime::Storage;
 use super::stride::EvenLoop;
 use super::{Exit, MOST_MISSING, Setting, word};
-use crate::engine::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, OPEN};
+use crate::game::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, Mode, OPEN};
 use crate::rules::language::ir::{Expr, Program, Rule, Term};
 
 /// No grid is longer than this.
@@ -219,13 +219,16 @@ impl<'a> Emitter<'a> {
     }
 
     fn rule(&mut self, rule: &Rule, decided: Block) -> Option<()> {
-        let Some(even) = EvenLoop::of(rule, self.program) else {
+        let Some(even) =
+            EvenLoop::of(rule, self.program).filter(|_| self.setting.mode == Mode::VALUES)
+        else {
             return self.clauses(&rule.clauses, &mut |this| this.option(rule, decided));
         };
         let (outer, innermost) = rule.clauses.split_at(rule.clauses.len() - 1);
         self.clauses(outer, &mut |this| {
             let done = this.code.create_block();
-            this.even_loop(&even, decided, done)?;
+            let stamp = this.code.use_var(this.stamp);
+            this.even_loop(&even, this.setting.width, stamp, done)?;
             this.clauses(innermost, &mut |this| this.option(rule, decided))?;
             this.continue_in(done);
             Some(())
@@ -233,7 +236,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Notes that the position has an option of this value.
-    pub fn mark(&mut self, sum: Value, decided: Block) {
+    fn mark(&mut self, sum: Value, decided: Block) {
         self.assign(self.has_move, 1);
         if self.setting.mode.outcomes_only {
             self.leave_if(IntCC::Equal, sum, 0, decided);

@@ -1,5 +1,6 @@
 //! The functions that compiled code calls, and the memory that it points into.
 
+use crate::game::table::cell::FIRST_VALUE;
 use crate::rules::language::Datum;
 use crate::rules::language::arithmetic;
 use crate::rules::language::ir::Op;
@@ -92,6 +93,28 @@ pub(super) extern "C" fn is_prime(n: i64, _: i64, _: i64) -> i64 {
 pub(super) unsafe extern "C" fn contains(item: i64, items: *const i64, length: usize) -> i64 {
     // SAFETY: the caller promises so.
     unsafe { std::slice::from_raw_parts(items, length) }.binary_search(&item).is_ok().into()
+}
+
+/// Stamps the values of `turns + 1` cells that are `step` bytes apart. Returns 0 at a cell with no
+/// value, and otherwise 1.
+///
+/// # Safety
+/// The cells lie in one grid, and `seen` has an entry for every value in it.
+pub(super) unsafe extern "C" fn mark_run<T: Copy + Into<u32>>(
+    start: *const T,
+    step: isize,
+    turns: isize,
+    seen: *mut u32,
+    stamp: u64,
+) -> i64 {
+    for turn in 0..turns + 1 {
+        // SAFETY: the caller promises so.
+        let cell: u32 = unsafe { start.byte_offset(turn * step).read() }.into();
+        let Some(value) = cell.checked_sub(FIRST_VALUE) else { return 0 };
+        // SAFETY: the caller promises so.
+        unsafe { seen.add(value as usize).write(stamp as u32) };
+    }
+    1
 }
 
 /// Puts a collection in the buffer, in any order, and returns its length.

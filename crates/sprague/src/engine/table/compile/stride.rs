@@ -1,87 +1,90 @@
 //! The common innermost loop, whose options lie evenly spaced in the table. If both of its ends
-//! are inside, so is all between, and the loop only steps a pointer for each part.
+//! are inside, so is all between, and a tight function of the runtime marks them.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::expression::Number;
 use super::position::Emitter;
-use super::word;
-use crate::engine::table::cell::FIRST_VALUE;
+use super::{runtime, word};
 use crate::rules::language::ir::{Clause, Expr, Op, Program, Rule, Slot, Term};
 use crate::rules::language::recognise::Affine;
+
+/// A shorter loop does not repay the call.
+const FEWEST_TURNS: i64 = 6;
 
 pub(super) struct EvenLoop<'r> {
     slot: Slot,
     ends: &'r [Expr],
-    terms: &'r [Term],
+    term: &'r Term,
 }
 
 impl<'r> EvenLoop<'r> {
     /// The last clause of a rule, if it is such a loop.
     pub fn of(rule: &'r Rule, program: &Program) -> Option<Self> {
-        let &Clause::For(slot, Expr::Apply(Op::Range, ref ends, _)) = rule.clauses.last()? else { return None };
-        let is_linear = |expr: &Expr| !expr.uses(slot) || Affine::of(expr).is_some();
-        let is_even = |term: &Term| {
-            term.is_single() && program.games[term.game].forbidden.is_empty() && term.arguments.iter().all(is_linear)
+        let (Clause::For(slot, Expr::Apply(Op::Range, ends, _)), [term]) =
+            (rule.clauses.last()?, rule.terms.as_deref()?)
+        else {
+            return None;
         };
-        let terms = rule.terms.as_deref().filter(|terms| !terms.is_empty() && terms.iter().all(is_even))?;
-        Some(Self { slot, ends, terms })
+        let is_linear = |expr: &Expr| !expr.uses(*slot) || Affine::of(expr).is_some();
+        let is_plain = term.is_single() && program.games[term.game].forbidden.is_empty();
+        (is_plain && term.arguments.iter().all(is_linear)).then_some(Self {
+            slot: *slot,
+            ends,
+            term,
+        })
     }
 }
 
 impl Emitter<'_> {
-    /// Goes to `done` after the loop, or at any option that is outside or has no value, goes on to
-    /// the code that follows. That must run the loop afresh, which marks nothing wrongly.
-    pub(super) fn even_loop(&mut self, even: &EvenLoop, decided: Block, done: Block) -> Option<()> {
+    /// Goes to `done` after the loop, or if an option is outside or has no value, goes on to the
+    /// code that follows. That must run the loop afresh, which marks nothing wrongly.
+    pub(super) fn even_loop(
+        &mut self,
+        even: &EvenLoop,
+        width: usize,
+        stamp: Value,
+        done: Block,
+    ) -> Option<()> {
         let afresh = self.code.create_block();
         let (first, last) = (self.number(&even.ends[0])?, self.number(&even.ends[1])?);
-        let is_empty = self.code.ins().icmp(IntCC::SignedGreaterThan, first.value, last.value);
-        self.leave_when(is_empty, done);
-        let turns = self.code.ins().isub(last.value, first.value);
+        let turns = self.binary(Op::Subtract, last, first)?.value;
+        self.leave_if(IntCC::SignedLessThan, turns, FEWEST_TURNS, afresh);
         self.burn(turns);
-        self.addresses(even, last, Some(afresh))?;
-        let starts = self.addresses(even, first, Some(afresh))?;
-        let one = self.number(&Expr::number(1))?;
+        self.checked_address(even, last, afresh)?;
+        let (start, one) =
+            (self.checked_address(even, first, afresh)?, self.number(&Expr::number(1))?);
         let second = self.binary(Op::Add, first, one)?;
-        let seconds = self.addresses(even, second, None)?;
-        let steps = seconds.iter().zip(&starts).map(|(&second, &start)| self.code.ins().isub(second, start));
-        let steps: Vec<Value> = steps.collect();
-        let pointers: Vec<_> = starts.into_iter().map(|start| self.variable(start)).collect();
-        let left = self.variable(turns);
-        let head = self.start_block();
-        let mut sum = self.constant(0);
-        for (pointer, step) in pointers.into_iter().zip(steps) {
-            let address = self.code.use_var(pointer);
-            let cell = self.load_cell(address);
-            self.leave_if(IntCC::UnsignedLessThan, cell, FIRST_VALUE.into(), afresh);
-            let value = self.code.ins().iadd_imm_s(cell, -i64::from(FIRST_VALUE));
-            sum = self.code.ins().bxor(sum, value);
-            let next = self.code.ins().iadd(address, step);
-            self.code.def_var(pointer, next);
-        }
-        self.mark(sum, decided);
-        self.add_to(left, -1);
-        let left = self.code.use_var(left);
-        self.leave_if(IntCC::SignedLessThan, left, 0, done);
-        self.code.ins().jump(head, &[]);
+        let second = self.checked_address(even, second, afresh)?;
+        let (step, seen) = (self.code.ins().isub(second, start), self.fixed(word::SEEN));
+        let mark_run = match width {
+            1 => runtime::mark_run::<u8> as *const (),
+            2 => runtime::mark_run::<u16> as *const (),
+            _ => runtime::mark_run::<u32> as *const (),
+        };
+        let is_marked = self.call(mark_run, [start, step, turns, seen, stamp]);
+        self.code.ins().brif(is_marked, done, &[], afresh, &[]);
         self.code.switch_to_block(afresh);
         Some(())
     }
 
-    /// The cell of each part at one value of the loop's variable.
-    fn addresses(&mut self, even: &EvenLoop, variable: Number, outside: Option<Block>) -> Option<Vec<Value>> {
+    /// The cell of the option at one value of the loop's variable.
+    fn checked_address(
+        &mut self,
+        even: &EvenLoop,
+        variable: Number,
+        outside: Block,
+    ) -> Option<Value> {
         self.slots[even.slot] = Some(variable);
-        let mut addresses = Vec::new();
-        for term in even.terms {
-            let at: Vec<Value> = self.numbers(&term.arguments)?.iter().map(|number| number.value).collect();
-            for (axis, &coordinate) in at.iter().enumerate() {
-                let extent = self.fixed(word::extent(term.game, axis));
-                let is_outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, coordinate, extent);
-                outside.into_iter().for_each(|outside| self.leave_when(is_outside, outside));
-            }
-            addresses.push(self.address(term.game, &at, &[]));
+        let at: Vec<Value> =
+            self.numbers(&even.term.arguments)?.iter().map(|number| number.value).collect();
+        for (axis, &coordinate) in at.iter().enumerate() {
+            let extent = self.fixed(word::extent(even.term.game, axis));
+            let is_outside =
+                self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, coordinate, extent);
+            self.leave_when(is_outside, outside);
         }
-        Some(addresses)
+        Some(self.address(even.term.game, &at, &[]))
     }
 }

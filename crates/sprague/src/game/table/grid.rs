@@ -50,7 +50,7 @@ impl Region {
     }
 }
 
-pub(super) fn volume(extents: &[u64]) -> u128 {
+pub(crate) fn volume(extents: &[u64]) -> u128 {
     extents.iter().fold(1, |volume, &extent| volume.saturating_mul(extent.into()))
 }
 
@@ -68,7 +68,7 @@ impl Grid {
         Self::of_width(extents, 1, budget)
     }
 
-    pub(super) fn of_width(extents: &[u64], width: usize, budget: &Budget) -> Result<Self> {
+    pub fn of_width(extents: &[u64], width: usize, budget: &Budget) -> Result<Self> {
         const ADDRESSABLE: u64 = 1 << 36;
         let bytes = volume(extents).saturating_mul(width as u128);
         let budget = budget.clone().with_memory(budget.memory().min(ADDRESSABLE));
@@ -76,27 +76,27 @@ impl Grid {
         Ok(Self { extents: extents.to_vec(), width, words: vec![0; (bytes as usize).div_ceil(4)] })
     }
 
-    pub(super) fn extents(&self) -> &[u64] {
+    pub fn extents(&self) -> &[u64] {
         &self.extents
     }
 
-    pub(super) fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         self.width
     }
 
-    pub(super) fn bytes(&self) -> u64 {
+    pub fn bytes(&self) -> u64 {
         4 * self.words.len() as u64
     }
 
-    pub(super) fn largest_cell(&self) -> Cell {
+    pub fn largest_cell(&self) -> Cell {
         Cell::MAX >> (32 - 8 * self.width)
     }
 
-    pub(super) fn cells<T: bytemuck::Pod>(&mut self) -> &mut [T] {
+    pub fn cells<T: bytemuck::Pod>(&mut self) -> &mut [T] {
         cast_slice_mut(&mut self.words)
     }
 
-    pub(super) fn holds(&self, at: &[u64]) -> bool {
+    pub fn holds(&self, at: &[u64]) -> bool {
         at.iter().zip(&self.extents).all(|(coordinate, extent)| coordinate < extent)
     }
 
@@ -125,7 +125,7 @@ impl Grid {
 
     /// Stores a cell that fits.
     #[inline]
-    pub(super) fn put(&mut self, index: usize, cell: Cell) {
+    pub fn put(&mut self, index: usize, cell: Cell) {
         match self.width {
             1 => self.cells()[index] = cell as u8,
             2 => self.cells()[index] = cell as u16,
@@ -135,7 +135,7 @@ impl Grid {
 
     /// Moves the cells to a box that is no smaller and no narrower.
     #[cold]
-    pub(super) fn reshape(&mut self, extents: &[u64], width: usize, budget: &Budget) -> Result<()> {
+    pub fn reshape(&mut self, extents: &[u64], width: usize, budget: &Budget) -> Result<()> {
         let mut larger = Self::of_width(extents, width, budget)?;
         if let Some(high) =
             self.extents.iter().map(|n| n.checked_sub(1)).collect::<Option<Vec<_>>>()

@@ -53,14 +53,14 @@ impl fmt::Display for TableEntry {
 /// The cells of a box of positions, with the few values that fit no cell kept aside.
 #[derive(Clone, Debug)]
 pub(crate) struct Sheet {
-    pub(super) grid: Grid,
+    pub grid: Grid,
     /// The position of the first cell.
-    pub(super) origin: Vec<u64>,
+    pub origin: Vec<u64>,
     odd_values: HashMap<usize, Value>,
 }
 
 impl Sheet {
-    pub(super) fn new(grid: Grid, origin: &[u64]) -> Self {
+    pub fn new(grid: Grid, origin: &[u64]) -> Self {
         Self { grid, origin: origin.to_vec(), odd_values: HashMap::new() }
     }
 

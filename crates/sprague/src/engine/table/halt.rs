@@ -1,42 +1,10 @@
-//! What a table stores for one position, and which question that answers.
+//! What the engines cannot do.
 
+use crate::game::table::cell::Mode;
 use crate::rules::language::ir::{Program, Rule};
-use crate::{Convention, Error, MoveKind};
-
-/// A value plus [`FIRST_VALUE`], or one of the marks below it. Fresh memory reads as unknown.
-pub(crate) type Cell = u32;
-
-pub(crate) const UNKNOWN: Cell = 0;
-/// The position is waiting for its options, so a move to it closes a cycle.
-pub(super) const OPEN: Cell = 1;
-pub(crate) const ILLEGAL: Cell = 2;
-pub(crate) const LOONY: Cell = 3;
-pub(crate) const FIRST_VALUE: Cell = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Mode {
-    /// In misère play the values are misère Grundy values: a position with no move has value 1.
-    pub convention: Convention,
-    /// Whether every value above 0 is stored as 1.
-    pub outcomes_only: bool,
-}
+use crate::{Error, MoveKind};
 
 impl Mode {
-    pub const VALUES: Self = Self { convention: Convention::Normal, outcomes_only: false };
-
-    pub fn outcomes(convention: Convention) -> Self {
-        Self { convention, outcomes_only: true }
-    }
-
-    pub(super) fn is_misere(self) -> bool {
-        self.convention == Convention::Misere
-    }
-
-    /// The value of a position with no move.
-    pub(super) fn terminal(self) -> u32 {
-        u32::from(self.is_misere())
-    }
-
     /// The mode in which these rules can answer the question, if there is one. Sums need whole
     /// values, which add in normal play only.
     pub(super) fn for_rules(self, program: &Program) -> Option<Self> {
