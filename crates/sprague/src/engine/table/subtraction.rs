@@ -13,6 +13,8 @@ use crate::game::table::grid::Grid;
 
 pub(super) const METHOD: &str = "a table for a fixed subtraction set";
 const BLOCK: usize = 32;
+/// There are too many runs for the processor to foresee, so each is asked for this many early.
+const LOOK_AHEAD: usize = 16;
 
 /// For each cell, which heaps of the block have an option with that cell.
 type Marks = Vec<[u8; BLOCK]>;
@@ -75,11 +77,26 @@ fn mark<T: Pod + Into<u32>>(amounts: &[usize], earlier: &[T], marks: &mut Marks)
         2 => &mut marks[..1 << 16],
         _ => &mut marks[..],
     };
-    for amount in amounts {
+    for (index, amount) in amounts.iter().enumerate() {
+        if let Some(later) = amounts.get(index + LOOK_AHEAD) {
+            prefetch(&earlier[earlier.len() - later]);
+            prefetch(&earlier[earlier.len() - later + BLOCK - 1]);
+        }
         let run = &earlier[earlier.len() - amount..][..BLOCK];
         for (lane, &cell) in run.iter().enumerate() {
             marks[cell.into() as usize][lane] = 1;
         }
+    }
+}
+
+#[inline]
+#[allow(unsafe_code, unused_variables)]
+fn prefetch<T>(cell: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, and it only gives a hint.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(cell).cast());
     }
 }
 
