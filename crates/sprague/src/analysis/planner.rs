@@ -8,10 +8,10 @@ use hashbrown::HashMap;
 use super::misere::SumQuotient;
 use crate::catalogue::heaps::theorem_for;
 use crate::engine::sequence::SequenceSolver;
-use crate::engine::sum_search::{SumSearch, cycle, is_cycle};
+use crate::engine::sum_search::SumSearch;
 use crate::engine::table::Cycles;
 use crate::engine::walk::{Lookup, Walk};
-use crate::game::{Answer, AnySolver, Found, Goal, Oracle, Solver, SolverKind};
+use crate::game::{Answer, AnySolver, Found, Goal, Oracle, Solver, SolverKind, cycle, is_cycle};
 use crate::rules::code::Code;
 use crate::text::shorten;
 use crate::value::{Known, NimberSet, Period, Trail};
@@ -127,12 +127,12 @@ impl Planner {
 
     /// The normal-play value of one part.
     pub fn part_value(&mut self, part: &Part) -> Result<Known<Value>> {
-        if let Some(known) = self.solver_value(part)? {
-            return Ok(known);
-        }
-        match self.walked(part, |walk, budget, lookup| walk.value(part, budget, lookup)) {
+        let found = self.solver_value(part).transpose().unwrap_or_else(|| {
+            self.walked(part, |walk, budget, lookup| walk.value(part, budget, lookup))
+        });
+        match found {
             Err(error) if is_cycle(&error) => self.cycles.value(part, &self.options.budget),
-            walked => walked,
+            found => found,
         }
     }
 
@@ -153,6 +153,11 @@ impl Planner {
         walked.map_err(|error| self.mention_conjecture(error))?.ok_or_else(cycle)
     }
 
+    /// The engine for games that can go on for ever.
+    pub fn cycles(&mut self) -> &mut Cycles {
+        &mut self.cycles
+    }
+
     /// The outcome of a sum that is known to allow endless play.
     pub fn endless_outcome(&mut self, parts: &[Part]) -> Answer<Outcome> {
         let Options { convention, budget, .. } = &self.options;
@@ -162,9 +167,16 @@ impl Planner {
 
     /// The outcome of a lone part, from a solver that gives outcomes directly.
     pub fn solver_outcome(&mut self, part: &Part, convention: Convention) -> Answer<Outcome> {
-        self.ask(part.game(), |solver, planner| {
+        let found = self.ask(part.game(), |solver, planner| {
             solver.outcome(part.game(), part, convention, planner)
-        })
+        });
+        match found {
+            Err(error) if is_cycle(&error) => {
+                let sum = std::slice::from_ref(part);
+                self.cycles.outcome(sum, convention, &self.options.budget).map(Some)
+            }
+            found => found,
+        }
     }
 
     /// The parts that still have a move. The others change no answer.
@@ -271,10 +283,6 @@ impl Oracle for Planner {
 
     fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>> {
         self.goal_moves(part, goal, most).map_err(|error| self.mention_conjecture(error))
-    }
-
-    fn cycles(&mut self) -> &mut Cycles {
-        &mut self.cycles
     }
 
     fn period(&mut self, game: &AnyGame) -> Answer<Period> {

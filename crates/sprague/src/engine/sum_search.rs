@@ -8,8 +8,9 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::Effort;
+use crate::game::cycle;
 use crate::value::Known;
-use crate::{Budget, Convention, Error, MoveKind, Outcome, Part, Result};
+use crate::{Budget, Convention, MoveKind, Outcome, Part, Result};
 
 const METHOD: &str = "exhaustive search of the sum";
 const BYTES_PER_PART: usize = 256;
@@ -221,14 +222,4 @@ impl SumSearch {
         stack.push(Frame { state, cursor: (0, 0), looking_up, quickest_win: None, longest: None });
         Ok(())
     }
-}
-
-const CYCLE: &str = "play can go round in a cycle, and this search needs every play to end";
-
-pub(crate) fn cycle() -> Error {
-    Error::input(CYCLE)
-}
-
-pub(crate) fn is_cycle(error: &Error) -> bool {
-    error.message().ends_with(CYCLE)
 }

@@ -8,10 +8,10 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::table::{Mode, Region, Sheet};
 use super::{
     Answer, AnyGame, Coverage, Flow, Game, Goal, Move, Moves, Oracle, Part, Shape, Solver, Tame,
 };
-use crate::engine::table::{Mode, Region, Sheet};
 use crate::value::{NimberSet, Period};
 use crate::{Convention, Natural, Outcome, Result, Value};
 

@@ -2,10 +2,12 @@
 //! and the solvers that may be attached to them.
 
 mod any_game;
+mod cycle;
 mod erase;
 mod moves;
 mod part;
 mod solver;
+pub(crate) mod table;
 mod write;
 
 use std::any::Any;
@@ -14,6 +16,7 @@ use std::hash::Hash;
 
 pub use any_game::AnyGame;
 pub(crate) use any_game::SolverKind;
+pub(crate) use cycle::{cycle, is_cycle};
 pub(crate) use erase::AnySolver;
 pub use moves::{Flow, MoveKind, Moves, Stop};
 pub(crate) use moves::{Move, Step, visit_moves};

@@ -1,7 +1,7 @@
 //! What a theorem or an engine can say about a game, and what it may ask in return.
 
+use super::table::{Mode, Region, Sheet};
 use super::{AnyGame, Game, Moves, Part, Step, Stop};
-use crate::engine::table::{Cycles, Mode, Region, Sheet};
 use crate::value::{Known, NimberSet, Period};
 use crate::{Budget, Convention, Natural, Nimber, Options, Outcome, Result, Value};
 
@@ -172,9 +172,6 @@ pub(crate) trait Oracle {
 
     /// Up to `most` moves in one part that meet the goal.
     fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>>;
-
-    /// The engine for games that can go on for ever, which all solvers share.
-    fn cycles(&mut self) -> &mut Cycles;
 
     /// The period of a one-heap game, if one is found in a few seconds.
     fn period(&mut self, game: &AnyGame) -> Answer<Period>;
