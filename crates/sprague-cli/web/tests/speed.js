@@ -38,7 +38,7 @@ for (const [game, to] of [
     const times = [];
     for (let run = 0; run < RUNS; run++) {
       await page.goto(link("explore", { game: "{1}" }));
-      await page.waitForLoadState("networkidle");
+      await expect(page.locator("#period")).toContainText("2 from heap 0");
       times.push(Math.round(await page.evaluate(timeToAppear, link("explore", { game, to }))));
     }
     await expect(page.locator("#probe")).toBeVisible();

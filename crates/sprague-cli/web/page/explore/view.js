@@ -95,6 +95,9 @@ async function load(typed, signal) {
   const game = await settled(recall("game", { game: typed.game }, signal));
   if (game instanceof Refusal) return refuse(game.fault, true);
   const subject = subjectOf(game, typed);
+  // Work on another game would only slow the plot down.
+  if (JSON.stringify(subject.about) !== JSON.stringify(shown?.survey.subject.about))
+    inquiring.stop();
   const survey = await settled(fetchSurvey(game.name, subject, signal));
   const { title, rules } = titleAndRules(game);
   put(byId("explore-title"), title);
