@@ -66,7 +66,7 @@ fn best_case(
     left: &FixedBitSet,
     terms: Vec<Feature>,
 ) -> Option<(Clause, Feature)> {
-    let worth = |points: usize, cost: usize| 1000 * points / (40 + cost);
+    let worth = |points: usize, cost: usize| 1000 * points / (20 + cost);
     let scored = terms.into_iter().map(|term| {
         (sample.mask(|place| left[place] && term.column[place] == sample.values[place]), term)
     });
