@@ -222,19 +222,20 @@ impl Guesser<'_> {
             simplest.map(move |formula| (method, formula))
         });
         let candidates = candidates.sorted_by_key(|(_, formula)| formula.size());
-        let mut kept: Vec<(&str, Formula)> = Vec::new();
-        for (method, formula) in candidates.unique_by(|(_, formula)| formula.clone()) {
-            let adds_little = |(earlier, simpler): &(&str, Formula)| {
-                *earlier == method || formula.size() > 2 * simpler.size()
-            };
-            if kept.len() < REPORTED
-                && !kept.iter().any(adds_little)
+        let (mut kept, mut methods) = (Vec::<Formula>::new(), Vec::<&str>::new());
+        for (method, formula) in candidates {
+            let is_long = kept.first().is_some_and(|simplest| formula.size() > 2 * simplest.size());
+            let is_wanted = kept.len() < REPORTED && !is_long && !methods.contains(&method);
+            if kept.contains(&formula) {
+                methods.push(method);
+            } else if is_wanted
                 && self.offer(&sample.subject.claim(&formula), sample.subject, method, fitted)?
             {
-                kept.push((method, formula));
+                methods.push(method);
+                kept.push(formula);
             }
         }
-        Ok(kept.into_iter().map(|(_, formula)| formula).next())
+        Ok(kept.into_iter().next())
     }
 
     /// Where the searches found nothing: a proved period too long for them to see, and the zeros

@@ -12,6 +12,8 @@ use super::{Findings, Formula, Sample};
 use crate::{Budget, Result};
 
 const MOST_CLAUSES: usize = 6;
+/// A dearer equivalence is shorter than the same condition in clauses, but harder to read.
+const DEAREST_EQUIVALENCE: usize = 13;
 /// A clause must explain at least one in so many of the points that are left.
 const LEAST_SHARE: usize = 6;
 /// The same, before its images are counted.
@@ -60,7 +62,8 @@ impl Cover<'_> {
         });
         let pairs = iproduct!(comparisons, &sides).filter_map(|(first, (sign, differing))| {
             let second = by_set.get(&(&first.holds ^ differing))?;
-            Some(first.write(true).join(sign, &second.write(true)))
+            (first.cost + second.cost <= DEAREST_EQUIVALENCE)
+                .then(|| first.write(true).join(sign, &second.write(true)))
         });
         pairs.min_by_key(Formula::size)
     }
