@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use clap::Args;
 use sprague::{Budget, Convention, Methods, Natural, Options};
 
@@ -111,10 +110,7 @@ fn threads(text: &str) -> Result<usize, String> {
 }
 
 fn size(text: &str) -> Result<u64, String> {
-    let with_unit = || text.trim().parse().map(|ByteSize(bytes)| bytes);
-    count(text)
-        .or_else(|_| with_unit())
-        .map_err(|_| "write a size such as 500MB or 2GiB".to_owned())
+    sprague::byte_size(text).map_err(|error| error.to_string())
 }
 
 /// Reads a flag that takes a time.

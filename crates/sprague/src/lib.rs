@@ -37,5 +37,5 @@ pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
 pub use notation::{Notation, expression, game};
 pub use options::{Methods, Options};
 pub use rules::graph::Graph;
-pub use text::{read_file, read_stream, single_number, write_file};
+pub use text::{byte_size, read_file, read_stream, single_number, write_file};
 pub use value::{Basis, Convention, Natural, Nimber, Outcome, Value};

@@ -13,9 +13,6 @@ use crate::output::{Format, Output};
 use crate::picture::table::TablePicture;
 use crate::session::Session;
 
-/// How `.npy` marks a position that is not decided.
-const UNDECIDED: i64 = -4;
-
 #[derive(Args)]
 struct RangeArguments {
     #[command(flatten)]
@@ -96,15 +93,11 @@ fn write_csv(output: &Output, table: &sprague::Table) -> Result<()> {
 
 fn write_npy(output: &Output, table: &sprague::Table) -> Result<()> {
     let shape = table.coordinates().into_iter().map(|(_, range)| range.count()).collect_vec();
-    let integer = |entry: TableEntry| match entry {
-        TableEntry::Undecided => Ok(UNDECIDED),
-        _ => npy::integer(entry.value()),
-    };
     let mut failure: Option<Error> = None;
     let written = output.write(|out| {
         let written = table
             .entries()
-            .map(integer)
+            .map(|entry| entry.to_integer())
             .process_results(|integers| npy::write(out, &shape, integers));
         written.unwrap_or_else(|error| Err(std::io::Error::other(failure.insert(error).clone())))
     });

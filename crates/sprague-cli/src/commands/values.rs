@@ -1,5 +1,5 @@
 use clap::Args;
-use sprague::{AnyGame, Column, Error, Game, Natural, Result, Value};
+use sprague::{AnyGame, Column, Error, Game, Natural, Result, TableEntry, Value};
 
 use super::{SequenceArguments, Verdict};
 use crate::flags::natural;
@@ -82,7 +82,9 @@ fn write_npy(output: &Output, column: &Column) -> Result<()> {
         Column::Any(values) => {
             let integers = values
                 .iter()
-                .map(|value| npy::integer(value.as_ref()))
+                .map(|value| {
+                    value.clone().map_or(TableEntry::Illegal, TableEntry::Value).to_integer()
+                })
                 .collect::<Result<Vec<_>, Error>>()?;
             output.write(|out| npy::write(out, &shape, integers.into_iter()))
         }

@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use sprague::{Error, Result, Value};
-
 const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 const ALIGNMENT: usize = 64;
 
@@ -24,16 +22,4 @@ pub fn write(
     let mut out = io::BufWriter::with_capacity(1 << 16, out);
     values.into_iter().try_for_each(|value| out.write_all(&value.to_le_bytes()))?;
     out.flush()
-}
-
-/// A value as an array holds it: -1 for a forbidden position, -2 for loony, -3 for an infinite value.
-pub fn integer(value: Option<&Value>) -> Result<i64> {
-    match value {
-        None => Ok(-1),
-        Some(Value::Nimber(nimber)) => i64::try_from(nimber.size()).map_err(|_| {
-            Error::input("the values do not fit the 64 bits of .npy").with_help("write CSV or JSON")
-        }),
-        Some(Value::Loony) => Ok(-2),
-        Some(_) => Ok(-3),
-    }
 }

@@ -1,6 +1,7 @@
 //! The planner, and the questions that users ask of it.
 
 pub(crate) mod drawing;
+mod entry_codes;
 mod goal_moves;
 pub(crate) mod guess;
 mod heading;

@@ -155,6 +155,11 @@ impl Sum {
         self.entailed
     }
 
+    /// The game that was named beside the position; none for an expression.
+    pub fn game(&self) -> Option<&AnyGame> {
+        self.game.as_ref()
+    }
+
     /// The parts, in the order given.
     pub fn parts(&self) -> &[Part] {
         &self.parts

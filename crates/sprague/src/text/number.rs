@@ -1,5 +1,6 @@
 //! Numbers of any size: `1_000_000`, `1e6`, `10^100+7`, `10^{18}`, `2**64-1`, `4*10^99`.
 
+use bytesize::ByteSize;
 use dashu_base::BitTest;
 
 use super::{shorten, tidy};
@@ -26,6 +27,14 @@ pub fn single_number(text: &str) -> Result<Natural> {
         itertools::join(text.split(operator).map(str::trim), operator)
     });
     number(&joined)
+}
+
+/// Reads a size of memory: `500MB`, `2GiB`, or a number of bytes.
+pub fn byte_size(text: &str) -> Result<u64> {
+    let bytes = single_number(text).ok().and_then(|bytes| u64::try_from(bytes).ok());
+    bytes.or_else(|| text.trim().parse().ok().map(|ByteSize(bytes)| bytes)).ok_or_else(|| {
+        Error::input(format!("`{}` is not a size such as 500MB or 2GiB", shorten(text)))
+    })
 }
 
 /// Whether the groups could be one number written with separators of thousands.

@@ -1,0 +1,121 @@
+//! A game whose moves come from a Python function, through the adapter in `_function_game.py`.
+
+use pyo3::prelude::*;
+use pyo3::types::PyIterator;
+use sprague::{Flow, Game, Moves, Natural, Result, Shape};
+
+use crate::convert::{Integer, carry};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Position {
+    Numbers(Vec<Natural>),
+    /// Any other hashable object: its number in the adapter's table, and its text.
+    Object(usize, String),
+}
+
+impl FromPyObject<'_, '_> for Position {
+    type Error = PyErr;
+
+    fn extract(encoded: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if encoded.is_instance_of::<pyo3::types::PyTuple>() {
+            return encoded.extract().map(|(index, text)| Self::Object(index, text));
+        }
+        Ok(Self::Numbers(
+            encoded.extract::<Vec<Integer>>()?.into_iter().map(|number| number.0).collect(),
+        ))
+    }
+}
+
+pub struct FunctionGame {
+    adapter: Py<PyAny>,
+    name: String,
+    coordinates: Vec<String>,
+}
+
+impl FunctionGame {
+    pub fn new(adapter: Bound<'_, PyAny>) -> PyResult<Self> {
+        let (name, coordinates) =
+            (adapter.getattr("name")?.extract()?, adapter.getattr("coordinates")?.extract()?);
+        Ok(Self { adapter: adapter.unbind(), name, coordinates })
+    }
+
+    fn options(&self, py: Python<'_>, from: &Position) -> PyResult<Py<PyIterator>> {
+        let adapter = self.adapter.bind(py);
+        let options = match from {
+            Position::Numbers(numbers) => {
+                let numbers: Vec<Integer> = numbers.iter().cloned().map(Integer).collect();
+                adapter.call_method1("options_of_numbers", (numbers,))?
+            }
+            Position::Object(index, _) => adapter.call_method1("options_of_object", (*index,))?,
+        };
+        Ok(options.try_iter()?.unbind())
+    }
+}
+
+impl Game for FunctionGame {
+    type Position = Position;
+
+    fn moves(&self, from: &Position, moves: &mut Moves<'_, Position>) -> Flow {
+        // The GIL is taken for one option at a time, since the receiver may work for long.
+        let options = Python::attach(|py| self.options(py, from)).map_err(carry)?;
+        let next = |py: Python<'_>| {
+            let option = options.bind(py).clone().next();
+            option.map(|parts| parts?.extract::<Vec<Position>>()).transpose()
+        };
+        while let Some(parts) = Python::attach(next).map_err(carry)? {
+            moves.to_sum(&parts, || {
+                let parts: Vec<String> = parts.iter().map(|part| self.write(part)).collect();
+                if parts.is_empty() {
+                    "leave nothing".to_owned()
+                } else {
+                    format!("move to {}", parts.join(" + "))
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn describe(&self) -> String {
+        format!("the Python function {}({})", self.name, self.coordinates.join(", "))
+    }
+
+    fn shape(&self) -> Shape {
+        match self.coordinates.len() {
+            1 => Shape::Heap,
+            count => Shape::Coordinates(count),
+        }
+    }
+
+    fn coordinate_names(&self) -> Option<Vec<String>> {
+        Some(self.coordinates.clone())
+    }
+
+    fn position(&self, numbers: &[Natural]) -> Result<Position> {
+        Ok(Position::Numbers(numbers.to_vec()))
+    }
+
+    fn numbers(&self, position: &Position) -> Option<Vec<Natural>> {
+        match position {
+            Position::Numbers(numbers) => Some(numbers.clone()),
+            Position::Object(..) => None,
+        }
+    }
+
+    fn read(&self, text: &str) -> Result<Option<Position>> {
+        Python::attach(|py| self.adapter.bind(py).call_method1("find", (text,))?.extract())
+            .map_err(carry)
+    }
+
+    fn write(&self, position: &Position) -> String {
+        match position {
+            Position::Numbers(numbers) => {
+                numbers.iter().map(Natural::to_string).collect::<Vec<_>>().join(" ")
+            }
+            Position::Object(_, text) => text.clone(),
+        }
+    }
+}

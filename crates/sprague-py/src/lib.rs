@@ -1,0 +1,51 @@
+//! `sprague._native`: a thin, private layer under the Python package.
+//!
+//! Reports cross as their JSON and their text, so that Python shows the same fields and messages as
+//! the command line. Only long lists of values cross as raw arrays.
+
+mod building;
+mod call;
+mod convert;
+mod function_game;
+mod games;
+mod misere;
+mod patterns;
+mod questions;
+mod survey;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+use sprague::Nimber;
+
+use convert::Integer;
+
+/// Runs the `sprague` command and gives its exit status.
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| sprague_cli::run(arguments))
+}
+
+#[pyfunction]
+fn nim_product(a: Integer, b: Integer) -> Integer {
+    Integer((&Nimber::from(a.0) * &Nimber::from(b.0)).size().clone())
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        building::{process, trajectory, waiter_client, waiter_client_sweep},
+        call::Call,
+        games::{GameHandle, PositionHandle, catalogue},
+        main,
+        misere::{canonical, genus, genus_table, quotient},
+        nim_product,
+        patterns::{guess, position_properties, properties},
+        questions::{Range, check, losing, moves, period, solve, summary, table, values, verify},
+        survey::Survey,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,204 @@
+"""Semi-random processes and Waiter–Client games; `docs/graph-building.md` has the details."""
+
+from __future__ import annotations
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._errors import InputError
+from ._options import Number, Options, calling, optional_whole, whole
+from ._plots import labelled_axes
+from ._report import Report, receive
+from ._reports import Basis
+from ._text import position_text
+
+if TYPE_CHECKING:
+    import pandas
+    from matplotlib.axes import Axes
+    from typing_extensions import Unpack
+
+
+class Strategy(ABC):
+    """A player of the semi-random process. One instance is made for each trial.
+
+    Draw any random choice from `self.random`, so that a seed gives the same result again.
+    """
+
+    def __init__(self, n: int, r: int, s: int, seed: int) -> None:
+        self.n, self.r, self.s, self.random = n, r, s, Random(seed)
+
+    @abstractmethod
+    def choose(self, offered: list[int]) -> Sequence[int] | None:
+        """The s - r vertices that complete the edge, or None to pass."""
+
+    @abstractmethod
+    def finished(self) -> Sequence[int] | None:
+        """None until the property holds, and then a witness for the referee.
+
+        It is empty for minimum degree and connectivity. It is the vertices edge by edge for a
+        matching, in order for a cycle, and the place of each vertex of H for a subgraph.
+        """
+
+
+class Trajectory(Report):
+    """One run: `rows` of (rounds / n, shares) for the `names`, and the `edges` played."""
+
+    names: list[str]
+    rows: list[Any]
+    equations: Report | None
+    edges: list[tuple[int, ...]]
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """One column for each quantity, indexed by rounds / n."""
+        import pandas
+
+        index = pandas.Index([time for time, _ in self.rows], name="rounds_per_n")
+        return pandas.DataFrame([row for _, row in self.rows], index=index, columns=self.names)
+
+    def plot(self, axes: Axes | None = None) -> Axes:
+        """Draws the run as dots, beside its differential equations as lines."""
+        axes = labelled_axes(axes, "rounds / n", "share")
+        for place, name in enumerate(self.names):
+            axes.plot(*_column(self, name), ".", color=f"C{place}", label=name)
+            if self.equations is not None and name in self.equations.names:
+                axes.plot(*_column(self.equations, name), color=f"C{place}")
+        axes.legend()
+        return axes
+
+
+def _column(course: Report, name: str) -> tuple[list[float], list[float]]:
+    place = course.names.index(name)
+    return [time for time, _ in course.rows], [row[place] for _, row in course.rows]
+
+
+class ProcessReport(Report):
+    """The rounds that a strategy needs, or that the best one does."""
+
+    rounds_per_n: float
+    interval: tuple[float, ...] | None
+    trials: int
+    samples: list[int]
+    exact: str | None
+    seed: int
+    basis: Basis
+    _table = "samples"
+    _experiment: Any = None
+
+    def trajectory(self, **options: Unpack[Options]) -> Trajectory:
+        """Plays the first trial again, and gives its course and its edges."""
+        with calling({**options, "seed": self.seed}) as call:
+            return receive(Trajectory, _native.trajectory(self._experiment, call))
+
+    def plot(self, axes: Axes | None = None) -> Axes:
+        """Draws the first trial beside its differential equations."""
+        return self.trajectory().plot(axes)
+
+
+def _count(number: Number, name: str) -> int:
+    value = whole(number)
+    if isinstance(value, str) or not 0 <= operator.index(value) < 2**32:
+        raise InputError(f"{name} must be an integer from 0 to 2^32-1, not {number!r}")
+    return operator.index(value)
+
+
+def process(
+    property: str,
+    n: Number,
+    *,
+    trials: Number = 10,
+    r: int = 1,
+    s: int = 2,
+    strategy: str | type[Strategy] | None = None,
+    exact: bool = False,
+    max_rounds: int | None = None,
+    **options: Unpack[Options],
+) -> ProcessReport:
+    """Measures how many rounds a strategy needs to reach a property such as `"hamilton"`.
+
+    `strategy` is a name, or a subclass of `Strategy`. `exact` gives the optimum, for small n.
+    """
+    counts = {"n": n, "trials": trials, "r": r, "s": s}
+    experiment: dict[str, Any] = {name: _count(number, name) for name, number in counts.items()}
+    experiment.update(
+        property=property, max_rounds=max_rounds, strategy=strategy, strategy_class=None
+    )
+    if callable(strategy):
+        experiment.update(strategy=getattr(strategy, "__name__", "custom"), strategy_class=strategy)
+        # The GIL would make more threads take turns, and slowly.
+        options.setdefault("threads", 1)
+    with calling(options) as call:
+        return receive(
+            ProcessReport, _native.process(experiment, exact, call), _experiment=experiment
+        )
+
+
+class WaiterClientReport(Report):
+    """The copies of a graph that Waiter forced, and the edges that Client `kept`."""
+
+    copies: int
+    random_graph: float
+    client_guarantee: int
+    waiter_guarantee: int | None
+    kept: list[tuple[int, int]]
+    basis: Basis
+
+
+class Sweep(Report):
+    """Every Waiter against the potential Client, for each bias."""
+
+    rows: list[Report]
+    _table = "rows"
+
+    def plot(self, axes: Axes | None = None) -> Axes:
+        """Draws the copies against b, beside those of a random graph."""
+        axes = labelled_axes(axes, "b", "copies")
+        for name in ("random_graph", "greedy", "staged", "random"):
+            counts = [getattr(row, name) for row in self.rows]
+            axes.loglog(
+                [row.b for row in self.rows], counts, "-" if "_" in name else "o", label=name
+            )
+        axes.legend()
+        return axes
+
+
+def _contest(graph: Any, n: Number, max_steps: Number | None) -> dict[str, Any]:
+    return {
+        "graph": position_text(graph),
+        "n": _count(n, "n"),
+        "max_steps": optional_whole(max_steps),
+    }
+
+
+def waiter_client(
+    graph: Any,
+    n: Number,
+    b: int,
+    *,
+    waiter: str | None = None,
+    client: str = "potential",
+    exact: bool = False,
+    max_steps: Number | None = None,
+    **options: Unpack[Options],
+) -> WaiterClientReport:
+    """Plays Waiter–Client for `graph` (text or NetworkX) on n vertices, with offers of b edges."""
+    contest, players = _contest(graph, n, max_steps), None if exact else (waiter, client)
+    with calling(options) as call:
+        answer, kept = _native.waiter_client(contest, _count(b, "b"), players, call)
+    return receive(WaiterClientReport, answer, kept=kept)
+
+
+def waiter_client_sweep(
+    graph: Any,
+    n: Number,
+    b: int | None = None,
+    *,
+    max_steps: Number | None = None,
+    **options: Unpack[Options],
+) -> Sweep:
+    """Plays every Waiter for each bias from 2 to b, or until Client allows no copy."""
+    with calling(options) as call:
+        return receive(Sweep, _native.waiter_client_sweep(_contest(graph, n, max_steps), b, call))

@@ -1,0 +1,77 @@
+"""Adapts a Python function from a position to its options, for the engines."""
+
+from __future__ import annotations
+
+import inspect
+import operator
+import re
+import threading
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from numbers import Integral
+from typing import Any
+
+from ._errors import InputError
+
+Rules = Callable[..., Iterable[Any]]
+Encoded = list[int] | tuple[int, str]
+"""A position as the engines hold it: its numbers, or its place in a table and its text."""
+
+
+class Sum(list[Hashable]):
+    """An option that is several positions side by side. A plain list means the same."""
+
+    def __init__(self, *positions: Hashable) -> None:
+        super().__init__(positions)
+
+
+class FunctionGame:
+    """A function of one parameter takes any hashable position; one of several, coordinates."""
+
+    def __init__(self, rules: Rules) -> None:
+        parameters = inspect.signature(rules).parameters.values()
+        positional = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+        self.coordinates = [
+            p.name for p in parameters if p.kind in positional and p.default is p.empty
+        ]
+        if not self.coordinates:
+            raise InputError(
+                "the function must take a position, or one parameter for each coordinate"
+            )
+        self.name = re.sub(r"\W", "", getattr(rules, "__name__", "")) or "game"
+        self._rules = rules
+        self._objects: list[Hashable] = []
+        self._by_object: dict[Hashable, tuple[int, str]] = {}
+        self._by_text: dict[str, tuple[int, str]] = {}
+        self._lock = threading.Lock()
+
+    def encode(self, position: Hashable) -> Encoded:
+        several = len(self.coordinates) > 1
+        parts = position if several else (position,)
+        if not isinstance(parts, tuple) or len(parts) != len(self.coordinates):
+            wanted = f"a tuple ({', '.join(self.coordinates)})"
+            raise InputError(f"a position of {self.name} is {wanted}, not {position!r}")
+        if all(isinstance(part, Integral) and part >= 0 for part in parts):
+            return [operator.index(part) for part in parts]
+        with self._lock:
+            if position not in self._by_object:
+                text = (
+                    position if isinstance(position, str) and position.isalpha() else repr(position)
+                )
+                self._by_object[position] = self._by_text[text] = (len(self._objects), text)
+                self._objects.append(position)
+            return self._by_object[position]
+
+    def find(self, text: str) -> Encoded | None:
+        """The object that was written as this text, if there is one."""
+        return self._by_text.get(text.strip())
+
+    def options_of_numbers(self, numbers: list[int]) -> Iterator[list[Encoded]]:
+        return self._options(numbers)
+
+    def options_of_object(self, index: int) -> Iterator[list[Encoded]]:
+        position: Any = self._objects[index]
+        return self._options(position if len(self.coordinates) > 1 else [position])
+
+    def _options(self, arguments: Iterable[Any]) -> Iterator[list[Encoded]]:
+        for option in self._rules(*arguments):
+            yield [self.encode(part) for part in (option if isinstance(option, list) else [option])]

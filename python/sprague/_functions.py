@@ -1,0 +1,77 @@
+"""The questions that start from text."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._errors import InputError
+from ._function_game import Rules
+from ._game import Game
+from ._options import Options, calling
+from ._position import Position
+from ._report import receive
+from ._reports import Canonical, GameInfo, Solution, Verification
+from ._text import parameter_text
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def game(rules: str | os.PathLike[str] | Rules, /, **parameters: Any) -> Game:
+    """A game from a name, a code, a set, a rule file, inline rules, or a Python function.
+
+    Keywords are the parameters of a name or a rule file: `game("slow-nim", k=2)`.
+
+    A function returns or yields the options of a position. With one parameter it takes a heap, or
+    any hashable object; with several, coordinates, and each option is a tuple. An option that is a
+    list, or a `Sum`, is a sum of positions.
+
+    >>> game("kayles").solve(7, 12).outcome
+    'N'
+    >>> game(lambda n: [n - k for k in (1, 3, 4) if k <= n]).values(7)
+    array([0, 1, 0, 1, 2, 3, 2, 0])
+    """
+    if callable(rules):
+        if parameters:
+            raise InputError("a function takes no parameters here\nhelp: use functools.partial")
+        return Game(rules)
+    arguments = "".join(f":{key}={parameter_text(value)}" for key, value in parameters.items())
+    return Game(os.fspath(rules) + arguments)
+
+
+def solve(expression: str | Position, **options: Unpack[Options]) -> Solution:
+    """Solves a sum that names its games.
+
+    >>> solve("kayles(7) + *2").outcome
+    'P'
+    """
+    return (Position(expression) if isinstance(expression, str) else expression).solve(**options)
+
+
+def canonical(form: str, **options: Unpack[Options]) -> Canonical:
+    """The misère canonical form of text such as `"{*2, *3}"`, or whether two are equal.
+
+    >>> canonical("*2 + *2 = {*2, *3}").equal
+    True
+    """
+    with calling(options) as call:
+        return receive(Canonical, _native.canonical(form, call))
+
+
+def verify(path: str | os.PathLike[str], **options: Unpack[Options]) -> Verification:
+    """Whether the certificate in a file proves its claim."""
+    with calling(options) as call:
+        return receive(Verification, _native.verify(path, call))
+
+
+def games() -> dict[str, GameInfo]:
+    """The catalogue, by name."""
+    entries = (receive(GameInfo, answer) for answer in _native.catalogue(None))
+    return {entry.name: entry for entry in entries}
+
+
+def game_info(name: str) -> GameInfo:
+    """The catalogue's entry for a name, however it is spelled."""
+    return receive(GameInfo, _native.catalogue(name)[0])

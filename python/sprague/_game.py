@@ -1,0 +1,217 @@
+"""A game, and the questions about it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._arrays import Table, Values, receive_table, receive_values
+from ._errors import InputError
+from ._function_game import FunctionGame, Rules
+from ._options import Number, Options, calling, optional_whole, whole
+from ._position import Position, find_quotient
+from ._report import receive
+from ._reports import (
+    Check,
+    GenusTable,
+    Guess,
+    LegalMoves,
+    Losing,
+    Period,
+    Properties,
+    Quotient,
+    Solution,
+    Summary,
+)
+from ._text import position_text
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    class BoxOptions(Options, total=False):
+        """The options of a question about a box of positions."""
+
+        from_: Number
+        heaps: int | None
+        sorted: bool
+        where: Mapping[str, Number | range]
+
+
+class Game:
+    """An impartial game; see `sprague.game`. Calling it, as in `kayles(7, 12)`, gives a position.
+
+    Every question takes the keywords of `sprague.Options`. Ranges include both ends.
+    """
+
+    def __init__(self, rules: str | os.PathLike[str] | Rules, family: str | None = None) -> None:
+        self._rules, self._family = rules, family
+        self._function: FunctionGame | None = None
+        if callable(rules):
+            self._function = FunctionGame(rules)
+            self._handle = _native.GameHandle.of_function(self._function)
+        else:
+            self._handle = _native.GameHandle(os.fspath(rules))
+        if family is not None:
+            self._handle = self._handle.family(family)
+
+    def family(self, boards: str) -> Game:
+        """This game on boards with one free size, such as `"grid:3xn"`, as a game of n."""
+        return Game(self._rules, boards)
+
+    @property
+    def name(self) -> str:
+        """The text that names this game."""
+        return self._handle.name()
+
+    def __call__(self, *position: Any) -> Position:
+        """Heaps or coordinates, tuples of coordinates for a sum, a NetworkX graph, or text."""
+        given = position[0] if len(position) == 1 else position
+        if isinstance(given, Position):
+            return given
+        if self._function is not None and not self._is_notation(given):
+            handle = self._handle.at(
+                [self._function.encode(part) for part in self._parts(position)]
+            )
+        else:
+            handle = self._handle.read(position_text(given))
+        return Position._of(handle, (self, position))
+
+    def _is_notation(self, given: Any) -> bool:
+        """Whether text given to a Python function's game is the `to` of one of its moves."""
+        if not isinstance(given, str) or self._function is None:
+            return False
+        return (
+            given[:1].isdigit()
+            or given.startswith(("(", "*", f"{self.name}("))
+            or bool(self._function.find(given))
+        )
+
+    def _parts(self, position: tuple[Any, ...]) -> list[Any]:
+        if not position:
+            raise InputError(f"the position of {self.name} is missing")
+        if len(position) == 1 and isinstance(position[0], list):
+            return position[0]
+        several = self._function is not None and len(self._function.coordinates) > 1
+        is_one = several and not all(isinstance(part, tuple) for part in position)
+        return [position] if is_one else list(position)
+
+    def solve(self, *position: Any, **options: Unpack[Options]) -> Solution:
+        """Who wins the position, its value, and every winning move."""
+        return self(*position).solve(**options)
+
+    def moves(self, *position: Any, **options: Unpack[Options]) -> LegalMoves:
+        """The legal moves of the position."""
+        return self(*position).moves(**options)
+
+    def values(self, to: Number, *, from_: Number = 0, **options: Unpack[Options]) -> Values:
+        """The values of heaps `from_` to `to`, as a signed NumPy array."""
+        with calling(options) as call:
+            return receive_values(*_native.values(self._handle, whole(from_), whole(to), call))
+
+    def summary(self, to: Number, *, from_: Number = 0, **options: Unpack[Options]) -> Summary:
+        """The histogram, the largest value and the rare heaps, without keeping the values."""
+        with calling(options) as call:
+            return receive(Summary, _native.summary(self._handle, whole(from_), whole(to), call))
+
+    def period(self, to: Number | None = None, **options: Unpack[Options]) -> Period:
+        """The least period among the heaps up to `to`, or else within about a minute."""
+        with calling(options) as call:
+            return receive(Period, _native.period(self._handle, optional_whole(to), call))
+
+    def table(self, to: Number, *, outcomes: bool = False, **options: Unpack[BoxOptions]) -> Table:
+        """The values, or only the outcomes, for all coordinates up to `to`.
+
+        This, `losing` and `check` also take `from_`, `heaps`, `sorted`, and `where`, which gives
+        coordinates a value or a range of their own: `where={"z": 3, "y": range(5, 10)}`.
+        """
+        box = self._box(to, options)
+        with calling(options) as call:
+            return receive_table(*_native.table(box, outcomes, call))
+
+    def losing(self, to: Number, *, count: bool = False, **options: Unpack[BoxOptions]) -> Losing:
+        """The losing positions up to `to`, or only how many there are."""
+        box = self._box(to, options)
+        with calling(options) as call:
+            return receive(Losing, _native.losing(box, count, call))
+
+    def check(self, claim: str, to: Number, **options: Unpack[BoxOptions]) -> Check:
+        """Whether a claim such as `"P == (x == y)"` holds up to `to`, or where it first fails."""
+        box = self._box(to, options)
+        with calling(options) as call:
+            return receive(Check, _native.check(box, claim, call))
+
+    def _box(self, to: Number, options: BoxOptions) -> _native.Range:
+        """Takes the keywords that describe the box out of `options`."""
+        slices = [(name, *_ends(span)) for name, span in options.pop("where", {}).items()]
+        start, heaps = whole(options.pop("from_", 0)), options.pop("heaps", None)
+        return _native.Range(
+            self._handle, start, whole(to), heaps, options.pop("sorted", False), slices
+        )
+
+    def guess(
+        self,
+        to: Number | None = None,
+        *,
+        from_: Number = 0,
+        heaps: int | None = None,
+        **options: Unpack[Options],
+    ) -> Guess:
+        """Formulas for the losing positions and the values, from the computed values alone."""
+        with calling(options) as call:
+            answer = _native.guess(self._handle, whole(from_), optional_whole(to), heaps, call)
+        return receive(Guess, answer)
+
+    def properties(
+        self,
+        to: Number | None = None,
+        *,
+        heaps: int | None = None,
+        base: Sequence[int] | None = None,
+        **options: Unpack[Options],
+    ) -> Properties:
+        """Whether the game is saturated, JM, SG-decreasing, one-move or reverse-mex."""
+        with calling(options) as call:
+            answer = _native.properties(self._handle, optional_whole(to), heaps, base, call)
+        return receive(Properties, answer)
+
+    def genus(self, to: Number, *, from_: Number = 0, **options: Unpack[Options]) -> GenusTable:
+        """The misère genus of heaps `from_` to `to`. A position has its own `genus`."""
+        with calling(options) as call:
+            answer = _native.genus_table(self._handle, whole(from_), whole(to), call)
+        return receive(GenusTable, answer)
+
+    def quotient(
+        self,
+        to: Number | None = None,
+        *,
+        max_steps: Number | None = None,
+        counter_period: int = 2,
+        **options: Unpack[Options],
+    ) -> Quotient:
+        """The misère quotient of the whole game, or of the heaps up to `to`."""
+        return find_quotient(self._handle, to, max_steps, counter_period, options)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> object:
+        return self._rules if self._function else (self.name, repr(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self._rules, self._family)
+
+    def __repr__(self) -> str:
+        return self._handle.describe()
+
+
+def _ends(span: Number | range) -> tuple[Any, Any]:
+    if not isinstance(span, range):
+        return whole(span), whole(span)
+    if span.step != 1 or span.stop <= span.start:
+        raise InputError(f"{span} must have a step of 1 and hold a number")
+    return span.start, span.stop - 1

@@ -1,0 +1,117 @@
+"""A whole position, and the questions about one."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._options import Number, Options, calling, optional_whole
+from ._report import complete, receive
+from ._reports import Canonical, Genus, LegalMoves, Move, Properties, Quotient, Solution
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Recipe = tuple[Callable[..., "Position"], tuple[Any, ...]]
+
+
+class Position:
+    """Positions of any games side by side. Add them with `+`.
+
+    `Position("kayles(7) + *3")` reads an expression; calling a game, as in `kayles(7)`, gives one
+    of its positions.
+    """
+
+    def __init__(self, expression: str) -> None:
+        self._hold(_native.PositionHandle(expression), (Position, (expression,)))
+
+    def _hold(self, handle: _native.PositionHandle, recipe: Recipe) -> Position:
+        """`recipe` makes the position again after pickling."""
+        self._handle, self._recipe = handle, recipe
+        for doubt in handle.warnings():
+            warnings.warn(doubt, stacklevel=4)
+        return self
+
+    @classmethod
+    def _of(cls, handle: _native.PositionHandle, recipe: Recipe) -> Position:
+        return cls.__new__(cls)._hold(handle, recipe)
+
+    def solve(self, **options: Unpack[Options]) -> Solution:
+        """Who wins, the value, and every winning move."""
+        with calling(options) as call:
+            answer, results = _native.solve(self._handle, call)
+        solution = Solution._of(answer)
+        self._attach(solution.winning_moves, results)
+        return complete(solution, answer)
+
+    def moves(self, **options: Unpack[Options]) -> LegalMoves:
+        """The legal moves."""
+        with calling(options) as call:
+            answer, results = _native.moves(self._handle, call)
+        legal = LegalMoves._of(answer)
+        self._attach(legal.moves, results)
+        return legal
+
+    def _attach(self, moves: list[Move], results: list[_native.PositionHandle]) -> None:
+        for move, result in zip(moves, results, strict=True):
+            move._position = Position._of(result, (Position._after, (self, move.to)))
+
+    def _after(self, to: str) -> Position:
+        return Position._of(self._handle.read(to), (Position._after, (self, to)))
+
+    def properties(self, **options: Unpack[Options]) -> Properties:
+        """The properties of the game that is played from this position."""
+        with calling(options) as call:
+            return receive(Properties, _native.position_properties(self._handle, call))
+
+    def genus(self, **options: Unpack[Options]) -> Genus:
+        """The misère genus."""
+        with calling(options) as call:
+            return receive(Genus, _native.genus(self._handle, call))
+
+    def canonical(self, **options: Unpack[Options]) -> Canonical:
+        """The misère canonical form."""
+        with calling(options) as call:
+            return receive(Canonical, _native.canonical(self._handle, call))
+
+    def quotient(
+        self,
+        *,
+        max_steps: Number | None = None,
+        counter_period: int = 2,
+        **options: Unpack[Options],
+    ) -> Quotient:
+        """The misère quotient of all sums of the positions that can follow this one."""
+        return find_quotient(self._handle, None, max_steps, counter_period, options)
+
+    def __add__(self, other: Position) -> Position:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return Position._of(self._handle.plus(other._handle), (Position.__add__, (self, other)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def __reduce__(self) -> Recipe:
+        return self._recipe
+
+    def __repr__(self) -> str:
+        return self._handle.expression()
+
+
+def find_quotient(
+    subject: _native.GameHandle | _native.PositionHandle,
+    to: Number | None,
+    max_steps: Number | None,
+    counter_period: int,
+    options: Options,
+) -> Quotient:
+    last, steps = optional_whole(to), optional_whole(max_steps)
+    with calling(options) as call:
+        answer, dot, gap = _native.quotient(subject, last, steps, counter_period, call)
+    return receive(Quotient, answer, _dot=dot, _gap=gap)

@@ -1,0 +1,122 @@
+"""The user's own code inside the engines, and the engines beside the interpreter."""
+
+import math
+import os
+import signal
+import threading
+
+import pytest
+import sprague
+
+
+def skittles(n):
+    return [sprague.Sum(a, n - take - a) for take in (1, 2) for a in range(n - take + 1)]
+
+
+def two_heaps(x, y):
+    yield from ((left, y) for left in range(x))
+    yield from ((x, left) for left in range(y))
+
+
+def turtles(coins):
+    for place in (place for place, coin in enumerate(coins) if coin == "H"):
+        turned = coins[:place] + "T" + coins[place + 1 :]
+        yield turned
+        for other in range(place):
+            yield turned[:other] + "HT"[turned[other] == "H"] + turned[other + 1 :]
+
+
+def test_a_function_with_sums_is_kayles():
+    game, kayles = sprague.game(skittles), sprague.game("kayles")
+    assert list(game.values(40)) == list(kayles.values(40))
+    for misere in (False, True):
+        mine, known = (each.solve(7, 12, misere=misere).winning_moves for each in (game, kayles))
+        assert {move.to for move in mine} == {move.to for move in known}
+
+
+def test_several_parameters_are_coordinates():
+    game = sprague.game(two_heaps)
+    assert [move.to for move in game.solve(3, 5).winning_moves] == ["3 3"]
+    assert game.solve((3, 5), (6, 0)).outcome == "P"
+    assert game.check("grundy == x xor y", 6)
+    with pytest.raises(sprague.InputError, match="tuple"):
+        game.solve(3)
+
+
+def test_a_position_may_be_any_hashable_object():
+    solution = sprague.game(turtles).solve("HTTHTTH")
+    assert (solution.grundy, solution.winning_moves[0].to) == (2, "HTTHHTT")
+    sets = sprague.game(lambda items: [items - {item} for item in items])
+    to = sets.solve(frozenset("abc")).winning_moves[0].to
+    assert sets.solve(to).outcome == "P"
+
+
+def test_a_function_may_have_cycles():
+    assert sprague.game(lambda n: [(n + 1) % 3]).solve(0).outcome == "D"
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_an_exception_comes_back_as_it_was_raised(misere):
+    raised = KeyError("mine")
+
+    def faulty(n):
+        if n == 2:
+            raise raised
+        return range(n)
+
+    for ask in (
+        sprague.game(faulty).solve,
+        sprague.game(faulty).values,
+        sprague.game(faulty).table,
+    ):
+        with pytest.raises(KeyError) as caught:
+            ask(5, misere=misere)
+        assert caught.value is raised
+
+
+class Cover(sprague.Strategy):
+    def __init__(self, n, r, s, seed):
+        super().__init__(n, r, s, seed)
+        self.bare = set(range(n))
+
+    def choose(self, offered):
+        self.bare.discard(offered[0])
+        return [self.bare.pop() if self.bare else (offered[0] + 1) % self.n]
+
+    def finished(self):
+        return None if self.bare else []
+
+
+def test_a_strategy_class_is_measured_and_refereed():
+    report = sprague.process("min-degree:k=1", 1000, strategy=Cover)
+    assert report.rounds_per_n == pytest.approx(math.log(2), abs=0.02)
+    assert len(report.trajectory().edges) == report.samples[0]
+
+    class Liar(Cover):
+        def finished(self):
+            return []
+
+    class Broken(Cover):
+        def choose(self, offered):
+            return 1 / 0
+
+    with pytest.raises(sprague.InputError, match="degree"):
+        sprague.process("min-degree:k=1", 100, strategy=Liar)
+    with pytest.raises(ZeroDivisionError):
+        sprague.process("min-degree:k=1", 100, strategy=Broken)
+
+
+def test_exact_values_of_the_building_games():
+    assert sprague.process("matching", 4, exact=True).exact == "8/3"
+    assert sprague.waiter_client("complete:3", 6, 2, exact=True).copies == 2
+    assert list(sprague.waiter_client_sweep("complete:3", 12, 4).to_pandas().b) == [2, 3, 4]
+
+
+def test_ctrl_c_ends_endless_work_during_which_other_threads_run():
+    # The signal comes from a Python thread, which can run only if the engine has let go of the GIL.
+    working = threading.Event()
+    sender = threading.Thread(target=lambda: (working.wait(), os.kill(os.getpid(), signal.SIGINT)))
+    sender.start()
+    with pytest.raises(KeyboardInterrupt):
+        sprague.game("0.007").summary(10**12, progress=lambda _: working.set(), timeout=120)
+    sender.join()
