@@ -1,5 +1,6 @@
 //! One file for each command.
 
+mod applicable;
 mod building;
 mod canonical;
 mod completions;
@@ -53,6 +54,7 @@ pub enum Command {
 
 impl Command {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
+        self.check_flags(session)?;
         match self {
             Self::Solve(command) => command.run(session),
             Self::Moves(command) => command.run(session),

@@ -48,6 +48,11 @@ impl Survey {
                 None => write!(std::io::stderr(), "{summary}"),
             })
             .map_err(standard_output)?;
+        if let Some(error) = ledger.records().find_map(|record| record.error.as_ref())
+            && summary.failed == summary.games
+        {
+            return Err(sprague::Error::input(format!("no game could be examined: {error}")));
+        }
         Verdict::unless_stopped(summary.stopped)
     }
 }

@@ -115,6 +115,17 @@ fn bad_input_and_too_much_work_are_told_apart() {
 }
 
 #[test]
+fn a_flag_that_would_be_ignored_is_refused() {
+    refuses("quotient 0.75 --checkpoint k", 2, "--checkpoint is for");
+    refuses("genus kayles 5 --certificate c", 2, "--certificate is for");
+    refuses("process hamilton --n 9 --misere", 2, "does not apply");
+    refuses("play nim 3 --json", 2, "no result");
+    refuses("quotient 0.75 --certificate c.json -o ./c.json", 2, "two different outputs");
+    refuses("survey wythoff --to 3", 2, "no game could be examined");
+    refuses("solve kayles 7 + nim 3", 2, "kayles(7) + nim(3)");
+}
+
+#[test]
 fn perfect_play_wins_and_can_be_beaten_from_a_winning_start() {
     let play = |arguments: &str, typed: &str| Run::of(&mut command(arguments), typed).stdout;
     assert!(play("play nim 1 1", "take 1 from 1\n").contains("I win."));
@@ -127,7 +138,7 @@ fn perfect_play_wins_and_can_be_beaten_from_a_winning_start() {
     let game = play("play sticks 5", "2 2 2\ntake 1 at 3\nundo\nhint\n0\n");
     assert!(game.contains("no move leads to 2 2 2") && game.ends_with("You win!\n"), "{game}");
     assert_eq!(game.matches("| | | | |").count(), 2);
-    assert!(play("play nim 10^30 7", "7 7\n").contains("I play"));
+    assert!(play("play nim 10^30 7", "7 7\n").contains("I play: row 1, heap 7"));
 }
 
 #[test]

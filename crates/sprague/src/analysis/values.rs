@@ -298,7 +298,10 @@ pub(super) fn misere_value(
     let mut size = 0;
     loop {
         let sum = [parts, &[nim.at_numbers(&[size])?]].concat();
-        match trail.take(planner.outcome(&sum, Convention::Misere)?) {
+        let Known { answer, basis, .. } = planner.outcome(&sum, Convention::Misere)?;
+        // Each size may be settled by another method, and a list of them all would say nothing.
+        let method = "the Nim heap beside which each position loses misère play";
+        match trail.take(Known::new(answer, basis, method)) {
             Outcome::P => return Ok(size.into()),
             Outcome::N => size += 1,
             Outcome::D => {

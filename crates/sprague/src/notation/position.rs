@@ -37,7 +37,9 @@ impl Scope<'_> {
         };
         if text.trim().is_empty() {
             return Err(Error::input(format!("the position of {} is missing", game.name()))
-                .with_help("give it after the game, as in `sprague solve kayles 3 5 7`"));
+                .with_help(
+                    "give it after the game, as in `kayles 3 5 7`; `genus` also takes --to N",
+                ));
         }
         if let Some(Compound(assemble)) = game.fact() {
             let components = self.components(&text)?;
@@ -50,11 +52,20 @@ impl Scope<'_> {
                 self.sum(&text).map(|sum| Sum { game: Some(game.clone()), ..sum })
             }
             Ok(None) => {
-                let NumberGroups { groups, warnings } = read_groups("position", &text)?;
+                let NumberGroups { groups, warnings } =
+                    read_groups("position", &text).map_err(|error| hint_at_sum(error, &text))?;
                 Ok(whole(parts_of(game, groups)?, warnings))
             }
             Err(error) => Err(error),
         }
+    }
+}
+
+/// `kayles 7 + nim 3` was meant as an expression.
+fn hint_at_sum(error: Error, text: &str) -> Error {
+    match text.split([' ', '+']).any(|word| crate::catalogue::find(word).is_ok()) {
+        true => error.with_help("different games go in one expression, as in 'kayles(7) + nim(3)'"),
+        false => error,
     }
 }
 

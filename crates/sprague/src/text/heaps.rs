@@ -5,8 +5,10 @@ use std::ops::Range;
 
 use super::number::{is_grouped_in_thousands, is_power, number};
 use super::tidy;
+use crate::value::bits::span;
 use crate::{Error, Natural, Result};
 
+const MOST_LISTED: u32 = 1_000_000;
 const MARKS: [char; 6] = ['|', '│', '┃', '¦', 'I', 'l'];
 
 /// The numbers in a text, one list for each pair of brackets.
@@ -16,9 +18,22 @@ pub(crate) struct NumberGroups {
     pub warnings: Vec<String>,
 }
 
-/// Reads the numbers of a list such as `{1, 3, 4}`. `origin` names the text in errors.
+/// Reads the numbers of a list such as `{1, 3, 4}` or `1..3,7`. `origin` names the text in errors.
 pub(crate) fn read_list(origin: &str, text: &str) -> Result<Vec<Natural>> {
-    Ok(read_groups(origin, text)?.groups.concat())
+    let numbers = |text| Ok(read_groups(origin, text)?.groups.concat());
+    let mut stretches = text.split("..").map(numbers);
+    let mut list: Vec<Natural> = stretches.next().unwrap_or(Ok(Vec::new()))?;
+    for stretch in stretches {
+        let stretch: Vec<Natural> = stretch?;
+        let ends =
+            list.last().cloned().zip(stretch.first().cloned()).filter(|(low, high)| low < high);
+        let (low, high) = ends.ok_or_else(|| Error::input("a range goes upwards, as in 1..5"))?;
+        if &high - &low + list.len() > Natural::from(MOST_LISTED) {
+            return Err(Error::input("the list is over the limit of 1,000,000 numbers"));
+        }
+        list.extend(span(low + 1u8, high - 1u8).chain(stretch));
+    }
+    Ok(list)
 }
 
 /// Reads numbers or marks, keeping bracketed lists apart.
@@ -200,6 +215,12 @@ mod tests {
     fn brackets_and_wide_gaps_keep_things_apart() {
         assert_eq!(read("(5, 4) + (8,11)(1,2)"), "[[5, 4], [8, 11], [1, 2]]");
         assert_eq!(read("| |   |\n| | |"), "[[2, 1, 3]]");
+    }
+
+    #[test]
+    fn a_list_may_hold_ranges() {
+        assert_eq!(format!("{:?}", read_list("S", "1..3,7..8").unwrap()), "[1, 2, 3, 7, 8]");
+        assert!(["3..1", "..3", "1..10^9"].iter().all(|text| read_list("S", text).is_err()));
     }
 
     #[test]

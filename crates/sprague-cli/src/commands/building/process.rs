@@ -50,7 +50,7 @@ pub struct Process {
     exact: bool,
     /// Also write the finished graph of the first trial to this file, one edge a line
     #[arg(long, value_name = "FILE")]
-    edges: Option<PathBuf>,
+    pub edges: Option<PathBuf>,
     /// The most rounds that one game may last [default: 1e9]
     #[arg(long, value_name = "ROUNDS", value_parser = count)]
     max_rounds: Option<u64>,

@@ -47,7 +47,7 @@ pub struct WaiterClient {
     sweep: bool,
     /// Also write the kept edges to this file, one a line
     #[arg(long, value_name = "FILE")]
-    edges: Option<PathBuf>,
+    pub edges: Option<PathBuf>,
     /// The most steps of work; it also lets --exact try n up to 11 [default: 1e10]
     #[arg(long, value_name = "STEPS", value_parser = count)]
     max_steps: Option<u64>,

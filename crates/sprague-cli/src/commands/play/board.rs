@@ -1,13 +1,24 @@
 //! A position drawn in text, with its parts numbered.
 
 use itertools::Itertools;
-use sprague::{Game, Natural, Part, Shape, Sum};
+use sprague::{Game, Natural, Part, PlayedMove, Shape, Sum};
 
 const LONGEST_ROW_DRAWN: usize = 60;
 
 /// The size of a part that is one heap.
 pub fn heap(part: &Part) -> Option<Natural> {
     part.numbers().filter(|_| part.game().shape() == Shape::Heap)?.pop()
+}
+
+/// A move with its result, and with the number of its row as `draw` shows it.
+pub fn describe(position: &Sum, played: &PlayedMove) -> String {
+    let (before, after) = (position.parts(), played.position.parts());
+    let unchanged = before.iter().zip(after).take_while(|(old, new)| old == new).count();
+    let row = match before.len() > 1 && played.kind != sprague::MoveKind::Entailing {
+        true => format!("row {}, ", before.len().min(unchanged + 1)),
+        false => String::new(),
+    };
+    format!("{row}{}  ->  {}", played.text, played.to)
 }
 
 pub fn draw(position: &Sum) -> String {

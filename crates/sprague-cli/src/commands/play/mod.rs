@@ -80,7 +80,7 @@ impl Match<'_> {
                     }
                     (None, None) => any_move,
                 };
-                self.say(format!("I play: {}  ->  {}", chosen.text, chosen.to))?;
+                self.say(format!("I play: {}", board::describe(&self.position, &chosen)))?;
                 self.make(chosen)?;
             } else if !self.users_turn()? {
                 return Ok(());
@@ -161,7 +161,9 @@ impl Match<'_> {
     fn hint(&self) -> Result<String> {
         let best = sprague::solve(&self.position, &listing(self.session, 1))?;
         Ok(match (best.winning_moves.first(), best.outcome) {
-            (Some(played), _) => format!("A winning move is {}  ->  {}", played.text, played.to),
+            (Some(played), _) => {
+                format!("A winning move is {}", board::describe(&self.position, played))
+            }
             (None, Outcome::N) => "You can win, but no winning move was found in time.".to_owned(),
             (None, Outcome::D) => "No move wins, but you can hold a draw.".to_owned(),
             (None, Outcome::P) => "No move wins against perfect play.".to_owned(),
@@ -170,9 +172,9 @@ impl Match<'_> {
 
     fn numbered_moves(&self) -> Result<String> {
         let legal = sprague::moves(&self.position, &self.session.fresh_options())?;
-        let lines = (1..)
-            .zip(&legal.moves)
-            .map(|(number, played)| format!("  #{number} {}  ->  {}", played.text, played.to));
+        let lines = (1..).zip(&legal.moves).map(|(number, played)| {
+            format!("  #{number} {}", board::describe(&self.position, played))
+        });
         let more = (!legal.all_moves_listed).then(|| "  ... and more".to_owned());
         Ok(itertools::join(lines.chain(more), "\n"))
     }

@@ -34,6 +34,7 @@ pub fn read(text: &str, position: &Sum, options: &Options) -> Result<PlayedMove>
         | ["take", count, "from", "row", row, "at", start] => {
             take(position, count, row, Some(start), options)
         }
+        [count, "from", row] => take(position, count, row, None, options),
         ["take", ..] => Err(Error::input("say how many and from which row, as in `take 2 from 3`")),
         _ => {
             let left = Notation::without_files().position(position.parts()[0].game(), text)?;
@@ -85,5 +86,7 @@ fn take(
 }
 
 fn illegal(left: &Sum) -> Error {
-    Error::input(format!("no move leads to {left}")).with_help("`moves` lists the legal moves")
+    Error::input(format!("no move leads to {left} under these rules")).with_help(
+        "`moves` lists the legal moves; bare numbers are what you leave, and `take 2` takes",
+    )
 }

@@ -21,6 +21,7 @@ pub struct Ledger {
     /// Has a key for every game.
     records: HashMap<String, Option<Record>>,
     done: usize,
+    resumed: usize,
     question: (Option<u64>, Convention),
     file: Option<(PathBuf, File)>,
 }
@@ -37,7 +38,14 @@ impl Ledger {
             game(games.first().map_or("", String::as_str))?;
         }
         let records = games.iter().map(|name| (name.clone(), None)).collect();
-        Ok(Self { games, records, done: 0, question: (survey.to, options.convention), file: None })
+        Ok(Self {
+            games,
+            records,
+            done: 0,
+            resumed: 0,
+            question: (survey.to, options.convention),
+            file: None,
+        })
     }
 
     /// A ledger kept in a file, which resumes from what the file holds. Lines about other games
@@ -59,6 +67,7 @@ impl Ledger {
         } else if bytes.last().is_some_and(|&last| last != b'\n') {
             writeln!(file).map_err(fail)?;
         }
+        ledger.resumed = ledger.done;
         ledger.file = Some((path.to_owned(), file));
         Ok(ledger)
     }
@@ -116,7 +125,7 @@ impl Ledger {
 
     /// What the records so far come to.
     pub fn summary(&self) -> SurveySummary {
-        SurveySummary::new(self.games.len(), self.records().collect())
+        SurveySummary::new(self.games.len(), self.resumed, self.records().collect())
     }
 
     pub(super) fn progress(&self) -> (usize, usize) {

@@ -30,6 +30,8 @@ pub struct SurveySummary {
     pub failed: usize,
     /// Those not yet examined.
     pub pending: usize,
+    /// Those whose lines were in the file already, and so were not examined again.
+    pub resumed: usize,
     /// The solved games with the largest quotients, or with the periods that set in last.
     pub notable: Vec<Record>,
     /// The limit that ended the whole survey early, if one did.
@@ -38,7 +40,7 @@ pub struct SurveySummary {
 }
 
 impl SurveySummary {
-    pub(super) fn new(games: usize, records: Vec<&Record>) -> Self {
+    pub(super) fn new(games: usize, resumed: usize, records: Vec<&Record>) -> Self {
         let (periodic, others): (Vec<&Record>, Vec<_>) =
             records.iter().partition(|record| record.period.is_some());
         let proved = periodic
@@ -54,6 +56,7 @@ impl SurveySummary {
         let size = |record: &&&Record| Reverse((record.order, record.preperiod, record.period));
         Self {
             games,
+            resumed,
             proved: proved.len(),
             conjectured: periodic.len() - proved.len(),
             no_period: others.len() - failed - cut_short,
@@ -84,6 +87,10 @@ impl fmt::Display for SurveySummary {
         ];
         for (count, kind) in counts.into_iter().filter(|&(count, _)| count > 0) {
             writeln!(f, "{count:>8} {kind}")?;
+        }
+        if self.resumed > 0 {
+            let resumed = self.resumed;
+            writeln!(f, "Already in the file: {resumed}; delete a game's line to try it again.")?;
         }
         let Some(width) =
             self.notable.iter().map(|record| record.game.chars().count().max(4)).max()

@@ -37,7 +37,11 @@ impl SequenceSolver {
         let fits =
             options.budget.check_memory(u128::from(end) * BYTES_PER_HEAP, "the table of values");
         let budget = match fits {
-            Err(error) if !seek_period => return Err(error),
+            Err(error) if !seek_period => {
+                return Err(
+                    error.with_help("allow more with --memory, or leave out --no-shortcuts")
+                );
+            }
             Err(_) => options.budget.or_timeout(PATIENCE),
             Ok(()) => options.budget.clone(),
         };
