@@ -7,6 +7,7 @@ mod position;
 #[cfg(test)]
 mod tests;
 
+use crate::catalogue::Compound;
 use crate::{AnyGame, Error, Result, Sum};
 
 /// Reads games and positions.
@@ -50,6 +51,10 @@ impl Notation {
         let continues_sum = rest.first().is_none_or(|word| word.starts_with('+'));
         let is_term = expression::starts_with_term(first) && !game::ends_in_own_bracket(first);
         match self.game(first) {
+            // A move can leave a compound, so its results are written as whole expressions.
+            Ok(game) if !is_term && game.fact::<Compound>().is_some() => {
+                Ok(Sum { game: None, ..self.position(&game, &rest.join(" "))? })
+            }
             Ok(game) if !(is_term && continues_sum) => self.position(&game, &rest.join(" ")),
             Err(error) if !is_term => Err(error),
             _ => self.expression(&words.join(" ")),
