@@ -55,11 +55,6 @@ impl<T> Known<T> {
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Known<U> {
         Known { answer: change(self.answer), basis: self.basis, method: self.method }
     }
-
-    /// Weakens the basis to that of something the answer relied on.
-    pub fn resting_on(self, basis: Basis) -> Self {
-        Self { basis: self.basis.max(basis), ..self }
-    }
 }
 
 /// Collects the bases and methods of everything that an answer relies on.
