@@ -45,7 +45,7 @@ class Values(NDArray[numpy.int64]):
         axes.plot(heaps, numpy.asarray(self), "o", markersize=4 if len(self) <= 300 else 0.5)
         return axes
 
-    def to_pandas(self) -> pandas.Series[int]:
+    def to_pandas(self) -> pandas.Series[Any]:
         """A series indexed by heap."""
         import pandas
 

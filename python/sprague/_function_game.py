@@ -50,7 +50,7 @@ class FunctionGame:
         if not isinstance(parts, tuple) or len(parts) != len(self.coordinates):
             wanted = f"a tuple ({', '.join(self.coordinates)})"
             raise InputError(f"a position of {self.name} is {wanted}, not {position!r}")
-        if all(isinstance(part, Integral) and part >= 0 for part in parts):
+        if all(isinstance(part, Integral) and int(part) >= 0 for part in parts):
             return [operator.index(part) for part in parts]
         with self._lock:
             if position not in self._by_object:

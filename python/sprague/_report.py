@@ -35,7 +35,8 @@ class Report:
     """The field that `to_pandas` makes a table of."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
-        hints = _hints(type(self))
+        kind: type = type(self)
+        hints = _hints(kind)
         named = {name + "_" * keyword.iskeyword(name): value for name, value in fields.items()}
         vars(self).update(dict.fromkeys(hints))
         vars(self).update({name: _convert(value, hints.get(name)) for name, value in named.items()})
@@ -104,7 +105,8 @@ def _convert(value: Any, hint: Any) -> Any:
         return integer(value)
     if isinstance(value, list):
         outer = next((each for each in choices if get_origin(each) in (list, tuple)), list[Any])
-        return get_origin(outer)(_convert(item, get_args(outer)[0]) for item in value)
+        container: Any = get_origin(outer)
+        return container(_convert(item, get_args(outer)[0]) for item in value)
     if isinstance(value, dict):
         reports = (each for each in choices if isinstance(each, type) and issubclass(each, Report))
         return next(reports, Report)(value)

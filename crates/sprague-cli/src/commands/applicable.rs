@@ -1,5 +1,9 @@
 //! Refuses a common flag that a command would otherwise ignore.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use itertools::Itertools;
 use sprague::{Convention, Error, Result};
 
@@ -34,6 +38,7 @@ impl Command {
         if let Some((_, message)) = misuses.into_iter().find(|&(applies, _)| applies) {
             return Err(Error::input(message));
         }
+        options.certificate.as_deref().map_or(Ok(()), check_replaceable)?;
         let edges = match self {
             Process(command) => &command.edges,
             WaiterClient(command) => &command.edges,
@@ -48,4 +53,20 @@ impl Command {
             None => Ok(()),
         }
     }
+}
+
+/// A certificate replaces only another certificate: the flag is easily typed for `--checkpoint`.
+fn check_replaceable(path: &Path) -> Result<()> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let read = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+        read.map_err(|cause| Error::io("read", path, cause))?;
+    }
+    let start = String::from_utf8_lossy(&start);
+    let is_ours = start.starts_with('{') && start.contains("\"sprague-");
+    if start.is_empty() || is_ours && !start.contains("sprague-survey") {
+        return Ok(());
+    }
+    Err(Error::input(format!("{} exists and is not a certificate", path.display()))
+        .with_help("name another file, or remove that one"))
 }

@@ -121,6 +121,10 @@ fn a_flag_that_would_be_ignored_is_refused() {
     refuses("process hamilton --n 9 --misere", 2, "does not apply");
     refuses("play nim 3 --json", 2, "no result");
     refuses("quotient 0.75 --certificate c.json -o ./c.json", 2, "two different outputs");
+    let notes = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&notes, "my notes").unwrap();
+    refuses(&format!("period 0.77 --certificate {:?}", notes.path()), 2, "not a certificate");
+    refuses("check 'game g(n): require n > 9; move n - 1' --claim P --to 5", 2, "no position");
     refuses("survey wythoff --to 3", 2, "no game could be examined");
     refuses("solve kayles 7 + nim 3", 2, "kayles(7) + nim(3)");
 }

@@ -70,7 +70,12 @@ pub fn check(
     bounds: &Bounds,
     options: &Options,
 ) -> Result<CheckReport> {
-    check_space(Space::new(game, bounds)?, None, claim, options)
+    match check_space(Space::new(game, bounds)?, None, claim, options)? {
+        CheckReport { checked: 0, holds: Some(true), .. } => {
+            Err(Error::input("the range holds no position of the game, so nothing was checked"))
+        }
+        report => Ok(report),
+    }
 }
 
 /// Checks a claim on a table that has been computed already.

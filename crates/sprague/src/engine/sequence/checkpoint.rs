@@ -76,6 +76,9 @@ impl<'a> Checkpoint<'a> {
         let mut checkpoint =
             Self { name, path, task, opened, next_save: opened + SHORTEST_INTERVAL, _lock };
         match read(&checkpoint.path).map_err(|cause| Error::io("read", name, cause))? {
+            bytes if bytes.is_empty() && checkpoint.path.exists() && checkpoint.has_previous() => {
+                return Err(checkpoint.refusal(&Fault::Damaged("it is empty")));
+            }
             // Saving at once shows whether saving works.
             bytes if bytes.is_empty() => checkpoint.save(work)?,
             bytes => *work = decode(&bytes, task).map_err(|fault| checkpoint.refusal(&fault))?,
@@ -83,10 +86,14 @@ impl<'a> Checkpoint<'a> {
         Ok(checkpoint)
     }
 
+    fn has_previous(&self) -> bool {
+        beside(&self.path, ".previous").is_file()
+    }
+
     fn refusal(&self, fault: &Fault) -> Error {
         let (name, previous) = (self.name.display(), beside(&self.path, ".previous"));
         let help = match fault {
-            Fault::Damaged(_) if previous.is_file() => {
+            Fault::Damaged(_) if self.has_previous() => {
                 format!("the save before it is {}; copy that over it to go on", previous.display())
             }
             Fault::Version(_) => "resume it with the sprague that wrote it".to_owned(),
@@ -274,6 +281,10 @@ mod tests {
         let (steps, error) = count(&path, "sleeping", 20);
         assert!(steps == 0 && error.message().ends_with("holds counting, and not sleeping"));
         assert_eq!(fs::read(&path).unwrap(), saved);
+        fs::write(&path, "").unwrap();
+        assert!(
+            count(&path, "counting", 15).1.help().is_some_and(|help| help.contains(".previous"))
+        );
         assert_eq!(count(&beside(&path, ".previous"), "counting", 15).0, 5);
     }
 

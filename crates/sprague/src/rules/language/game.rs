@@ -152,14 +152,13 @@ impl Game for RuleGame {
         let main = self.main();
         let names = main.coordinates.iter().map(|(name, _)| name).join(", ");
         let spans = main.rules.iter().map(|rule| rule.span).dedup().collect_vec();
-        let quoted = spans.iter().map(|&span| self.program.source.quote(span)).join("; ");
+        let quoted = self.program.source.quote_lines(main.body);
         let moves = match quoted.len() {
             ..=MOST_QUOTED => quoted,
-            _ => format!("{} kinds of move", spans.len()),
+            _ => format!("{} kinds of move, too long to repeat here", spans.len()),
         };
         let settings = self.parameters.iter().map(|(name, value)| format!(", {name} = {value}"));
-        let symmetry = if main.is_symmetric { ", symmetric" } else { "" };
-        format!("{}({names}){}{symmetry}: {moves}", main.name, settings.format(""))
+        format!("{}({names}){}: {moves}", main.name, settings.format(""))
     }
 
     fn shape(&self) -> Shape {

@@ -216,6 +216,8 @@ impl Kind {
 pub(crate) struct Definition {
     pub name: String,
     pub span: Span,
+    /// All that follows the heading.
+    pub body: Span,
     pub coordinates: Vec<(String, Kind)>,
     /// The starting values of the last coordinates, each from those before it.
     pub defaults: Vec<Expr>,

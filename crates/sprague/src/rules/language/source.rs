@@ -56,6 +56,15 @@ impl Source {
         itertools::join(self.text[span.start..span.end].split_whitespace(), " ")
     }
 
+    /// Several lines as one, the way inline rules are written, without their comments.
+    pub fn quote_lines(&self, span: Span) -> String {
+        let lines =
+            self.text[span.start..span.end].lines().filter_map(|line| line.split('#').next());
+        let lines = lines.flat_map(|line| line.split(';')).filter(|line| !line.trim().is_empty());
+        let lines = lines.map(|line| itertools::join(line.split_whitespace(), " "));
+        itertools::join(lines, "; ").replace(":; ", ": ")
+    }
+
     /// Marks `span` as the place of `error`, unless it has a place already.
     pub fn locate(&self, span: Span, error: Error) -> Error {
         let start = self.whole().start;

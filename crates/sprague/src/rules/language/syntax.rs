@@ -87,6 +87,7 @@ pub(super) struct GameText {
     pub name: Name,
     pub coordinates: Vec<Coordinate>,
     pub statements: Vec<Statement>,
+    pub body: Span,
 }
 
 #[derive(Clone, Debug)]

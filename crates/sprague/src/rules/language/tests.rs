@@ -270,3 +270,21 @@ fn agrees_with_flattened(rules: &RuleGame, rng: &mut fastrand::Rng, text: &str) 
     );
     Some(())
 }
+
+#[test]
+fn slips_that_would_make_another_game_are_refused() {
+    for (source, cause) in [
+        ("game g(n):\n  move n-1\n  if n>5\n    move n-2\n", "colon"),
+        ("game g(n):\n  move n-1\n  for k in 2..3\n    move n-k\n", "colon"),
+        ("game g(n): move n-1 or n-2", "one option"),
+    ] {
+        assert!(options(source, "4").unwrap_err().to_string().contains(cause), "{source}");
+    }
+}
+
+#[test]
+fn the_description_has_every_condition() {
+    let source = "game g(n):\n  end if n == 3  # stop\n  if n > 5:\n    move n - 2\n";
+    let description = load("test", source, &[], &small_catalogue).unwrap().describe();
+    assert_eq!(description, "g(n): end if n == 3; if n > 5: move n - 2");
+}

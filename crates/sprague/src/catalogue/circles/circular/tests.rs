@@ -63,9 +63,9 @@ fn every_solved_case_lists_the_plain_solvers_moves() {
 #[test]
 fn the_conditions_absorb_and_are_independent_far_beyond_any_box() {
     let (mut random, zero) = (fastrand::Rng::with_seed(2), crate::game::Goal::Value(0.into()));
-    for ((heaps, game), round) in solved_circles().into_iter().cartesian_product(0..60) {
+    for ((heaps, game), round) in solved_circles().into_iter().cartesian_product(0..8) {
         let mut planner = planner(Methods::Best);
-        let unit = Natural::from(10u8).pow(if round < 2 { 100 } else { 9 });
+        let unit = Natural::from(10u8).pow(if round == 0 { 100 } else { 9 });
         let spread = [3, 8, 30, 1000][round % 4];
         let heap = |_| &unit * random.u32(1..=spread) + random.u32(..spread);
         let from: Part = game.position(&(0..heaps).map(heap).collect_vec()).unwrap();

@@ -56,6 +56,6 @@ fn a_rule_that_falls_late_is_not_taken_for_monotone() {
         assert!(refusal(&format!("maximum-nim:f=[{rule}](10^30)")).contains("monotone"), "{rule}");
     }
     assert!(refusal("minimum-nim:f=[n % 5](10^30)").contains("falls at 5"));
-    assert!(refusal("maximum-nim:f=[isqrt(n)](10^100)").contains("grows so slowly"));
+    assert!(refusal("maximum-nim:f=[isqrt(n)](2*10^100)").contains("grows so slowly"));
     assert!(refusal("maximum-nim:f=[9 // (n - 3)](5)").contains("f(3)"));
 }

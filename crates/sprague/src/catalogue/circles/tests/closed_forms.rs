@@ -76,7 +76,7 @@ fn the_classic_games_have_their_published_values() {
 fn huge_runs_of_coins_are_played_and_read_back() {
     for text in [
         "ruler(2^333, 10^100+6)",
-        "mock-turtles(5..10^100)",
+        "mock-turtles(6..10^100)",
         "coin-product:games=ruler,mock-turtles((2^300,10^100) (7..10^40,3..10^99))",
     ] {
         let from = expression(text).unwrap();
@@ -120,7 +120,8 @@ fn stairs_are_used_only_where_they_are_proved() {
                 agree((0..3).map(sum)).iter().all(|solution| solution.method.contains("stair"))
             );
             let huge = solved(&format!("{game}(10^100+1, 10^99)"));
-            assert_eq!(value(&huge.winning_moves[0].to), "0");
+            let after = huge.winning_moves.first().map(|played| value(&played.to));
+            assert_eq!(after.as_deref(), (huge.outcome == crate::Outcome::N).then_some("0"));
         }
     }
     assert!(

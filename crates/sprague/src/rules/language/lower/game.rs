@@ -42,7 +42,7 @@ impl Lowerer<'_> {
     fn heading(&mut self, game: &GameText) -> Result<Definition> {
         self.check_distinct(game.coordinates.iter().map(|coordinate| &coordinate.name))?;
         let (name, span) = (game.name.text.clone(), game.name.span);
-        let mut definition = Definition { name, span, ..Definition::default() };
+        let mut definition = Definition { name, span, body: game.body, ..Definition::default() };
         for coordinate in &game.coordinates {
             let kind = self.kind(coordinate)?;
             if let Some(default) = &coordinate.default {

@@ -128,7 +128,11 @@ impl<'a> Parser<'a> {
 
     fn end_of_line(&mut self) -> Result<()> {
         if self.peek().kind != Kind::Break {
-            let help = "an operator, a `for` or an `if` may be missing; `;` starts a new line";
+            let help = match (self.sees("iff"), self.sees(",")) {
+                (true, _) => "write `==` between two conditions, with brackets round each",
+                (_, true) => "put a list in braces, as in `for k in {1, 2, 3}`",
+                _ => "an operator, a `for` or an `if` may be missing; `;` starts a new line",
+            };
             return Err(self.expected("the end of the line", help));
         }
         self.at += 1;
@@ -211,11 +215,13 @@ impl<'a> Parser<'a> {
         self.at += usize::from(self.peek().kind == Kind::Break);
         let (mut statements, mut phrases) = (Vec::new(), Vec::new());
         let is_indented = self.peek().indent.is_none_or(|width| width > indent);
+        let first = self.peek().span;
         loop {
             let outside = is_indented && self.peek().indent.is_some_and(|width| width <= indent);
             let ends = self.sees("game") || self.sees("param") || self.sees("let") && outside;
             if ends || self.peek().kind == Kind::End {
-                return Ok(GameText { name, coordinates, statements });
+                let body = Span { start: first.start, end: self.last_span().end.max(first.start) };
+                return Ok(GameText { name, coordinates, statements, body });
             } else if self.sees_helper() {
                 self.helper(file)?;
             } else {
@@ -250,16 +256,25 @@ impl<'a> Parser<'a> {
 
     /// Whether the next line holds more phrases, and is not the head of a block.
     fn line_continues(&self) -> bool {
-        let next_line = self.tokens.iter().skip(self.at + 1);
-        let mut next_line = next_line.take_while(|token| token.kind != Kind::Break);
+        let next_line = self.tokens.get(self.at + 1..).unwrap_or_default();
+        let length = next_line.iter().take_while(|token| token.kind != Kind::Break).count();
+        let has_phrase = |count| self.is_ahead(count, "for") || self.is_ahead(count, "if");
+        // A statement indented beneath it shows a head whose colon was forgotten.
+        let is_deeper = self.ahead(length + 2).indent > self.ahead(1).indent;
+        let heads_block = is_deeper && self.ahead(1).indent.is_some() && !has_phrase(length + 2);
         self.peek().kind == Kind::Break
-            && (self.is_ahead(1, "for") || self.is_ahead(1, "if"))
-            && next_line.all(|token| token.kind != Kind::Symbol(":"))
+            && has_phrase(1)
+            && !heads_block
+            && next_line[..length].iter().all(|token| token.kind != Kind::Symbol(":"))
     }
 
     fn action(&mut self, phrases: &mut Vec<Phrase>) -> Result<Action> {
         if self.eat("move") {
             let option = self.bare_tuple()?;
+            if matches!(option.form, Form::Binary("or" | "and", ..)) {
+                let help = "give each option a `move` line of its own; a sum is `g(a) + g(b)`";
+                return Err(self.source.error(option.span, "a move has one option", help));
+            }
             let kinds = [("again", MoveKind::CarryOn), ("entailing", MoveKind::Entailing)];
             let kind = kinds.into_iter().find(|(word, _)| self.eat(word));
             return Ok(Action::Move(kind.map_or(MoveKind::Ordinary, |(_, kind)| kind), option));
