@@ -45,6 +45,13 @@ fn a_solution_has_the_fixed_fields() {
 }
 
 #[test]
+fn a_loony_part_absorbs_one_that_is_out_of_reach() {
+    let solution = json("solve 'wythoff(10^100, 10^99) + top-entails(3)' --value-only");
+    assert_eq!([&solution["outcome"], &solution["grundy"]], ["N", "loony"]);
+    assert_eq!(sprague("solve 'wythoff(10^100, 10^99) + top-entails(4)' --value-only").status, 3);
+}
+
+#[test]
 fn moves_to_the_same_position_are_listed_once() {
     let legal = json("moves kayles 2 2");
     assert_eq!(

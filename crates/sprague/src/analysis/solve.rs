@@ -7,11 +7,15 @@ use hashbrown::HashSet;
 use super::heading::keep_limit;
 use super::planner::{Planner, add};
 use super::{Heading, PartValue, PlayedMove, Solution};
+use crate::catalogue::PlayEnds;
 use crate::engine::is_huge;
 use crate::engine::search::Prover;
 use crate::game::{Coverage, Oracle, SolverKind};
+use crate::rules::code::Code;
 use crate::value::Trail;
-use crate::{Convention, Error, ErrorKind, Natural, Options, Outcome, Part, Result, Sum, Value};
+use crate::{
+    AnyGame, Convention, Error, ErrorKind, Natural, Options, Outcome, Part, Result, Sum, Value,
+};
 
 /// The time spent on a value when a theorem has already given the outcome.
 const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
@@ -35,7 +39,8 @@ pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
 /// As [`solve`], with a planner that keeps its tables from one position to the next.
 pub(crate) fn solve_with(planner: &mut Planner, position: &Sum) -> Result<Solution> {
     let options = &planner.options().clone();
-    let mut solving = Solving { sum: position, planner, trail: Trail::default() };
+    let mut solving =
+        Solving { sum: position, planner, trail: Trail::default(), out_of_reach: None };
     let (outcome, values) = solving.outcome_and_values()?;
     let remoteness = match options.remoteness {
         true => Some(solving.remoteness()?),
@@ -43,13 +48,16 @@ pub(crate) fn solve_with(planner: &mut Planner, position: &Sum) -> Result<Soluti
     };
     let mut wins = Wins { moves: Vec::new(), complete: outcome != Outcome::N, stopped: None };
     if outcome == Outcome::N && !options.value_only {
-        wins = solving.winning_moves(&values)?;
+        match &solving.out_of_reach {
+            Some(limit) => wins.stopped = Some(limit.clone()),
+            None => wins = solving.winning_moves(&values)?,
+        }
     }
     let grundy = match values.iter().map(Option::as_ref).collect::<Option<Vec<_>>>() {
         Some(values) if options.convention == Convention::Normal => {
             Some(values.into_iter().try_fold(Value::ZERO, |sum, value| add(&sum, value))?)
         }
-        _ => None,
+        _ => solving.out_of_reach.is_some().then_some(Value::Loony),
     };
     let parts = position.parts.iter().zip(values);
     let found = solving.trail.conclude(());
@@ -74,6 +82,8 @@ struct Solving<'a> {
     sum: &'a Sum,
     planner: &'a mut Planner,
     trail: Trail,
+    /// Why a part of a loony sum has no value. The winner is known then, but not the way to win.
+    out_of_reach: Option<Error>,
 }
 
 struct Wins {
@@ -110,12 +120,38 @@ impl Solving<'_> {
                     let outcome = self.trail.take(outcome);
                     return Ok((outcome, vec![(outcome == Outcome::P).then_some(Value::ZERO)]));
                 }
+                Err(error) if error.is_limit() && error.kind() != ErrorKind::Cancelled => {
+                    return self.absorbed(values.len(), error);
+                }
                 value => self.trail.take(value?),
             };
             total = add(&total, &value)?;
             values.push(Some(value));
         }
         Ok((total.outcome(), values))
+    }
+
+    /// The outcome of a sum whose part `beyond` is out of reach, if a loony part absorbs it. That
+    /// needs every play to end, which is known of codes and catalogue games.
+    fn absorbed(&mut self, beyond: usize, limit: Error) -> Result<(Outcome, Vec<Option<Value>>)> {
+        let parts = &self.sum.parts;
+        let ends =
+            |game: &AnyGame| game.fact::<PlayEnds>().is_some() || game.fact::<Code>().is_some();
+        if !parts.iter().map(Part::game).all(ends) {
+            return Err(limit);
+        }
+        let mut values = vec![None; parts.len()];
+        for index in (0..parts.len()).filter(|&index| index != beyond) {
+            let value = self
+                .planner
+                .attempt(TIME_FOR_EXTRA_VALUE, |planner| planner.part_value(&parts[index]))?;
+            values[index] = value.map(|value| self.trail.take(value));
+            if values[index] == Some(Value::Loony) {
+                self.out_of_reach = Some(limit);
+                return Ok((Outcome::N, values));
+            }
+        }
+        Err(limit)
     }
 
     /// A part in which a reply is entailed has no value, and so neither has the whole.

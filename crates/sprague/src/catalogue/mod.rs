@@ -62,7 +62,8 @@ impl Entry {
         let arguments = Arguments::new(self, given)?;
         let name = arguments.full_name();
         let description = format!("{} ({}): {}", self.title, shorten(&name), self.rules);
-        Ok((self.build)(&arguments)?.named(name, description))
+        let game = (self.build)(&arguments)?.named(name, description);
+        Ok(if game.fact::<Compound>().is_some() { game } else { game.with_fact(PlayEnds) })
     }
 }
 
@@ -83,6 +84,9 @@ pub(crate) enum Presence {
 /// Attached as a fact to a game whose position is a list of whole games, such as `pass(…)` or
 /// `conjunctive(…, …)`. It builds the position from those components.
 pub(crate) struct Compound(pub fn(&AnyGame, Vec<Sum>) -> Result<Part>);
+
+/// Attached as a fact to a game in which every play ends: any entry but a compound.
+pub(crate) struct PlayEnds;
 
 pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
     FAMILIES.iter().copied().flatten()

@@ -49,8 +49,10 @@ impl Effort {
             return Ok(());
         }
         if let Some(part) = self.huge.as_ref().filter(|_| self.steps > STEPS_FOR_HUGE_HEAPS) {
-            let message =
-                format!("no theorem covers {}, and it is too large to search", shorten(part));
+            let message = format!(
+                "{} is too large to search, and no theorem in use gives what is needed of it (a sum needs its value)",
+                shorten(part)
+            );
             return Err(Error::too_large(message)
                 .with_help("use smaller heaps, or search all the same with --timeout SECONDS"));
         }

@@ -17,6 +17,7 @@ Type a move in one of these ways:
   take 2 from 3        take 2 from the end of row 3
   take 2 from 3 at 4   take 2 from row 3, starting with its 4th
   3 4 7                the position that you leave
+  cut a-b              a move in the words of `moves` or of a hint
   #5                   the 5th move in the list that `moves` shows
 or type hint, moves, undo, help or quit.";
 
@@ -37,10 +38,17 @@ impl Play {
         let heading = sprague::moves(&position, &listing(session, 0))?.heading;
         // A position that cannot be solved is refused before the first move, not after it.
         sprague::solve(&position, &listing(session, 1))?;
-        print(format!("{heading}\n{HELP}\n"))?;
+        print(format!("{heading}\n{}\n", help(&position)))?;
         Match { session, position, our_turn: self.second, history: Vec::new() }.play()?;
         Ok(Verdict::Done)
     }
+}
+
+/// The ways to type a move that fit this position.
+fn help(position: &Sum) -> String {
+    let has_rows = position.parts().iter().any(|part| board::heap(part).is_some());
+    let unfit = if has_rows { "  cut" } else { "  take" };
+    itertools::join(HELP.lines().filter(|line| !line.starts_with(unfit)), "\n")
 }
 
 /// The options for one turn, listing at most `most` moves.
@@ -129,7 +137,7 @@ impl Match<'_> {
             match line.trim().to_lowercase().as_str() {
                 "" => {}
                 "quit" | "q" | "exit" => return Ok(false),
-                "help" | "?" => self.say(HELP)?,
+                "help" | "?" => self.say(help(&self.position))?,
                 "hint" | "h" => self.say(self.hint()?)?,
                 "moves" | "m" => self.say(self.numbered_moves()?)?,
                 "undo" | "u" => match self.history.pop() {

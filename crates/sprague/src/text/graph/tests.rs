@@ -1,5 +1,4 @@
 use itertools::Itertools;
-use proptest::prelude::*;
 
 use super::{Accept, read, write};
 use crate::ErrorKind;
@@ -146,19 +145,17 @@ fn families_have_their_known_sizes() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 3000,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn any_text_is_refused_or_read_back(text in "(graph \\{|p edge |[-01ab ,;:>\"(){}é~\n]){0,14}") {
+#[test]
+fn any_text_is_refused_or_read_back() {
+    let signs = "-01ab ,;:>\"(){}é~\n".chars().map(String::from);
+    let pieces = signs.chain(["graph {".to_owned(), "p edge ".to_owned()]).collect_vec();
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..3000 {
+        let text = (0..random.usize(..15)).map(|_| &pieces[random.usize(..pieces.len())]).join("");
         if let Ok(graph) = Graph::read(&text) {
             let again = Graph::read(&write(&graph)).unwrap();
-            prop_assert_eq!(again.edges().len(), graph.edges().len());
-            prop_assert!(again.names().iter().sorted().eq(graph.names().iter().sorted()));
+            assert_eq!(again.edges().len(), graph.edges().len(), "{text:?}");
+            assert!(again.names().iter().sorted().eq(graph.names().iter().sorted()), "{text:?}");
         }
     }
 }

@@ -110,7 +110,7 @@ fn eight_heaps_with_three_steps_can_lose_with_no_empty_heap() {
 #[test]
 fn what_cannot_be_answered_says_why() {
     assert!(refusal("circular-nim:k=3(10^9,1,2,3,4,5,6)").contains("--conjectures"));
-    assert!(refusal("circular-nim:k=2(10^9,1,2,3,4,5)").contains("no theorem covers"));
+    assert!(refusal("circular-nim:k=2(10^9,1,2,3,4,5)").contains("no theorem in use"));
     assert!(refusal("circular-nim:k=4(1,2,3)").contains("needs 4 heaps, not 3"));
     assert!(refusal("extended-circular-nim:steps=5:k=2(1,2,3)").contains("a step of 5"));
 }
