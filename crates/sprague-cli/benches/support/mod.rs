@@ -32,7 +32,7 @@ pub fn measure(program: &Path, arguments: &str) -> Measured {
     command.args(shlex::split(arguments).expect("balanced quotes")).stdin(Stdio::null());
     command.stdout(output.reopen().expect("a temporary file"));
     let started = Instant::now();
-    let ended = command.spawn().and_then(|mut child| child.wait4()).expect("the program runs");
+    let ended = command.spawn().and_then(|child| child.wait4()).expect("the program runs");
     let wall_seconds = started.elapsed().as_secs_f64();
     assert!(ended.status.success(), "{} {arguments} failed", program.display());
     Measured {

@@ -25,7 +25,8 @@ fn sessions(page: &str) -> Vec<(String, Vec<&str>)> {
                 continue;
             };
             while typed.ends_with('\\') || shlex::split(&typed).is_none() {
-                typed = format!("{typed}\n{}", lines.next().expect("the command ends"));
+                let start = typed.strip_suffix('\\').map_or(format!("{typed}\n"), str::to_owned);
+                typed = start + lines.next().expect("the command ends");
             }
             sessions.push((typed, Vec::new()));
         }

@@ -36,7 +36,7 @@ fn a_solution_has_the_fixed_fields() {
         (&json!("proved"), &json!(true))
     );
     assert_eq!(json("solve nim 3 5 7 --max-moves 3")["all_moves_listed"], true);
-    assert_eq!(json("solve kayles 10^18 70 12")["all_moves_listed"], false);
+    assert_eq!(json("solve sticks 1023")["all_moves_listed"], false);
     assert_eq!(json("solve kayles 7 --value-only")["winning_moves"], json!([]));
     assert_eq!(json("solve nim 1 --misere")["grundy"], json!(null));
     assert_eq!(json("solve nim 2 2 --remoteness")["remoteness"], 4);

@@ -20,6 +20,8 @@ const OPTIONS_TO_COMPLETE: usize = 20_000;
 /// The time spent on completing a solver's list, which already answers the question.
 const TIME_TO_COMPLETE: Duration = Duration::from_secs(2);
 
+type MoveTest<'a> = dyn FnMut(&mut Planner, &Move<'_, Part>) -> Result<Known<bool>> + 'a;
+
 /// Keeps one move to each option, up to a limit.
 struct Collector {
     steps: Vec<Step>,
@@ -139,7 +141,7 @@ impl Planner {
         &mut self,
         part: &Part,
         most: usize,
-        test: &mut dyn FnMut(&mut Self, &Move<'_, Part>) -> Result<Known<bool>>,
+        test: &mut MoveTest<'_>,
     ) -> Result<Known<Found>> {
         if is_huge(part) && self.has_more_options(part, FEW_OPTIONS)? {
             let message = format!(

@@ -13,7 +13,7 @@ pub(crate) fn span(first: Natural, last: Natural) -> impl Iterator<Item = Natura
 
 /// The numbers that share no bit with `mask`, ascending and without end.
 pub(crate) fn avoiding(mask: &Natural) -> impl Iterator<Item = Natural> {
-    successors(Some(Natural::ZERO), move |n| Some(((n | mask) + 1u8 | mask) ^ mask))
+    successors(Some(Natural::ZERO), move |n| Some((((n | mask) + 1u8) | mask) ^ mask))
 }
 
 /// The numbers whose bits all lie in `mask`, ascending.

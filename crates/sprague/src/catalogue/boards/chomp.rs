@@ -41,10 +41,11 @@ fn arms(rows: &[Natural]) -> Option<[Natural; 2]> {
     others.iter().all(Natural::is_one).then(|| [first - 1u8, others.len().into()])
 }
 
+/// A row, and the length to which it is cut.
+type Bite = (usize, Natural);
+
 /// The outcome of a bar with two rows or of a rectangle, and a winning bite where one is known.
-pub(super) fn known_outcome(
-    rows: &[Natural],
-) -> Option<(Known<Outcome>, Option<(usize, Natural)>)> {
+pub(super) fn known_outcome(rows: &[Natural]) -> Option<(Known<Outcome>, Option<Bite>)> {
     let won = |method, bite| Some((Known::proved(Outcome::N, method), bite));
     match filled(rows) {
         [first, second] if *first == second + 1u8 => {

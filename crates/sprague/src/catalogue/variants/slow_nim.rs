@@ -46,7 +46,6 @@ pub(super) const SLOW_NIM: Entry = Entry {
         "slow-nim:k=2(2, 3, 3, 4)",
     ],
     build: |arguments| Ok(SlowNim { k: arguments.count("k", 1)? }.into_game()),
-    ..Entry::BLANK
 };
 
 pub(crate) struct SlowNim {

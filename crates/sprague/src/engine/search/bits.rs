@@ -71,7 +71,9 @@ impl<const N: usize> Bits<N> {
     #[inline(always)]
     pub fn least(self) -> Self {
         let is_first = |word: usize| self.0[..word].iter().all(|&lower| lower == 0);
-        Self(from_fn(|word| self.0[word] & self.0[word].wrapping_neg() * u64::from(is_first(word))))
+        Self(from_fn(|word| {
+            self.0[word] & (self.0[word].wrapping_neg() * u64::from(is_first(word)))
+        }))
     }
 
     /// The lesser of two sets, in some fixed order.

@@ -164,7 +164,7 @@ fn decode<Work: DeserializeOwned>(bytes: &[u8], task: &str) -> Result<Work, Faul
     }
     let unsound = |_| Fault::Damaged("its parts contradict each other");
     match postcard::take_from_bytes::<&str>(body).map_err(unsound)? {
-        (found, _) if found != task => Err(Fault::Task(crate::text::shorten(&found))),
+        (found, _) if found != task => Err(Fault::Task(crate::text::shorten(found))),
         (_, work) => postcard::from_bytes(work).map_err(unsound),
     }
 }

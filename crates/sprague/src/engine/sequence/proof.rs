@@ -74,7 +74,7 @@ fn state_recurs(code: &Code, values: &[u32], period: &Period) -> bool {
 
 /// For a recurring code that never splits: a floor below which no later value falls, and, measured
 /// from it, the values that recurring amounts offer the next heaps and the latest values.
-fn state(code: &Code, values: &[u32]) -> (u32, (Vec<BTreeSet<u32>>, Vec<Option<u32>>)) {
+fn state(code: &Code, values: &[u32]) -> (u32, impl PartialEq + use<>) {
     let (far, near) = values.split_at(values.len() - code.last_place() as usize);
     let offered = |heap: usize| {
         let reached = (1..far.len()).filter(move |left| code.digit((heap - left) as u64).leaves(1));
@@ -85,5 +85,8 @@ fn state(code: &Code, values: &[u32]) -> (u32, (Vec<BTreeSet<u32>>, Vec<Option<u
     let floor = mexes.min().unwrap_or(0) as u32;
     let above = |value: u32| value.checked_sub(floor);
     let sets = next_heaps.map(|heap| offered(heap).filter_map(above).collect());
-    (floor, (sets.collect(), near.iter().copied().map(above).collect()))
+    (
+        floor,
+        (sets.collect::<Vec<BTreeSet<u32>>>(), near.iter().copied().map(above).collect::<Vec<_>>()),
+    )
 }

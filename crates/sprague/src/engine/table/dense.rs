@@ -266,7 +266,8 @@ impl Dense {
             self.compiled = None;
             self.value_bound = (value + 1).next_power_of_two().max(1 << 16).max(self.value_bound);
             for grid in self.grids.iter_mut().filter(|grid| grid.width() < width) {
-                grid.reshape(&grid.extents().to_vec(), width, budget)?;
+                let extents = grid.extents().to_vec();
+                grid.reshape(&extents, width, budget)?;
             }
         }
         Ok(())

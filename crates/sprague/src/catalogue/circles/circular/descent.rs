@@ -105,7 +105,9 @@ impl<'a> Descent<'a> {
             let after: Lanes = from_fn(|lane| base[lane].wrapping_add(weight[lane]));
             let kept: Lanes =
                 from_fn(|lane| after[lane].max(self.floor[lane]).min(self.ceiling[lane]));
-            if kept == after && self.nim_sums.iter().all(|set| (set & new).count_ones() % 2 == 0) {
+            if kept == after
+                && self.nim_sums.iter().all(|set| (set & new).count_ones().is_multiple_of(2))
+            {
                 level.chosen = new;
                 return Some(from_fn(|lane| after[lane].min(self.cap[lane])));
             }

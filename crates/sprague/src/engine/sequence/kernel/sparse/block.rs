@@ -99,6 +99,7 @@ impl BlockSolver {
             }
             let rows = chosen.map(|index| &effects[index]);
             let vectors = bytemuck::cast_slice_mut::<u32, u8>(&mut words).as_chunks_mut().0;
+            #[expect(clippy::needless_range_loop, reason = "the index gives the distance too")]
             for vector in WORD * (start + GROUP) / LANES..WORD {
                 // The distance from the group's first heap to the vector's, which is at most 48.
                 let distance = (vector * LANES / WORD - start).min(48);
