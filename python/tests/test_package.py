@@ -12,11 +12,12 @@ from nbclient import NotebookClient
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_tutorial_notebook_runs_and_shows_plots_tables_and_progress():
+def test_the_tutorial_notebook_runs_and_shows_plots_tables_and_progress(monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = nbformat.read(ROOT / "examples/tutorial.ipynb", as_version=4)
     endless = 'try: sprague.game("0.007").summary(10**12, timeout=2)\nexcept sprague.LimitError: 0'
     notebook.cells.append(nbformat.v4.new_code_cell(endless))
-    NotebookClient(notebook, timeout=300, extra_arguments=["--transport=ipc"]).execute()
+    NotebookClient(notebook, timeout=300).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     kinds = [kind for output in outputs for kind in output.get("data", {})]
     assert kinds.count("image/png") == 3

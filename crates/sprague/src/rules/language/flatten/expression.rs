@@ -1,6 +1,10 @@
 //! Partial evaluation of expressions.
 
+use std::time::Duration;
+
 use super::{Flattener, LONGEST_UNROLLED_RANGE, Partial, is_loop};
+use crate::Budget;
+use crate::rules::language::Machine;
 use crate::rules::language::datum::Datum;
 use crate::rules::language::ir::{Clause, Expr, Fold, Op};
 use crate::rules::language::operation::{apply, index_within};
@@ -125,7 +129,29 @@ fn choose(condition: &Expr, yes: Partial, no: Partial) -> Option<Partial> {
 
 impl Flattener<'_> {
     pub(super) fn partial(&mut self, expr: &Expr) -> Option<Partial> {
-        self.deeper(|this| this.reduce(expr))
+        match self.fixed_set(expr) {
+            Some(set) => Some(Partial::Whole(Expr::Constant(set))),
+            None => self.deeper(|this| this.reduce(expr)),
+        }
+    }
+
+    /// The value of a set such as `{k^2 for k in 1..40}`, which is too long to unroll but uses no
+    /// variable from outside. Those have the slots below its own first.
+    fn fixed_set(&self, expr: &Expr) -> Option<Datum> {
+        let Expr::Apply(Op::ToSet, inner, _) = expr else { return None };
+        let [Expr::Fold(Fold::List, clauses, ..)] = &inner[..] else { return None };
+        let Clause::For(first, _) = clauses.first()? else { return None };
+        let mut is_open = |part: &Expr| match part {
+            Expr::Variable(slot) => slot < first,
+            _ => matches!(part, Expr::Probe(..)),
+        };
+        if expr.any(&mut is_open) {
+            return None;
+        }
+        let budget =
+            Budget::default().with_memory(1 << 20).with_timeout(Duration::from_millis(500));
+        let set = Machine::new(self.program, &budget, &[]).evaluate(expr).ok()?;
+        (set.items().len() <= MOST_ITEMS).then_some(set)
     }
 
     pub(super) fn partials(&mut self, exprs: &[Expr]) -> Option<Vec<Partial>> {

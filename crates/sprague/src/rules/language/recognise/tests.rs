@@ -51,6 +51,7 @@ fn the_usual_ways_to_write_a_code_are_recognised() {
         assert_eq!(code_of(moves).as_deref(), Some(code), "{moves}");
     }
     assert!(code_of("move n - k for k in {j^2 for j in 1..40}").is_some());
+    assert_eq!(code_of("move n - k for k in {j^2 for j in 1..n}"), None);
 }
 
 #[test]
