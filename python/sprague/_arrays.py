@@ -119,7 +119,7 @@ class Table(Report):
         return (free[0], free[1], self.values.squeeze()) if len(free) == 2 else None
 
     def plot(self, axes: Axes | None = None, *, losing: bool = False) -> Axes:
-        """Draws the values in colour, or the losing positions in black."""
+        """Draws the values in colour with the losing positions in orange, or those alone."""
         plane = self._plane()
         if plane is None:
             raise InputError(
@@ -132,6 +132,8 @@ class Table(Report):
             axes.imshow(values.T == 0, origin="lower", extent=extent, cmap="Greys")
         else:
             image = axes.imshow(numpy.ma.masked_less(values.T, 0), origin="lower", extent=extent)
+            zeros = numpy.ma.masked_where(values.T != 0, values.T)
+            axes.imshow(zeros, origin="lower", extent=extent, cmap="Oranges", vmin=-1, vmax=1)
             axes.figure.colorbar(image, ax=axes, label="Grundy value")
         return axes
 

@@ -6,6 +6,7 @@ import inspect
 import operator
 import re
 import threading
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from numbers import Integral
 from typing import Any
@@ -15,6 +16,11 @@ from ._errors import InputError
 Rules = Callable[..., Iterable[Any]]
 Encoded = list[int] | tuple[int, str]
 """A position as the engines hold it: its numbers, or its place in a table and its text."""
+
+_NEGATIVE = (
+    "a position with a negative number is played like any other; "
+    "unlike a rule file, a function must leave out such options itself"
+)
 
 
 class Sum(list[Hashable]):
@@ -49,9 +55,14 @@ class FunctionGame:
         parts = position if several else (position,)
         if not isinstance(parts, tuple) or len(parts) != len(self.coordinates):
             wanted = f"a tuple ({', '.join(self.coordinates)})"
-            raise InputError(f"a position of {self.name} is {wanted}, not {position!r}")
+            raise InputError(
+                f"a position of {self.name} is {wanted}, not {position!r}\n"
+                "help: a list is read as a sum of positions"
+            )
         if all(isinstance(part, Integral) and int(part) >= 0 for part in parts):
             return [operator.index(part) for part in parts]
+        if all(isinstance(part, Integral) for part in parts):
+            warnings.warn(_NEGATIVE, stacklevel=1)
         with self._lock:
             if position not in self._by_object:
                 text = (

@@ -25,7 +25,7 @@ from ._reports import (
     Solution,
     Summary,
 )
-from ._text import position_text
+from ._text import is_graph, position_text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -70,6 +70,8 @@ class Game:
         given = position[0] if len(position) == 1 else position
         if isinstance(given, Position):
             return given
+        if self._function is None and len(position) > 1 and all(map(is_graph, position)):
+            return sum(map(self, position[1:]), self(position[0]))
         if self._function is not None and not self._is_notation(given):
             handle = self._handle.at(
                 [self._function.encode(part) for part in self._parts(position)]

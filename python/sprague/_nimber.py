@@ -42,6 +42,8 @@ class Nimber:
         return self ** ((1 << bits) - 2)
 
     def __add__(self, other: SupportsIndex) -> Nimber:
+        if not isinstance(other, SupportsIndex):
+            return NotImplemented
         return Nimber(self._size ^ Nimber(other)._size)
 
     __radd__ = __sub__ = __rsub__ = __xor__ = __rxor__ = __add__

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from numbers import Real
 from typing import Any, NamedTuple, SupportsIndex, TypedDict
 
 from . import _native
@@ -120,6 +122,26 @@ def listening(options: Options) -> Iterator[Callable[[Progress], object] | None]
         yield None
 
 
+def _settings(options: Options) -> dict[str, Any]:
+    """Every option in the type that the engines take, or an error that names the keyword."""
+    settings: dict[str, Any] = {**_DEFAULTS, **options}
+    for keyword, value in settings.items():
+        if isinstance(default := dict(_DEFAULTS)[keyword], bool):
+            settings[keyword] = bool(value)
+        elif value is None and default is None:
+            continue
+        elif keyword == "timeout" and not isinstance(value, Real):
+            raise InputError(f"timeout is a number of seconds, not {value!r}")
+        elif keyword in ("max_moves", "seed", "threads") or (
+            keyword == "memory" and not isinstance(value, str)
+        ):
+            number = whole(value)
+            if not isinstance(number, SupportsIndex) or not 0 <= operator.index(number) < 2**64:
+                raise InputError(f"{keyword} is a whole number from 0 up, not {value!r}")
+            settings[keyword] = operator.index(number)
+    return settings
+
+
 @contextmanager
 def calling(options: Options) -> Iterator[_native.Call]:
     """One call into the engines under these options."""
@@ -127,4 +149,4 @@ def calling(options: Options) -> Iterator[_native.Call]:
         raise TypeError(f"unknown option {keyword!r}; the options are {', '.join(_DEFAULTS)}")
     with listening(options) as listener:
         relay = listener and (lambda *fields: listener(Progress(*fields)))
-        yield _native.Call({**_DEFAULTS, **options}, relay)
+        yield _native.Call(_settings(options), relay)

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._nimber import Nimber
 from ._options import Number, Options, calling, optional_whole
 from ._report import complete, receive
 from ._reports import Canonical, Genus, LegalMoves, Move, Properties, Quotient, Solution
+from ._text import position_text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -86,10 +88,18 @@ class Position:
         """The misère quotient of all sums of the positions that can follow this one."""
         return find_quotient(self._handle, None, max_steps, counter_period, options)
 
-    def __add__(self, other: Position) -> Position:
+    def __add__(self, other: Position | Nimber) -> Position:
+        if isinstance(other, Nimber):
+            other = Position(f"*{position_text(int(other))}")
         if not isinstance(other, Position):
             return NotImplemented
         return Position._of(self._handle.plus(other._handle), (Position.__add__, (self, other)))
+
+    def __radd__(self, other: int | Nimber) -> Position:
+        """Lets `sum` start from 0, and a nimber stand first."""
+        if isinstance(other, Nimber):
+            return self + other
+        return self if other == 0 else NotImplemented
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and repr(self) == repr(other)

@@ -100,7 +100,14 @@ class Losing(Report):
     total: int
     winning: int
     basis: Basis
-    _table = "positions"
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """One row for each position, and one column for each coordinate."""
+        import pandas
+
+        if self.positions is None:
+            return super().to_pandas()
+        return pandas.DataFrame(self.positions, columns=[axis.name for axis in self.coordinates])
 
 
 class Check(Report):

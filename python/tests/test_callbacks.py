@@ -51,6 +51,11 @@ def test_a_position_may_be_any_hashable_object():
     assert sets.solve(to).outcome == "P"
 
 
+def test_a_negative_option_is_played_with_a_warning():
+    with pytest.warns(UserWarning, match="negative"):
+        assert sprague.game(lambda n: [n - 2] if n > 0 else []).solve(1).outcome == "N"
+
+
 def test_a_function_may_have_cycles():
     assert sprague.game(lambda n: [(n + 1) % 3]).solve(0).outcome == "D"
 

@@ -54,6 +54,19 @@ def test_an_unknown_option_is_refused():
         kayles.solve(3, mysere=True)
 
 
+def test_options_are_converted_or_refused_by_name():
+    assert kayles.solve(1, misere=1, memory=1e9).outcome == "P"
+    for keyword, value in [("timeout", "1"), ("max_moves", -1), ("threads", "two")]:
+        with pytest.raises(sprague.InputError, match=keyword):
+            kayles.solve(3, **{keyword: value})
+
+
+def test_positions_add_to_nimbers_and_graphs_to_graphs():
+    assert Nimber(3) + kayles(3) == sum([kayles(3), sprague.Position("*3")])
+    paths = networkx.path_graph(3), networkx.path_graph(5)
+    assert sprague.game("node-kayles").solve(*paths).grundy == 2 ^ 3
+
+
 def test_integers_have_any_size():
     huge = 10**5000
     assert sprague.game("nim").solve(huge, 1).grundy == huge + 1
@@ -85,6 +98,7 @@ def test_tables_losing_positions_and_claims():
     assert table.to_pandas().loc[3, 5] == 0
     assert wythoff.table(7, where={"x": range(2, 4)}).values.shape == (2, 8)
     assert wythoff.losing(7, sorted=True).positions == [(0, 0), (1, 2), (3, 5), (4, 7)]
+    assert list(wythoff.losing(2).to_pandas().columns) == ["x", "y"]
     assert wythoff.check("P == (x == y)", 9).counterexample == (1, 1)
     assert sprague.game("nim").check("grundy == n", 50)
 

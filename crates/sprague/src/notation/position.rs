@@ -37,9 +37,7 @@ impl Scope<'_> {
         };
         if text.trim().is_empty() {
             return Err(Error::input(format!("the position of {} is missing", game.name()))
-                .with_help(
-                    "give it after the game, as in `kayles 3 5 7`; `genus` also takes --to N",
-                ));
+                .with_help("give it after the game, as in `kayles 3 5 7`"));
         }
         if let Some(Compound(assemble)) = game.fact() {
             let components = self.components(&text)?;

@@ -105,7 +105,10 @@ impl fmt::Display for GuessReport {
             writeln!(f, "\n{title}:")?;
             let mut found = self.conjectures.iter().filter(|it| it.about == subject).peekable();
             if found.peek().is_none() {
-                writeln!(f, "  No formula found.")?;
+                writeln!(
+                    f,
+                    "  No formula found. Most of the range is kept for checking, so a larger --to may find one."
+                )?;
             }
             for Conjecture { claim, basis, method, fitted, .. } in found {
                 writeln!(f, "  {claim}\n    Basis: {basis} ({method})")?;
