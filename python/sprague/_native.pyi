@@ -8,6 +8,38 @@ _Integer: TypeAlias = SupportsIndex | str
 _Path: TypeAlias = str | os.PathLike[str]
 _Answer: TypeAlias = tuple[str, str, BaseException | None]
 
+__all__ = [
+    "Call",
+    "GameHandle",
+    "PositionHandle",
+    "Range",
+    "Survey",
+    "VERSION",
+    "canonical",
+    "catalogue",
+    "check",
+    "genus",
+    "genus_table",
+    "guess",
+    "losing",
+    "main",
+    "moves",
+    "nim_product",
+    "period",
+    "position_properties",
+    "process",
+    "properties",
+    "quotient",
+    "solve",
+    "summary",
+    "table",
+    "trajectory",
+    "values",
+    "verify",
+    "waiter_client",
+    "waiter_client_sweep",
+]
+
 VERSION: str
 
 @final

@@ -1,4 +1,17 @@
 //! Impartial combinatorial games: winners, winning moves, Grundy values, periods and misère theory.
+//!
+//! Read a game with [`game()`] or a position with [`expression`], or implement [`Game`] yourself. Each
+//! command of `sprague` is one function here. It takes [`Options`], and gives a report that prints
+//! as the command does, serialises to its JSON, and carries its [`Basis`].
+//!
+//! ```
+//! use sprague::{Basis, Options, Outcome};
+//!
+//! let position = sprague::expression("kayles(10^18) + wythoff(3, 4)")?;
+//! let solution = sprague::solve(&position, &Options::default())?;
+//! assert_eq!((solution.outcome, solution.basis), (Outcome::N, Basis::Proved));
+//! # Ok::<(), sprague::Error>(())
+//! ```
 
 mod analysis;
 mod budget;
