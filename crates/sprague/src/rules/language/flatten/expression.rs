@@ -137,7 +137,7 @@ impl Flattener<'_> {
 
     /// The value of a set such as `{k^2 for k in 1..40}`, which is too long to unroll but uses no
     /// variable from outside. Those have the slots below its own first.
-    fn fixed_set(&self, expr: &Expr) -> Option<Datum> {
+    pub(super) fn fixed_set(&self, expr: &Expr) -> Option<Datum> {
         let Expr::Apply(Op::ToSet, inner, _) = expr else { return None };
         let [Expr::Fold(Fold::List, clauses, ..)] = &inner[..] else { return None };
         let Clause::For(first, _) = clauses.first()? else { return None };

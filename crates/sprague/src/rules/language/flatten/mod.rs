@@ -236,7 +236,9 @@ impl<'a> Flattener<'a> {
 
     fn each(&mut self, slot: Slot, collection: &Expr, rest: Rest<'_, 'a>) -> Option<()> {
         let (loops, item) = match collection {
-            Expr::Apply(Op::ToSet, inner, _) if !self.counts_matter => {
+            Expr::Apply(Op::ToSet, inner, _)
+                if !self.counts_matter && self.fixed_set(collection).is_none() =>
+            {
                 return self.each(slot, &inner[0], rest);
             }
             Expr::Fold(Fold::List, clauses, body, _) => {
