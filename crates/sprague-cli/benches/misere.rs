@@ -18,9 +18,7 @@ const CASES: [(&str, u64, Option<f64>); 4] = [
 ];
 const RUNS: usize = 5;
 /// The work allowed for each code. Unlike a time limit, it gives the same table on any machine.
-const STEPS: u64 = 200_000_000;
-/// The same, with the word `long`.
-const LONG_STEPS: u64 = 4_000_000_000;
+const STEPS: u64 = 4_000_000_000;
 
 fn main() {
     if support::asked_for("codes") { print_codes() } else { print_times() }
@@ -39,21 +37,20 @@ fn print_times() {
     }
 }
 
-fn search(code: &str, steps: u64) -> QuotientReport {
+fn search(code: &str) -> QuotientReport {
     let (mut settings, mut options) = (QuotientSettings::default(), Options::default());
-    settings.max_steps = Some(steps);
+    settings.max_steps = Some(STEPS);
     options.budget = Budget::default().with_memory(1 << 30);
     quotient(&sprague::game(code).expect("a code"), &settings, &options).expect("a quotient")
 }
 
 fn print_codes() {
-    let steps = if support::asked_for("long") { LONG_STEPS } else { STEPS };
     // Codes with the same figures share a row.
     let mut solved = BTreeMap::<_, Vec<String>>::new();
     let mut unsolved = Vec::new();
     for digits in 1..0o1000 {
         let code = format!("0.{digits:03o}").trim_end_matches('0').to_owned();
-        let report = search(&code, steps);
+        let report = search(&code);
         match report.period.zip(report.preperiod) {
             Some((period, start)) => {
                 let figures = (report.order, report.p_portion_size, period, start);

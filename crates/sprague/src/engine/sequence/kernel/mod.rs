@@ -12,7 +12,6 @@ mod history;
 mod lanes;
 mod saved;
 mod search;
-mod sieve;
 mod sparse;
 mod state;
 mod team;
@@ -224,7 +223,9 @@ impl Kernel {
         if threads != state.setting.threads {
             (state.setting.threads, self.team) = (threads, Team::new(threads));
         }
-        let heaps = 32 * SLICE * threads as u64 / state.cost();
+        // The cost of a heap holds only for heaps of about that size.
+        let heaps =
+            (32 * SLICE * threads as u64 / state.cost()).min(1024 + state.history.len() / 2);
         let end = end.min(state.history.len() + heaps.clamp(1, state.setting.limits.recent / 32));
         let outcome = state.extend(end, &mut self.team, budget);
         if let Some(replay) = self.replay.take_if(|replay| replay.history.len() == self.delivered) {

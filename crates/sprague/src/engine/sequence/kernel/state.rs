@@ -1,10 +1,11 @@
 //! The choice of method, which is reviewed as the sequence grows and affects only the speed.
 
 use super::classes::Census;
+use super::dense::{self, Dense};
 use super::history::{Halt, History};
 use super::sparse::{self, RareHeaps, Sparse};
 use super::team::Team;
-use super::{SLICE, Setting, dense};
+use super::{SLICE, Setting};
 use crate::{Budget, Result};
 
 /// The values so far and the method that extends them.
@@ -13,6 +14,7 @@ pub(super) struct State {
     pub history: History,
     /// `None` while the dense method is in use, which needs the whole history.
     pub sparse: Option<Sparse>,
+    dense: Dense,
     census: Census,
     /// The heap of the last review, and the rare heaps that were known then.
     reviewed: (u64, usize),
@@ -23,7 +25,8 @@ impl State {
     pub fn new(setting: Setting, history: History) -> Self {
         let next_review = setting.limits.first_review.max(2 * setting.amounts.most + 2);
         let reviewed = (history.len().max(next_review) / 2, 0);
-        Self { setting, history, sparse: None, census: Census::new(), reviewed, next_review }
+        let (dense, census) = (Dense::default(), Census::new());
+        Self { setting, history, sparse: None, dense, census, reviewed, next_review }
     }
 
     /// A state that goes on by the sparse method.
@@ -69,18 +72,16 @@ impl State {
             if self.history.len() >= self.next_review || flooded {
                 self.review();
             }
-            let bytes = self.history.bytes() + self.sparse.as_ref().map_or(0, Sparse::bytes);
+            let method = self.sparse.as_ref().map_or(self.dense.bytes(), Sparse::bytes);
+            let bytes = self.history.bytes() + method;
             budget.check_memory(bytes.into(), "the sequence")?;
-            let slice = SLICE * self.setting.threads as u64 / self.cost();
+            let slice = self.setting.threads as u64 * (SLICE / self.cost()).max(8);
             let (setting, history) = (&self.setting, &mut self.history);
             let (isa, amounts) = (setting.isa, &setting.amounts);
-            let stop = end.min(self.next_review).min(history.len() + slice.max(1));
+            let stop = end.min(self.next_review).min(history.len() + slice);
             match &mut self.sparse {
                 Some(sparse) => sparse.extend(setting, team, history, end, budget)?,
-                None if team.size() > 1 => {
-                    dense::extend_in_parallel(isa, team, history, amounts, stop);
-                }
-                None => dense::extend(isa, history, amounts, stop),
+                None => self.dense.extend(isa, team, history, amounts, stop),
             }
         }
         Ok(())
@@ -118,6 +119,7 @@ impl State {
             self.sparse = None;
         } else if self.sparse.is_none() || rare_heaps < self.rare_count() as u64 {
             self.sparse = Some(Sparse::new(RareHeaps::among(values, classes)));
+            self.dense = Dense::default();
         }
     }
 
