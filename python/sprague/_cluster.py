@@ -25,9 +25,6 @@ from ._report import Answer
 _STAGES = [(0.05, 32), (0.4, 4), (3.2, 1), (25.0, 1)]
 """The seconds for each game, and the games in a batch."""
 
-_DEFAULT_SECONDS = 2.0
-"""What a game gets if neither `each` nor a last heap bounds its search."""
-
 
 def _examine(
     games: list[str], to: SupportsIndex | str | None, seconds: float | None, options: Options
@@ -49,7 +46,7 @@ def run_on_cluster(
 ) -> Answer:
     """Examines the pending games on the client's workers, and adds their lines to the survey."""
     is_bounded = to is not None and not options.get("misere")
-    longest = each if each is not None else float("inf") if is_bounded else _DEFAULT_SECONDS
+    longest = each if each is not None else float("inf") if is_bounded else _native.SURVEY_SECONDS
     stages: list[tuple[float | None, int]] = [stage for stage in _STAGES if stage[0] < longest]
     stages.append((each, 1 if stages else _STAGES[0][1]))
     remote: Options = {**options, "threads": 1, "timeout": None, "progress": False}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import operator
 import re
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -49,6 +50,7 @@ class FunctionGame:
         self._by_object: dict[Hashable, tuple[int, str]] = {}
         self._by_text: dict[str, tuple[int, str]] = {}
         self._lock = threading.Lock()
+        self._has_warned = False
 
     def encode(self, position: Hashable) -> Encoded:
         several = len(self.coordinates) > 1
@@ -61,7 +63,8 @@ class FunctionGame:
             )
         if all(isinstance(part, Integral) and int(part) >= 0 for part in parts):
             return [operator.index(part) for part in parts]
-        if all(isinstance(part, Integral) for part in parts):
+        if not self._has_warned and all(isinstance(part, Integral) for part in parts):
+            self._has_warned = True
             warnings.warn(_NEGATIVE, stacklevel=1)
         with self._lock:
             if position not in self._by_object:
@@ -84,5 +87,12 @@ class FunctionGame:
         return self._options(position if len(self.coordinates) > 1 else [position])
 
     def _options(self, arguments: Iterable[Any]) -> Iterator[list[Encoded]]:
-        for option in self._rules(*arguments):
-            yield [self.encode(part) for part in (option if isinstance(option, list) else [option])]
+        try:
+            for option in self._rules(*arguments):
+                parts = option if isinstance(option, list) else [option]
+                yield [self.encode(part) for part in parts]
+        except TypeError as error:
+            # Usually a list was taken for a sum, or a parameter with a default for no coordinate.
+            if sys.version_info >= (3, 11):
+                error.add_note(f"in the call {self.name}({', '.join(map(repr, arguments))})")
+            raise

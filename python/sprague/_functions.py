@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def game(rules: str | os.PathLike[str] | Rules, /, **parameters: Any) -> Game:
+def game(rules: str | os.PathLike[str] | set[int] | Rules, /, **parameters: Any) -> Game:
     """A game from a name, a code, a set, a rule file, inline rules, or a Python function.
 
-    Keywords are the parameters of a name or a rule file: `game("slow-nim", k=2)`.
+    Keywords are the parameters of a name or of rules: `game("slow-nim", k=2)`.
 
     A function returns or yields the options of a position. With one parameter it takes a heap, or
     any hashable object; with several, coordinates, and each option is a tuple. An option that is a
@@ -33,6 +33,10 @@ def game(rules: str | os.PathLike[str] | Rules, /, **parameters: Any) -> Game:
     >>> game(lambda n: [n - k for k in (1, 3, 4) if k <= n]).values(7)
     array([0, 1, 0, 1, 2, 3, 2, 0])
     """
+    if "misere" in parameters:
+        raise InputError("misere is not part of a game\nhelp: give it to solve or another question")
+    if isinstance(rules, set | frozenset):
+        rules = f"S({parameter_text(rules)})"
     if callable(rules):
         if parameters:
             raise InputError("a function takes no parameters here\nhelp: use functools.partial")

@@ -14,6 +14,7 @@ __all__ = [
     "PositionHandle",
     "Range",
     "Survey",
+    "SURVEY_SECONDS",
     "VERSION",
     "canonical",
     "catalogue",
@@ -40,6 +41,7 @@ __all__ = [
     "waiter_client_sweep",
 ]
 
+SURVEY_SECONDS: float
 VERSION: str
 
 @final

@@ -187,3 +187,12 @@ def test_the_examples_in_the_docstrings_and_the_manual(tmp_path, monkeypatch):
     results.append(doctest.DocTestRunner(optionflags=flags).run(manual))
     assert sum(result.attempted for result in results) > 20
     assert sum(result.failed for result in results) == 0
+
+
+def test_inline_rules_take_parameters_and_a_set_is_a_game():
+    rules = "param k = 2; game h(n): move n - k  # take k"
+    assert sprague.game(rules, k=3).values(6).tolist() == sprague.game({3}).values(6).tolist()
+    with pytest.raises(sprague.InputError, match="`j`"):
+        sprague.game(rules, j=3)
+    with pytest.raises(sprague.InputError, match="give it to solve"):
+        sprague.game("nim", misere=True)

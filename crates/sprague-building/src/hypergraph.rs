@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use sprague::{Error, Graph, Result};
+use sprague::internal::Graph;
+use sprague::{Error, Result};
 
 use crate::{Vertex, binomial, plain_name, read_count, require};
 
@@ -43,7 +44,7 @@ impl Hypergraph {
         Ok(Self { vertices, edges })
     }
 
-    /// Reads H for edges of `s` vertices. A graph is anything that [`sprague::Graph`] reads. For
+    /// Reads H for edges of `s` vertices. A graph is a family, edges or the text of a file. For
     /// s > 2 it is `complete:V`, `loose-cycle:EDGES`, `loose-path:EDGES` or edges such as `0-1-2,2-3-4`.
     pub fn read(text: &str, s: u32) -> Result<Self> {
         if s <= 2 {

@@ -9,7 +9,7 @@ mod small_graph;
 pub mod waiter_client;
 
 use rayon::prelude::*;
-use serde::Serializer;
+use sprague::internal::json_integer;
 use sprague::{Error, Result};
 
 pub use self::hypergraph::Hypergraph;
@@ -40,19 +40,8 @@ fn plain_name(name: &str) -> String {
 }
 
 fn read_count(text: &str) -> Result<u32> {
-    let number = sprague::single_number(text)?;
+    let number = sprague::internal::single_number(text)?;
     u32::try_from(&number).map_err(|_| Error::input(format!("{} is too large", text.trim())))
-}
-
-/// Integers above 2^53 are strings in JSON, since many readers hold numbers as doubles.
-fn json_integer<S: Serializer>(
-    number: &(impl Copy + Into<u128>),
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    match (*number).into() {
-        small if small <= 1 << 53 => serializer.serialize_u64(small as u64),
-        large => serializer.collect_str(&large),
-    }
 }
 
 /// The results of `job` for 0 to `count` - 1, in order.

@@ -56,7 +56,7 @@ pub struct Flags {
     pub timeout: Option<Duration>,
     /// Save long work in this file, and resume from it
     #[arg(long, global = true, value_name = "FILE", help_heading = "Limits")]
-    checkpoint: Option<PathBuf>,
+    pub checkpoint: Option<PathBuf>,
     /// Write a proof that `sprague verify` can check
     #[arg(long, global = true, value_name = "FILE", help_heading = "Output")]
     certificate: Option<PathBuf>,
@@ -94,7 +94,7 @@ impl Flags {
 
 /// Reads a flag that takes one number of any size.
 pub fn natural(text: &str) -> Result<Natural, String> {
-    sprague::single_number(text).map_err(|error| error.to_string())
+    sprague::internal::single_number(text).map_err(|error| error.to_string())
 }
 
 /// Reads a flag that takes one number of 64 bits.
@@ -110,7 +110,7 @@ fn threads(text: &str) -> Result<usize, String> {
 }
 
 fn size(text: &str) -> Result<u64, String> {
-    sprague::byte_size(text).map_err(|error| error.to_string())
+    sprague::internal::byte_size(text).map_err(|error| error.to_string())
 }
 
 /// Reads a flag that takes a time.

@@ -36,7 +36,13 @@ Examples:
   sprague period 0.354
   sprague values officers --to 1e6 -o officers.npy
 
-Exit status: 0 done, 1 a claim is false, 2 bad input, 3 a limit was reached, 130 interrupted.";
+Exit status: 0 done, 1 a claim is false, 2 bad input, 3 a limit was reached,
+130 interrupted.";
+
+/// The grammar of the command line, from which its man page and completions are made.
+pub fn command() -> clap::Command {
+    <Cli as clap::CommandFactory>::command()
+}
 
 /// Runs the command with these arguments, the program's name first, and gives its exit status.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
@@ -54,6 +60,12 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
             say("error", &error);
+            if let Some(path) =
+                cli.flags.checkpoint.filter(|path| error.is_limit() && path.exists())
+            {
+                let path = path.display();
+                say("note", &format!("the work so far is in {path}; the same command resumes it"));
+            }
             exit_status(&error)
         }
     }

@@ -127,7 +127,7 @@ impl Output {
             let mut out = BufWriter::new(io::stdout().lock());
             return write(&mut out).and_then(|()| out.flush()).map_err(standard_output);
         };
-        sprague::write_file(path, write)
+        sprague::internal::write_file(path, write)
     }
 }
 

@@ -65,14 +65,24 @@ fn one_line() -> ProgressBar {
     ProgressBar::no_length().with_style(style)
 }
 
+/// The parts in order of importance, since a narrow terminal cuts off the end.
 fn describe(progress: &Progress, (since, first): (Instant, u64)) -> String {
-    let rate = (progress.done - first) as f64 / since.elapsed().as_secs_f64().max(0.001);
-    let of = progress.total.map_or(String::new(), |total| format!(" of {}", HumanCount(total)));
-    let mut parts = vec![format!("{}{of} {}", HumanCount(progress.done), progress.unit)];
-    parts.push(format!("{} a second", HumanCount(rate as u64)));
-    parts.extend(Some(progress.detail.clone()).filter(|detail| !detail.is_empty()));
-    let left = progress.total.map(|total| total.saturating_sub(progress.done) as f64 / rate);
+    let elapsed = since.elapsed().as_secs_f64().max(0.001);
+    let left = seconds_left(progress, first, elapsed);
     let left = left.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    parts.extend(left.map(|left| format!("{} left", HumanDuration(left))));
+    let percent = progress.total.map(|total| 100.0 * progress.done as f64 / total.max(1) as f64);
+    let share = percent.map_or(String::new(), |percent| format!(" ({percent:.0}%)"));
+    let mut parts = vec![format!("{} {}{share}", HumanCount(progress.done), progress.unit)];
+    parts.extend(left.map(|left| format!("{:#} left", HumanDuration(left))));
+    parts.push(format!("{}/s", HumanCount(((progress.done - first) as f64 / elapsed) as u64)));
+    parts.extend(Some(progress.detail.clone()).filter(|detail| !detail.is_empty()));
     parts.join(", ")
+}
+
+fn seconds_left(progress: &Progress, first: u64, elapsed: f64) -> Option<f64> {
+    let work = |count: u64| (count as f64).powi(progress.power.into());
+    Some(
+        elapsed * (work(progress.total?) - work(progress.done))
+            / (work(progress.done) - work(first)),
+    )
 }

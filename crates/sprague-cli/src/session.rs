@@ -73,9 +73,9 @@ impl<'a> Session<'a> {
     /// The word itself, or standard input for `-`.
     pub fn word(&self, word: &str) -> Result<String> {
         match word {
-            "-" => {
-                self.waiting(|| sprague::read_stream(std::io::stdin(), Path::new("standard input")))
-            }
+            "-" => self.waiting(|| {
+                sprague::internal::read_stream(std::io::stdin(), Path::new("standard input"))
+            }),
             _ => Ok(word.to_owned()),
         }
     }

@@ -48,4 +48,7 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const SURVEY_SECONDS: f64 = sprague::internal::SURVEY_PATIENCE.as_secs_f64();
 }

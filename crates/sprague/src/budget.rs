@@ -19,6 +19,8 @@ pub struct Progress {
     pub done: u64,
     /// How many there are in all, if that is known.
     pub total: Option<u64>,
+    /// The work of reaching a count grows as this power of it: 1 if every unit costs the same.
+    pub power: u8,
     /// Anything else worth showing; may be empty.
     pub detail: String,
 }
@@ -120,15 +122,29 @@ impl Budget {
         }
         let needed = u64::try_from(bytes)
             .map_or("more than 16 EiB".to_owned(), |bytes| ByteSize(bytes).to_string());
-        let limit = ByteSize(self.memory);
-        let message = format!("{what} needs {needed}, over the memory limit of {limit}");
+        let limit = ByteSize(self.memory).to_string();
+        let message = match needed == limit {
+            true => format!("{what} needs more than the memory limit of {limit}"),
+            false => format!("{what} needs {needed}, over the memory limit of {limit}"),
+        };
         Err(Error::new(ErrorKind::Memory, message).with_help("allow more with --memory SIZE"))
     }
 
     /// Tells the listener, if there is one, how far the work has come.
     pub fn report(&self, unit: &'static str, done: u64, total: Option<u64>, detail: &str) {
+        self.report_growing(unit, (done, total), 1, detail);
+    }
+
+    /// The same, for work that grows as a power of the count.
+    pub(crate) fn report_growing(
+        &self,
+        unit: &'static str,
+        (done, total): (u64, Option<u64>),
+        power: u8,
+        detail: &str,
+    ) {
         if let Some(listener) = &self.listener {
-            listener(&Progress { unit, done, total, detail: detail.to_owned() });
+            listener(&Progress { unit, done, total, power, detail: detail.to_owned() });
         }
     }
 

@@ -1,4 +1,4 @@
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 use sprague::Result;
 
@@ -16,7 +16,7 @@ impl Completions {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "sprague", &mut script);
+        clap_complete::generate(self.shell, &mut crate::command(), "sprague", &mut script);
         session.output.write(|out| out.write_all(&script))?;
         Ok(Verdict::Done)
     }

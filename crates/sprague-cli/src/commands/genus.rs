@@ -26,11 +26,17 @@ impl Genus {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         let Some(to) = self.to else {
             session.output.choose(&[])?;
-            let report = sprague::misere::genus(&session.position(&self.words)?, &session.options)?;
+            let position =
+                session.position(&self.words).map_err(|error| match &self.words[..] {
+                    [game] if sprague::game(game).is_ok() => error
+                        .with_help("give a position after the game, or the last heap with --to N"),
+                    _ => error,
+                })?;
+            let report = sprague::misere::genus(&position, &session.options)?;
             return session.output.report(&report).map(|()| Verdict::Done);
         };
         let format = session.output.choose(&[Format::Csv])?;
-        let game = whole_game(&self.words, session)?
+        let game = whole_game(&self.words, true, session)?
             .ok_or_else(|| Error::input("give either a position or --to, and not both"))?;
         let sizes = self.from.unwrap_or(0)..=to;
         let table = sprague::misere::genus_table(&game, sizes, &session.options)?;

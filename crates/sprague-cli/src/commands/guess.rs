@@ -1,7 +1,7 @@
 use clap::Args;
 use sprague::{GuessSettings, Result};
 
-use super::{GameArgument, Verdict};
+use super::{GameArguments, Verdict};
 use crate::flags::count;
 use crate::session::Session;
 
@@ -9,7 +9,7 @@ use crate::session::Session;
 #[derive(Args)]
 pub struct Guess {
     #[command(flatten)]
-    game: GameArgument,
+    game: GameArguments,
     /// The greatest coordinate on which formulas are checked [default: about a second of work]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     to: Option<u64>,
@@ -27,7 +27,7 @@ impl Guess {
         let mut settings = GuessSettings::default();
         (settings.from, settings.to) = (self.from, self.to);
         settings.heaps = self.heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
-        let report = sprague::guess(&session.game(&self.game.text)?, &settings, &session.options)?;
+        let report = sprague::guess(&self.game.read(session)?, &settings, &session.options)?;
         session.output.report(&report)?;
         Verdict::unless_stopped(report.stopped)
     }

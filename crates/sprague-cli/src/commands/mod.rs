@@ -99,23 +99,17 @@ impl Verdict {
 }
 
 #[derive(Args)]
-struct GameArgument {
+struct GameArguments {
     /// A code (0.77), a set ('S(1,3,4)'), a name (kayles), a rule file, or rules
     #[arg(value_name = "GAME")]
     text: String,
-}
-
-#[derive(Args)]
-struct SequenceArguments {
-    #[command(flatten)]
-    game: GameArgument,
     /// For a game on boards or graphs, a family with the free size n (spider:1,2,n or 3xn)
     family: Option<String>,
 }
 
-impl SequenceArguments {
+impl GameArguments {
     fn read(&self, session: &Session) -> Result<sprague::AnyGame> {
-        let game = session.game(&self.game.text)?;
+        let game = session.game(&self.text)?;
         self.family.as_ref().map_or(Ok(game.clone()), |text| sprague::family(&game, text))
     }
 }

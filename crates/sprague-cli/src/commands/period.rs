@@ -1,7 +1,7 @@
 use clap::Args;
 use sprague::Result;
 
-use super::{SequenceArguments, Verdict};
+use super::{GameArguments, Verdict};
 use crate::flags::count;
 use crate::session::Session;
 
@@ -9,7 +9,7 @@ use crate::session::Session;
 #[derive(Args)]
 pub struct Period {
     #[command(flatten)]
-    game: SequenceArguments,
+    game: GameArguments,
     /// The last heap to compute [default: search for a minute, or with --checkpoint until stopped]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     to: Option<u64>,

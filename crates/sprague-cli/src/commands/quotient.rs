@@ -30,7 +30,7 @@ impl Quotient {
         let mut settings = QuotientSettings::default();
         (settings.to, settings.max_steps) = (self.to, self.max_steps);
         settings.counter_period = self.counter_period;
-        let report = match whole_game(&self.words, session)? {
+        let report = match whole_game(&self.words, self.to.is_some(), session)? {
             Some(game) => quotient(&game, &settings, &session.options)?,
             None => {
                 quotient_of_position(&session.position(&self.words)?, &settings, &session.options)?
@@ -45,8 +45,12 @@ impl Quotient {
     }
 }
 
-/// The game that the words name, unless they give a position too.
-pub(super) fn whole_game(words: &[String], session: &Session) -> Result<Option<AnyGame>> {
+/// The game or the family that the words name, unless they give a position too.
+pub(super) fn whole_game(
+    words: &[String],
+    has_range: bool,
+    session: &Session,
+) -> Result<Option<AnyGame>> {
     match words {
         [word] => match session.game(word) {
             Err(_) if word != "-" && word.contains(['(', '*']) => {
@@ -54,6 +58,9 @@ pub(super) fn whole_game(words: &[String], session: &Session) -> Result<Option<A
             }
             game => game.map(Some),
         },
+        [game, family] if has_range && game != "-" => {
+            Ok(session.game(game).and_then(|game| sprague::family(&game, family)).ok())
+        }
         _ => Ok(None),
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use itertools::Itertools;
 use sprague::{AnyGame, Bounds, Error, Game, Natural, Result, TableEntry};
 
-use super::{GameArgument, Verdict};
+use super::{GameArguments, Verdict};
 use crate::flags::{count, natural};
 use crate::formats::{csv, npy};
 use crate::output::{Format, Output};
@@ -16,7 +16,7 @@ use crate::session::Session;
 #[derive(Args)]
 struct RangeArguments {
     #[command(flatten)]
-    game: GameArgument,
+    game: GameArguments,
     /// The greatest value of every coordinate
     #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
     to: Natural,
@@ -47,7 +47,7 @@ impl RangeArguments {
         (bounds.from, bounds.sorted, bounds.slices) =
             (self.from.clone(), self.sorted, self.slice.clone());
         bounds.heaps = self.heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
-        Ok((session.game(&self.game.text)?, bounds))
+        Ok((self.game.read(session)?, bounds))
     }
 }
 

@@ -22,7 +22,7 @@ impl Solve {
         let position = session.position(&self.position.words)?;
         if matches!(format, Format::Png | Format::Svg) {
             // A position with no picture is refused before the work.
-            sprague::drawing(&position, &[])?;
+            sprague::internal::drawing(&position, &[])?;
         }
         let mut options = session.options.clone();
         options.remoteness = self.remoteness;
@@ -30,7 +30,7 @@ impl Solve {
         match format {
             Format::Csv => moves::write_csv(&session.output, &solution.winning_moves)?,
             Format::Png | Format::Svg => {
-                let drawing = sprague::drawing(&position, &solution.winning_moves)?;
+                let drawing = sprague::internal::drawing(&position, &solution.winning_moves)?;
                 session.output.picture(&BoardPicture::new(drawing, &solution))?;
             }
             _ => session.output.report(&solution)?,

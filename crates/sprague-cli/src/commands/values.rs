@@ -1,7 +1,7 @@
 use clap::Args;
 use sprague::{AnyGame, Column, Error, Game, Natural, Result, TableEntry, Value};
 
-use super::{SequenceArguments, Verdict};
+use super::{GameArguments, Verdict};
 use crate::flags::natural;
 use crate::formats::{csv, npy};
 use crate::output::{Format, Output};
@@ -12,7 +12,7 @@ use crate::session::Session;
 #[derive(Args)]
 pub struct Values {
     #[command(flatten)]
-    game: SequenceArguments,
+    game: GameArguments,
     /// The last heap
     #[arg(long, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
     to: Natural,

@@ -59,7 +59,9 @@ impl Number {
                 })?
             }
         };
-        sprague::single_number(&text).map(Some).map_err(|error| error.context(format!("`{field}`")))
+        sprague::internal::single_number(&text)
+            .map(Some)
+            .map_err(|error| error.context(format!("`{field}`")))
     }
 
     pub fn optional<T: TryFrom<Natural>>(&self, field: &str) -> Result<Option<T>> {

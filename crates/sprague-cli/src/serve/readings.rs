@@ -1,7 +1,8 @@
 //! How text was read, in a form from which the page can draw it.
 
 use serde_json::{Value, json};
-use sprague::{AnyGame, Game, Graph, Part, Shape, Sum};
+use sprague::internal::Graph;
+use sprague::{AnyGame, Game, Part, Shape, Sum};
 
 pub fn game(game: &AnyGame) -> Value {
     let (shape, coordinates) = match game.shape() {

@@ -28,6 +28,5 @@ pub use named_move::move_named;
 pub use period::{PeriodReport, period};
 pub use properties::{Properties, Property, PropertyScope, position_properties, properties};
 pub use solution::{PartValue, Solution};
-pub use solve::solve;
 pub use summary::{RareHeaps, Summary, ValueCount, summary};
 pub use values::{Column, Values, values};

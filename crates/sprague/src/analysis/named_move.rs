@@ -17,7 +17,7 @@ fn words(text: &str) -> Vec<&str> {
 ///
 /// ```
 /// let graph = sprague::expression("node-kayles(a-b, b-c)")?;
-/// let played = sprague::move_named(&graph, "c", &Default::default())?;
+/// let played = sprague::internal::move_named(&graph, "c", &Default::default())?;
 /// assert_eq!(played.map(|played| played.text), Some("pick c".to_owned()));
 /// # Ok::<(), sprague::Error>(())
 /// ```
@@ -26,11 +26,13 @@ pub fn move_named(position: &Sum, text: &str, options: &Options) -> Result<Optio
     for (index, part) in position.playable() {
         let is_board = part.numbers().is_none();
         let is_named = |label: &str| {
+            // With a comma, `2,3` is the cell of "bite (2, 3)" sooner than rows of 2 and 3.
+            let is_board = is_board || label.ends_with(')') && text.contains(',');
             let label = words(label);
             let Some((verb, objects)) = label.split_first() else { return false };
             let has_verb = typed.first().is_some_and(|first| first.eq_ignore_ascii_case(verb));
             let (first, second) = objects.split_at(objects.len() / 2);
-            let has_ends = is_board && first.len() == second.len();
+            let has_ends = part.numbers().is_none() && first.len() == second.len();
             let fits =
                 |typed: &[&str]| typed == objects || has_ends && typed == [second, first].concat();
             has_verb && fits(&typed[1..]) || is_board && !objects.is_empty() && fits(&typed)

@@ -1,4 +1,4 @@
-//! The report of [`solve`](super::solve).
+//! The report of [`solve`](crate::solve()).
 
 use std::fmt;
 
@@ -33,6 +33,9 @@ pub struct Solution {
     pub winning_moves: Vec<PlayedMove>,
     /// Whether there is no winning move besides those.
     pub all_moves_listed: bool,
+    /// Whether the list is as long as was allowed.
+    #[serde(skip)]
+    pub(super) is_capped: bool,
     /// How the answer was found.
     pub method: String,
     /// How far the answer can be trusted.
@@ -72,6 +75,8 @@ impl Solution {
     }
 
     fn write_winning_moves(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let why =
+            if self.is_capped { "see --max-moves" } else { "no method in reach lists them all" };
         match (self.winning_moves.len(), self.all_moves_listed) {
             (0, true) if self.outcome == Outcome::N => {
                 writeln!(f, "No move is left: the game is won.")
@@ -79,9 +84,9 @@ impl Solution {
             (0, _) => Ok(()),
             (1, true) => writeln!(f, "The only winning move:"),
             (count, true) => writeln!(f, "All {count} winning moves:"),
-            (1, false) => writeln!(f, "A winning move (there may be more; see --max-moves):"),
+            (1, false) => writeln!(f, "A winning move (there may be more; {why}):"),
             (count, false) => {
-                writeln!(f, "The first {count} winning moves (there may be more; see --max-moves):")
+                writeln!(f, "The first {count} winning moves (there may be more; {why}):")
             }
         }?;
         write_moves(f, &self.winning_moves)

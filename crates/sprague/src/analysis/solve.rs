@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use hashbrown::HashSet;
+use itertools::Itertools;
 
 use super::heading::keep_limit;
 use super::planner::{Planner, add};
 use super::{Heading, PartValue, PlayedMove, Solution};
 use crate::catalogue::PlayEnds;
 use crate::engine::is_huge;
-use crate::engine::search::Prover;
+use crate::engine::search::{Prover, Searched};
 use crate::game::{Coverage, Oracle, SolverKind};
 use crate::rules::code::Code;
 use crate::value::Trail;
@@ -31,7 +32,17 @@ const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
 /// ```
 pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
     let certify = Prover::plan(position, options)?;
-    let solution = solve_with(&mut Planner::new(options), position)?;
+    // Each game that is searched keeps a table of its own, so they share the memory.
+    let games = position.parts.iter().map(Part::game);
+    let searches = games.filter(|game| game.fact::<Searched>().is_some()).unique().count().max(1);
+    let budget = options.budget.clone().with_memory(options.budget.memory() / searches as u64);
+    let solution = solve_with(&mut Planner::new(&Options { budget, ..options.clone() }), position)
+        .map_err(|error| match error.kind() {
+            ErrorKind::Memory if searches > 1 => {
+                error.context(format!("{searches} boards share the memory"))
+            }
+            _ => error,
+        })?;
     certify.map_or(Ok(()), |write| write())?;
     Ok(solution)
 }
@@ -60,7 +71,7 @@ pub(crate) fn solve_with(planner: &mut Planner, position: &Sum) -> Result<Soluti
         _ => solving.out_of_reach.is_some().then_some(Value::Loony),
     };
     let parts = position.parts.iter().zip(values);
-    let found = solving.trail.conclude(());
+    let (found, is_capped) = (solving.trail.conclude(()), wins.moves.len() >= options.max_moves);
     Ok(Solution {
         heading: Heading::of_position(position, options),
         outcome,
@@ -72,6 +83,7 @@ pub(crate) fn solve_with(planner: &mut Planner, position: &Sum) -> Result<Soluti
         remoteness,
         winning_moves: wins.moves,
         all_moves_listed: wins.complete,
+        is_capped,
         method: found.method.into_owned(),
         basis: found.basis,
         stopped: wins.stopped,

@@ -16,7 +16,7 @@ use crate::rules::code::Code;
 use crate::value::{Known, Trail, json};
 use crate::{
     AnyGame, Basis, Convention, Error, Game, Methods, Natural, Options, Outcome, Part, Result,
-    Shape, Value,
+    Shape, Stop, Value,
 };
 
 /// Values in order.
@@ -181,8 +181,13 @@ pub(super) fn require_one_heap(game: &AnyGame) -> Result<()> {
     if game.shape() == Shape::Heap {
         return Ok(());
     }
-    Err(Error::input(format!("a position of {} is not a single heap", game.name()))
-        .with_help("`table` gives the values of a game with several coordinates"))
+    let help = match game.shape() {
+        Shape::Other => {
+            "add a family with one free size n, as in `cram 3xn` or `node-kayles path:n`"
+        }
+        _ => "`table` gives the values of a game with several coordinates",
+    };
+    Err(Error::input(format!("a position of {} is not a single heap", game.name())).with_help(help))
 }
 
 pub(super) fn count_heaps(game: &AnyGame, heaps: &RangeInclusive<Natural>) -> Result<u64> {
@@ -303,6 +308,14 @@ pub(super) fn misere_value(
         let method = "the Nim heap beside which each position loses misère play";
         match trail.take(Known::new(answer, basis, method)) {
             Outcome::P => return Ok(size.into()),
+            Outcome::N if size.is_power_of_two() && has_fewer_moves(parts, size, planner)? => {
+                // A mex is at most the number of options, so these moves are not ordinary ones.
+                let heap = itertools::join(parts, " + ");
+                return Err(Error::input(format!(
+                    "{heap} has no misère value: misère theory does not cover entailing or \
+                     carry-on moves"
+                )));
+            }
             Outcome::N => size += 1,
             Outcome::D => {
                 let heap = itertools::join(parts, " + ");
@@ -312,4 +325,15 @@ pub(super) fn misere_value(
             }
         }
     }
+}
+
+fn has_fewer_moves(parts: &[Part], than: u64, planner: &Planner) -> Result<bool> {
+    let mut count = 0;
+    for part in parts {
+        part.each_move(planner.budget(), |_| {
+            count += 1;
+            if count < than { Ok(()) } else { Err(Stop::Enough) }
+        })?;
+    }
+    Ok(count < than)
 }

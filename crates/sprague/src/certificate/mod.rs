@@ -1,27 +1,33 @@
 //! Proofs that can be stored, and checkers that share no code with the engines.
 //!
-//! A certificate starts with a JSON object that has a `format` and a `version`. The rest of that
-//! object, and anything after it, belongs to the format.
+//! A certificate is a JSON object that has a `format` and a `version`. The rest belongs to the format.
 
 pub(crate) mod period;
 pub(crate) mod quotient;
 pub(crate) mod search;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::Read;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::text::{decode, shorten};
 use crate::{Budget, Error, Result};
 
-/// Checks the file at a path, whose version is one that the checker knows.
-type Checker = fn(&Path, &Budget) -> Result<Verification>;
+/// The memory that a byte of a certificate takes, as text and then as numbers or entries.
+const BYTES_PER_BYTE: u64 = 8;
+
+/// Checks the text of the file at a path, whose version is one that the checker knows.
+type Checker = fn(&str, &Path, &Budget) -> Result<Verification>;
 
 /// Each format, its newest version, and its checker.
 const FORMATS: &[(&str, u32, Checker)] = &[
-    (period::FORMAT, period::VERSION, period::verify),
+    (period::FORMAT, period::VERSION, period::check),
     (quotient::FORMAT, quotient::VERSION, quotient::check),
     (search::FORMAT, search::VERSION, search::check),
 ];
@@ -63,17 +69,47 @@ struct Header {
 /// Checks a certificate of any kind.
 pub fn verify(path: &Path, budget: &Budget) -> Result<Verification> {
     let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
-    let refuse =
-        |why: String| Error::input(format!("{} is not a certificate: {why}", path.display()));
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(file));
+    verify_stream(file, path, budget)
+}
+
+/// Checks a certificate from a stream that errors call `name`.
+pub fn verify_stream(stream: impl Read, name: &Path, budget: &Budget) -> Result<Verification> {
+    let text = read(stream, name, budget)?;
+    let mut json = serde_json::Deserializer::from_str(&text);
     let Header { format, version } =
-        Header::deserialize(&mut json).map_err(|cause| refuse(cause.to_string()))?;
-    match FORMATS.iter().find(|(name, ..)| *name == format) {
-        Some(&(_, newest, check)) if (1..=newest).contains(&version) => check(path, budget),
+        Header::deserialize(&mut json).map_err(|cause| refusal(name, cause))?;
+    match FORMATS.iter().find(|(known, ..)| *known == format) {
+        Some(&(_, newest, check)) if (1..=newest).contains(&version) => check(&text, name, budget),
         Some(_) => {
             Err(Error::input(format!("version {version} of {format} is unknown to this release"))
                 .with_help("a newer release of sprague may read it"))
         }
-        None => Err(refuse(format!("its format is {:?}", crate::text::shorten(format)))),
+        None => Err(refusal(name, format!("its format is {:?}", shorten(format)))),
     }
+}
+
+fn read(mut stream: impl Read, name: &Path, budget: &Budget) -> Result<String> {
+    let mut bytes = Vec::new();
+    let mut read_more = |most: u64, bytes: &mut Vec<u8>| {
+        (&mut stream).take(most).read_to_end(bytes).map_err(|cause| Error::io("read", name, cause))
+    };
+    // A look at the start spares reading all of a large file of another kind.
+    read_more(1024, &mut bytes)?;
+    if !bytes.contains(&b'{') {
+        return Err(refusal(name, "it does not start as a JSON object"));
+    }
+    read_more(budget.memory() / BYTES_PER_BYTE + 1, &mut bytes)?;
+    let needed = bytes.len() as u128 * u128::from(BYTES_PER_BYTE);
+    budget.check_memory(needed, "reading the certificate")?;
+    decode(&bytes).map_err(|error| refusal(name, error.message()))
+}
+
+fn parse<Certificate: DeserializeOwned>(text: &str, name: &Path) -> Result<Certificate> {
+    serde_json::from_str(text)
+        .map_err(|cause| Error::input(format!("{} is damaged: {cause}", name.display())))
+}
+
+fn refusal(name: &Path, why: impl fmt::Display) -> Error {
+    Error::input(format!("{} is not a certificate: {why}", name.display()))
+        .with_help("`period`, `quotient` and `solve` write one with --certificate FILE")
 }

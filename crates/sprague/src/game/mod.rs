@@ -22,6 +22,7 @@ pub use moves::{Flow, MoveKind, Moves, Stop};
 pub(crate) use moves::{Move, Step, visit_moves};
 pub use part::{Part, Sum};
 pub(crate) use solver::{Answer, Coverage, Found, Goal, Oracle, Solver, Tame};
+pub(crate) use write::OwnTerms;
 
 use crate::{Error, Natural, Result};
 

@@ -115,18 +115,27 @@ impl fmt::Display for Sum {
             _ if parts.iter().all(|part| part.numbers().is_some()) => {
                 parts.iter().sorted().map(|part| self.name_part(part)).join(" + ")
             }
-            _ if parts.iter().all(|part| names_itself(&game.write(part))) => {
-                parts.iter().sorted().map(|part| game.write(part)).join(" + ")
+            _ => {
+                let terms = parts.iter().sorted().map(|part| own_term(part));
+                terms
+                    .collect::<Option<Vec<_>>>()
+                    .map_or_else(|| self.expression(), |all| all.join(" + "))
             }
-            _ => self.expression(),
         };
         f.write_str(&text)
     }
 }
 
-/// Whether a position is written like `row(4)`, and so can stand as a term.
-fn names_itself(position: &str) -> bool {
-    position.starts_with(char::is_alphabetic) && position.ends_with(')')
+/// Attached as a fact to a game that can write a position as a term of its own, such as `row(4)`.
+pub(crate) struct OwnTerms(pub fn(&Part) -> Option<String>);
+
+fn own_term(part: &Part) -> Option<String> {
+    let text = part.game.write(part);
+    match part.game.fact() {
+        _ if text.starts_with(char::is_alphabetic) && text.ends_with(')') => Some(text),
+        Some(OwnTerms(write)) => write(part),
+        None => None,
+    }
 }
 
 fn has_empty_heap(game: &super::AnyGame) -> bool {

@@ -65,7 +65,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn sum(&mut self, text: &str) -> Result<Sum> {
-        if self.depth == DEEPEST {
+        if self.depth > DEEPEST {
             return Err(Error::input(format!(
                 "the expression nests over the limit of {DEEPEST} deep"
             )));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Notation, code};
+use super::{Notation, code, expression};
 use crate::catalogue::{self, heaps::code_game};
 use crate::engine::search::ruled_graph;
 use crate::engine::table::rule_game;
@@ -16,7 +16,8 @@ impl Notation {
         let tidied = tidy(text);
         let plain = tidied.trim();
         if is_rules(plain) {
-            return Self::rules("rules", text, &[]);
+            let (rules, arguments) = split_trailing_arguments(text);
+            return Self::rules("rules", rules, &pairs(&arguments)?);
         }
         let (head, arguments) = split_arguments(text.trim());
         let catalogued = catalogue::find(&tidy(head));
@@ -29,6 +30,13 @@ impl Notation {
             return code::read(plain).map(code_game);
         }
         if let Some(amounts) = subtraction_set(plain) {
+            if amounts.contains('{') || amounts.starts_with('*') {
+                return Err(Error::input(format!(
+                    "`{}` is a misère form, not a set",
+                    shorten(plain)
+                ))
+                .with_help("`sprague canonical` reads forms"));
+            }
             return catalogue::find("subtraction")?
                 .game(&[("S".to_owned(), amounts.replace(", ", ","))]);
         }
@@ -50,6 +58,9 @@ impl Notation {
                 "put a set in quotes, as in '{4,7}', since the shell turns {4,7} into 4 7; \
                  a code has a point, as in 0.77; for Nim, put nim before the heaps",
             )
+        } else if expression::starts_with_term(name) {
+            Error::input(format!("`{shown}` is one position, and a whole game is needed here"))
+                .with_help("name the game alone, or ask `solve` about this position")
         } else if !name.contains(['/', '\\', '.']) {
             unknown
         } else if self.opens_files {
@@ -103,6 +114,21 @@ fn split_arguments(text: &str) -> (&str, Vec<&str>) {
     }
     pieces.push(text[start..].trim());
     (pieces.remove(0), pieces)
+}
+
+/// Takes each `:name=value` off the end of inline rules, in which no line can end so.
+fn split_trailing_arguments(mut rules: &str) -> (&str, Vec<&str>) {
+    let is_argument = |text: &str| {
+        let (name, value) = text.split_once('=').unwrap_or_default();
+        let is_name = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        is_name && !value.contains(['=', ';', '\n'])
+    };
+    let mut arguments = Vec::new();
+    while let Some((before, last)) = rules.rsplit_once(':').filter(|(_, last)| is_argument(last)) {
+        arguments.insert(0, last);
+        rules = before;
+    }
+    (rules, arguments)
 }
 
 fn pairs(arguments: &[&str]) -> Result<Vec<(String, String)>> {

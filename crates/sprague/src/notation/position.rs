@@ -6,6 +6,7 @@ use super::Notation;
 use super::expression::{Scope, maybe_entailed, starts_with_term};
 use crate::catalogue::Compound;
 use crate::rules::boards::Remainder;
+use crate::rules::language::RuleGame;
 use crate::text::{NumberGroups, read_file, read_groups, tidy};
 use crate::{AnyGame, Error, Game, Part, Result, Shape, Sum};
 
@@ -50,8 +51,18 @@ impl Scope<'_> {
                 self.sum(&text).map(|sum| Sum { game: Some(game.clone()), ..sum })
             }
             Ok(None) => {
-                let NumberGroups { groups, warnings } =
+                let NumberGroups { groups, mut warnings } =
                     read_groups("position", &text).map_err(|error| hint_at_sum(error, &text))?;
+                let rules = game.rules::<RuleGame>().filter(|_| groups.len() == 1);
+                if let Some(term) = rules.and_then(|rules| rules.with_every_coordinate(&groups[0]))
+                {
+                    if game.shape() != Shape::Heap {
+                        return Ok(whole(Vec::from_iter(game.read(&term)?), warnings));
+                    }
+                    warnings.push(format!(
+                        "these numbers are read as a sum of heaps; for one position, give the text '{term}'"
+                    ));
+                }
                 Ok(whole(parts_of(game, groups)?, warnings))
             }
             Err(error) => Err(error),
@@ -71,6 +82,16 @@ fn parts_of(game: &AnyGame, groups: Vec<Vec<crate::Natural>>) -> Result<Vec<Part
     match game.shape() {
         _ if groups.is_empty() => Err(Error::input("the position has no number in it")),
         Shape::Heap => groups.concat().into_iter().map(|heap| game.position(&[heap])).collect(),
+        Shape::Coordinates(count) if groups.iter().any(|numbers| numbers.len() != count) => {
+            let parts = groups.iter().map(|numbers| game.position(numbers));
+            let help = match groups[0].len() % count.max(1) {
+                0 => {
+                    "for a sum, put each position in brackets, as in '(5, 4) + (8, 11)'".to_owned()
+                }
+                _ => game.describe(),
+            };
+            parts.collect::<Result<_>>().map_err(|error| error.with_help(help))
+        }
         _ => groups.iter().map(|numbers| game.position(numbers)).collect(),
     }
 }

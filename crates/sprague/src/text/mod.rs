@@ -2,7 +2,6 @@
 //! with these pieces.
 
 mod file;
-pub(crate) mod graph;
 mod heaps;
 mod number;
 mod tidy;

@@ -13,7 +13,9 @@ const MAX_TOWER: usize = 8;
 /// Reads text that can only be one number, so that `1,000,000` and `1 000 000` are a million.
 ///
 /// ```
-/// assert_eq!(sprague::single_number("1,000,000")?, sprague::single_number("10^6")?);
+/// use sprague::internal::single_number;
+///
+/// assert_eq!(single_number("1,000,000")?, single_number("10^6")?);
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn single_number(text: &str) -> Result<Natural> {

@@ -42,10 +42,11 @@ pub(crate) fn fold_name(name: &str) -> String {
 
 /// Up to three of `names` that `typed` may have meant, the likeliest first.
 pub(crate) fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let typed: String = typed.chars().take(64).collect();
+    let typed: String = typed.to_lowercase().chars().take(64).collect();
     let score = |name: &str| {
+        let name = name.to_lowercase();
         let within = typed.len() > 2 && name.contains(&typed);
-        strsim::normalized_damerau_levenshtein(&typed, name).max(if within { 0.7 } else { 0.0 })
+        strsim::normalized_damerau_levenshtein(&typed, &name).max(if within { 0.7 } else { 0.0 })
     };
     let mut scored: Vec<_> = names.into_iter().map(|name| (score(name), name)).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -19,7 +19,7 @@ impl<T: Borrow<Natural>> Serialize for Integer<T> {
 }
 
 /// For `#[serde(serialize_with)]` on a `Natural` or a `u64`.
-pub(crate) fn integer<S: Serializer>(
+pub fn integer<S: Serializer>(
     number: &(impl Clone + Into<Natural>),
     serializer: S,
 ) -> Result<S::Ok, S::Error> {

@@ -23,8 +23,8 @@ fn small_count(text: &str) -> Result<u32, String> {
 fn graph_from_file(word: &str, session: &Session) -> Result<Option<Hypergraph>> {
     let path = Path::new(if word == "-" { "standard input" } else { word });
     let text = match word {
-        "-" => session.waiting(|| sprague::read_stream(std::io::stdin(), path))?,
-        _ if path.exists() || looks_like_a_path(word) => sprague::read_file(path)?,
+        "-" => session.waiting(|| sprague::internal::read_stream(std::io::stdin(), path))?,
+        _ if path.exists() || looks_like_a_path(word) => sprague::internal::read_file(path)?,
         _ => return Ok(None),
     };
     Hypergraph::read(&text, 2).map(Some).map_err(|error| error.context(path.display()))
@@ -46,7 +46,7 @@ fn check_folder(path: &Path) -> Result<()> {
 fn write_edges(path: &Path, edges: impl Iterator<Item = impl Borrow<[Vertex]>>) -> Result<()> {
     let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
     let separator = if is_csv { "," } else { " " };
-    sprague::write_file(path, |out| {
+    sprague::internal::write_file(path, |out| {
         edges
             .into_iter()
             .try_for_each(|edge| writeln!(out, "{}", edge.borrow().iter().format(separator)))

@@ -17,7 +17,8 @@ Type a move in one of these ways:
   take 2 from 3        take 2 from the end of row 3
   take 2 from 3 at 4   take 2 from row 3, starting with its 4th
   3 4 7                the position that you leave
-  cut a-b              a move in the words of `moves` or of a hint
+  bite 2 3             a move in the words of `moves` or of a hint
+  1,1 1,2              its cells or vertices alone
   #5                   the 5th move in the list that `moves` shows
 or type hint, moves, undo, help or quit.";
 
@@ -47,8 +48,9 @@ impl Play {
 /// The ways to type a move that fit this position.
 fn help(position: &Sum) -> String {
     let has_rows = position.parts().iter().any(|part| board::heap(part).is_some());
-    let unfit = if has_rows { "  cut" } else { "  take" };
-    itertools::join(HELP.lines().filter(|line| !line.starts_with(unfit)), "\n")
+    let unfit: &[_] = if has_rows { &["  bite", "  1,1"] } else { &["  take"] };
+    let fits = |line: &&str| !unfit.iter().any(|start| line.starts_with(start));
+    itertools::join(HELP.lines().filter(fits), "\n")
 }
 
 /// The options for one turn, listing at most `most` moves.

@@ -1,8 +1,11 @@
 //! A move as the user types it.
 
-use sprague::{Error, Game, Natural, Notation, Options, PlayedMove, Result, Sum, single_number};
+use sprague::internal::single_number;
+use sprague::{Error, Game, Natural, Notation, Options, PlayedMove, Result, Sum};
 
 use super::board::heap;
+
+const WAYS: &str = "type `moves` for the legal moves, or `help` for the ways to type one";
 
 pub fn read(text: &str, position: &Sum, options: &Options) -> Result<PlayedMove> {
     let legal = sprague::moves(position, options)?.moves;
@@ -17,7 +20,7 @@ pub fn read(text: &str, position: &Sum, options: &Options) -> Result<PlayedMove>
         return Ok(played);
     }
     if position.parts().iter().all(|part| heap(part).is_none())
-        && let Some(played) = sprague::move_named(position, text, options)?
+        && let Some(played) = sprague::internal::move_named(position, text, options)?
     {
         return Ok(played);
     }
@@ -37,7 +40,11 @@ pub fn read(text: &str, position: &Sum, options: &Options) -> Result<PlayedMove>
         [count, "from", row] => take(position, count, row, None, options),
         ["take", ..] => Err(Error::input("say how many and from which row, as in `take 2 from 3`")),
         _ => {
-            let left = Notation::without_files().position(position.parts()[0].game(), text)?;
+            let left = Notation::without_files().position(position.parts()[0].game(), text);
+            let left = left.map_err(|error| match position.parts().iter().find_map(heap) {
+                Some(_) => error,
+                None => Error::input(format!("`{text}` is not a legal move here")).with_help(WAYS),
+            })?;
             sprague::move_to(position, &left, options)?.ok_or_else(|| illegal(&left))
         }
     }
@@ -86,7 +93,5 @@ fn take(
 }
 
 fn illegal(left: &Sum) -> Error {
-    Error::input(format!("no move leads to {left} under these rules")).with_help(
-        "`moves` lists the legal moves; bare numbers are what you leave, and `take 2` takes",
-    )
+    Error::input(format!("no move leads to {left} under these rules")).with_help(WAYS)
 }

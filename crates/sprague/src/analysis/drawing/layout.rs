@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::Graph;
+use crate::rules::graph::Graph;
 
 const ROUNDS: usize = 60;
 

@@ -59,7 +59,7 @@ enum Form {
 /// ```
 /// let board = sprague::expression("chomp(3x5)")?;
 /// let wins = sprague::solve(&board, &Default::default())?.winning_moves;
-/// let drawing = sprague::drawing(&board, &wins)?;
+/// let drawing = sprague::internal::drawing(&board, &wins)?;
 /// let bitten = &drawing.spots[drawing.marks[0][0]];
 /// assert_eq!((bitten.y, bitten.x), (2.0, 3.0));
 /// # Ok::<(), sprague::Error>(())

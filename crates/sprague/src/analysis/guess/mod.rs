@@ -143,7 +143,9 @@ impl Guesser<'_> {
             for &fitted in rounds {
                 self.options.budget.report("positions", fitted.positions, None, "fitting formulas");
                 let sample = self.evidence.sample(subject, fitted);
-                if self.try_period(&sample, fitted, proved)? {
+                if self.try_period(&sample, fitted, proved)?
+                    || self.state_proved(subject, proved)?
+                {
                     break;
                 }
                 if let Some(formula) = self.try_searches(&sample, fitted)? {
@@ -152,7 +154,7 @@ impl Guesser<'_> {
                 }
             }
         }
-        self.fall_back(values, proved, rounds[0])?;
+        self.fall_back(values)?;
         if let Some(fitted) =
             self.evidence.corner(COMPARED).filter(|it| has_values && it.positions >= FEWEST_FITTED)
         {
@@ -205,6 +207,21 @@ impl Guesser<'_> {
         Ok(holds)
     }
 
+    /// A period that is proved needs no evidence, however short the range.
+    fn state_proved(&mut self, subject: Subject, proved: Option<Period>) -> Result<bool> {
+        let Some(period) = proved.filter(|it| subject == Subject::Values || it.saltus == 0) else {
+            return Ok(false);
+        };
+        let (whole, start) = (self.evidence.whole(), period.start.max(self.settings.from));
+        let claim =
+            periodic::claim(&self.evidence.sample(subject, whole), Period { start, ..period });
+        let holds = self.offer(&claim, subject, "a period", whole)?;
+        if holds {
+            self.mark_proved();
+        }
+        Ok(holds)
+    }
+
     fn mark_proved(&mut self) {
         if let Some(last) = self.found.last_mut() {
             (last.basis, last.method) =
@@ -238,22 +255,9 @@ impl Guesser<'_> {
         Ok(kept.into_iter().next())
     }
 
-    /// Where the searches found nothing: a proved period too long for them to see, and the zeros
-    /// of a formula for the values.
-    fn fall_back(
-        &mut self,
-        values: Option<(Formula, Extent)>,
-        proved: Option<Period>,
-        fitted: Extent,
-    ) -> Result<()> {
+    /// Where the searches found no losing positions: the zeros of a formula for the values.
+    fn fall_back(&mut self, values: Option<(Formula, Extent)>) -> Result<()> {
         let lacks = |found: &[Conjecture], subject| found.iter().all(|it| it.about != subject);
-        if let Some(period) = proved.filter(|_| lacks(&self.found, Subject::Values)) {
-            let claim =
-                periodic::repetition(&self.evidence.sample(Subject::Values, fitted), period);
-            if self.offer(&claim, Subject::Values, "a period", self.evidence.whole())? {
-                self.mark_proved();
-            }
-        }
         let is_explicit = |(formula, _): &(Formula, _)| !formula.to_string().contains("grundy(");
         if let Some((formula, fitted)) =
             values.filter(is_explicit).filter(|_| lacks(&self.found, Subject::Losing))

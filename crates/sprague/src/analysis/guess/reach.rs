@@ -139,12 +139,14 @@ impl<'a> Census<'a> {
             let mut pending = Vec::from_iter(start.filter(|part| self.seen.insert(part.clone())));
             self.moves += 1;
             while let Some(part) = pending.pop().filter(|_| self.moves <= COUNTED_MOVES) {
-                part.each_move(budget, |step| {
+                let listed = part.each_move(budget, |step| {
                     let parts = step.to.iter().filter(|_| self.follows);
                     pending.extend(parts.filter(|&part| self.seen.insert(part.clone())).cloned());
                     self.moves += 1;
                     if self.moves > COUNTED_MOVES { Err(Stop::Enough) } else { Ok(()) }
-                })?;
+                });
+                // Moves are followed even past a win, where the rules need not make sense.
+                listed.or_else(|error| if error.is_limit() { Err(error) } else { Ok(false) })?;
             }
             if self.moves > COUNTED_MOVES {
                 return Ok(false);

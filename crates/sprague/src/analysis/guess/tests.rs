@@ -80,6 +80,22 @@ fn recovers_published_formulas_on_the_default_range() {
 }
 
 #[test]
+fn describes_a_game_that_repeats_along_the_diagonal() {
+    recovers("digraph-yama:arcs=0-1,1-2,2-0", None, Some(30), Losing, &Options::default());
+}
+
+#[test]
+fn faults_beyond_a_win_do_not_matter() {
+    let rules =
+        "game e(a, b): symmetric; win if a % b == 0; move (a - k * b, b) for k in 1..a // b";
+    let corner = Bounds { from: 1u8.into(), ..Bounds::up_to(1u8) };
+    let brief = Budget::default().with_memory(1 << 18);
+    let options = Options { budget: brief, ..Options::default() };
+    let table = super::reach::largest_table(&game(rules), &corner, &options);
+    assert!(table.as_ref().err().is_none_or(crate::Error::is_limit), "{table:?}");
+}
+
+#[test]
 fn claims_nothing_where_no_formula_is_known() {
     for text in ["squares.game", "primes.game"] {
         let report = guessed(text, None, Some(3000), &Options::default());
@@ -119,6 +135,10 @@ fn a_period_is_proved_only_by_the_theorem() {
     };
     let proved = bases("S(1,3,4)");
     assert!(proved.contains(&("P == (n % 7 in {0, 2})".into(), Basis::Proved)), "{proved:?}");
+    // This period is too long for the searches, which see only a corner of the table.
+    let long = guessed("S(2,5,7)", None, Some(200), &Options::default()).conjectures;
+    let proves = |subject| long.iter().any(|it| it.about == subject && it.basis == Basis::Proved);
+    assert!(proves(Losing) && proves(Values), "{long:?}");
     let seen = bases("game g(n): move n - 1; move n // 2 if n > 0 and n % 2 == 0 and n < 9");
     assert!(!seen.is_empty() && seen.iter().all(|(_, basis)| *basis == Basis::Conjectured));
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::form_notation::{self, Term};
 use super::{insert_sum, meter};
 use crate::engine::misere::{Form, Forms, Heaps, Meter};
-use crate::{Basis, Notation, Options, Outcome, Result, Sum};
+use crate::{Basis, Convention, Notation, Options, Outcome, Result, Sum};
 
 /// A longer text is given a name, since forms written in full grow exponentially.
 const LONGEST_INLINE: usize = 200;
@@ -36,6 +36,8 @@ pub struct CanonicalReport {
     pub game: String,
     /// The position as it was read.
     pub position: String,
+    /// Always misère.
+    pub convention: Convention,
     /// Its form, or that of the left side of an equation.
     #[serde(flatten)]
     pub canonical: CanonicalForm,
@@ -78,6 +80,7 @@ fn report(
     Ok(CanonicalReport {
         game: evaluator.games.iter().unique().join("\n"),
         position,
+        convention: Convention::Misere,
         canonical: CanonicalForm::new(&evaluator.forms, left),
         other: right.map(|right| CanonicalForm::new(&evaluator.forms, right)),
         equal: right.map(|right| right == left),

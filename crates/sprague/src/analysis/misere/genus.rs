@@ -9,7 +9,9 @@ use serde::Serialize;
 use super::{Tameness, are_consecutive, each_of_size, insert_sum, meter, misere_play};
 use crate::analysis::Heading;
 use crate::analysis::heading::{keep_limit, stop_message};
-use crate::engine::misere::{Genera, Heaps};
+use crate::analysis::planner::Planner;
+use crate::engine::misere::{Genera, Genus, Heaps};
+use crate::value::Known;
 use crate::{AnyGame, Basis, Error, Game, Options, Outcome, Result, Sum};
 
 /// The genus of one position.
@@ -31,6 +33,9 @@ pub struct GenusReport {
 
 /// The genus of a sum of any parts.
 pub fn genus(sum: &Sum, options: &Options) -> Result<GenusReport> {
+    if let Some(report) = genus_by_theorem(sum, options)? {
+        return Ok(report);
+    }
     let (mut heaps, mut meter) = (Heaps::default(), meter(options));
     let found = insert_sum(&mut heaps, sum, &mut meter)
         .and_then(|position| Genera::default().of(&heaps, &position, &mut meter));
@@ -42,6 +47,21 @@ pub fn genus(sum: &Sum, options: &Options) -> Result<GenusReport> {
         outcome: Outcome::losing_if(genus.exponent(0) == 0),
         basis: Basis::Computed,
     })
+}
+
+/// A sum of games that are known to be tame has the genus of a Nim position, however large it is.
+fn genus_by_theorem(sum: &Sum, options: &Options) -> Result<Option<GenusReport>> {
+    let tame = if sum.entailed { None } else { Planner::new(options).tame_sum(&sum.parts)? };
+    Ok(tame.map(|Known { answer: tame, basis, .. }| GenusReport {
+        heading: Heading::of_position(sum, &misere_play()),
+        genus: match tame.value.to_u64() {
+            Some(value) => Genus::tame(value, tame.fickle).to_string(),
+            None => format!("{0}^[{0}][{1}]", tame.value.size(), tame.value.size() ^ 2u8),
+        },
+        tameness: Tameness::Tame,
+        outcome: tame.misere_outcome(),
+        basis,
+    }))
 }
 
 impl fmt::Display for GenusReport {

@@ -162,7 +162,7 @@ impl QuotientReport {
     }
 
     /// What the quotient covers: "the whole game", "heaps to 33".
-    pub fn scope(&self) -> String {
+    pub(super) fn scope(&self) -> String {
         match (&self.positions, self.period) {
             (_, Some(_)) => "the whole game".to_owned(),
             (Some(positions), None) => format!("{} positions", positions.len()),

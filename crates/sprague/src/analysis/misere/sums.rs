@@ -34,9 +34,11 @@ pub(crate) struct SumQuotient {
     quotient: Quotient,
     /// Those that hold in the present quotient.
     periods: Vec<(Family, Period)>,
-    /// Whether a search has won. Later questions are about options of the same sum, which it has
-    /// mostly met.
+    /// Whether a search has won. It then goes first, since later questions are mostly about options
+    /// of the same sum, which it has met.
     beaten: bool,
+    /// Whether the quotient has outgrown its limits.
+    hopeless: bool,
     /// The codes that a rationed quotient leaves free; empty if it is not rationed.
     free: Vec<Code>,
 }
@@ -86,8 +88,17 @@ impl SumQuotient {
         if let Some(known) = self.known_outcome(parts) {
             return Ok(known);
         }
-        if self.beaten || options.methods == Methods::Plain {
+        if self.hopeless || options.methods == Methods::Plain {
             return search(&options.budget);
+        }
+        if std::mem::take(&mut self.beaten) {
+            match search(&options.budget.at_most(FIRST_SEARCH)) {
+                Err(error) if error.kind() == ErrorKind::Time => options.budget.check()?,
+                answer => {
+                    self.beaten = true;
+                    return answer;
+                }
+            }
         }
         let budget = options.budget.or_timeout(PATIENCE);
         // Left to its own limits, a search gives up on huge heaps at once.
@@ -104,7 +115,7 @@ impl SumQuotient {
                     return Err(self.out_of_reach(parts, error));
                 }
                 Err(_) => {
-                    self.beaten = true;
+                    self.hopeless = true;
                     return search(if quits_early { &options.budget } else { &budget });
                 }
             }

@@ -1,11 +1,8 @@
 //! The misère questions as a user of the library asks them.
 
-use std::fs;
-
 use itertools::Itertools;
 
 use super::*;
-use crate::certificate::quotient::Certificate;
 use crate::{Basis, Budget, Methods, Notation, Outcome, Solution, expression, game, solve};
 
 fn settings(to: Option<u64>) -> QuotientSettings {
@@ -217,76 +214,4 @@ fn a_quotient_finds_the_same_wins_as_search() {
         assert_eq!(wins.iter().map(sorted).sorted().dedup().collect_vec(), expected, "{sum}");
     }
     assert!(periodic > 10, "only {periodic} sums used a period");
-}
-
-fn certificate(name: &str, to: Option<u64>) -> Certificate {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("quotient.json");
-    let options = Options { certificate: Some(path.clone()), ..Options::default() };
-    quotient(&game(name).unwrap(), &settings(to), &options).unwrap();
-    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
-}
-
-fn flaw(certificate: &Certificate) -> Option<String> {
-    certificate.flaw(&Budget::default()).unwrap()
-}
-
-#[test]
-fn certificates_of_every_kind_of_game_are_accepted() {
-    let partial =
-        [("0.07", 30), ("sticks", 9), ("grundy", 18), ("0.3F", 7), (SKITTLES, 12), ("0.0", 0)];
-    for (name, to) in partial {
-        assert_eq!(flaw(&certificate(name, Some(to))), None, "{name}");
-    }
-    for name in ["kayles", "0.115", "0.33", "0.1"] {
-        assert_eq!(flaw(&certificate(name, None)), None, "{name}");
-    }
-}
-
-#[test]
-fn every_change_to_a_certificate_is_rejected() {
-    for sound in [certificate("0.34", None), certificate(SKITTLES, Some(5))] {
-        let order = sound.table.len();
-        let rejects = |change: &dyn Fn(&mut Certificate)| {
-            let mut changed = sound.clone();
-            change(&mut changed);
-            assert!(flaw(&changed).is_some(), "{changed:?}");
-        };
-        let bump = |entry: &mut u32, by: usize| *entry = (*entry + by as u32) % (order as u32 + 1);
-        for (x, y, by) in itertools::iproduct!(0..order, 0..order, 1..=order) {
-            rejects(&|changed| bump(&mut changed.table[x][y], by));
-            rejects(&|changed| {
-                bump(&mut changed.table[x][y], by);
-                changed.table[y][x] = changed.table[x][y];
-            });
-        }
-        for (heap, by) in itertools::iproduct!(0..sound.pretending.len(), 1..=order) {
-            rejects(&|changed| bump(&mut changed.pretending[heap], by));
-        }
-        for element in 0..order as u32 {
-            rejects(&|changed| match changed.p_portion.iter().position(|&x| x == element) {
-                Some(index) => drop(changed.p_portion.remove(index)),
-                None => changed.p_portion.push(element),
-            });
-        }
-        rejects(&|changed| changed.table.clear());
-        rejects(&|changed| changed.pretending.truncate(changed.pretending.len() - 1));
-    }
-}
-
-#[test]
-fn a_false_period_or_code_is_rejected() {
-    let sound = serde_json::to_string(&certificate("0.34", None)).unwrap();
-    for (old, new) in [
-        ("\"length\":8", "\"length\":4"),
-        ("\"length\":8", "\"length\":0"),
-        ("\"length\":8", "\"length\":4294967295"),
-        ("\"start\":7", "\"start\":6"),
-        ("[0,3,4]", "[0,3,6]"),
-        ("[0,3,4]", "[3,3,4]"),
-        ("[0,3,4]", "[]"),
-        ("\"recurring\":[]", "\"recurring\":[3]"),
-    ] {
-        assert!(flaw(&serde_json::from_str(&sound.replace(old, new)).unwrap()).is_some(), "{new}");
-    }
 }

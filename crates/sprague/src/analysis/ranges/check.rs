@@ -18,7 +18,7 @@ use crate::game::Oracle;
 use crate::rules::language::ir::Kind;
 use crate::rules::language::{Datum, Expression, Probes, RuleGame, Type};
 use crate::value::{Known, Trail};
-use crate::{AnyGame, Basis, Error, Game, Natural, Options, Outcome, Result, Shape, Value};
+use crate::{AnyGame, Basis, Error, Game, Natural, Options, Outcome, Part, Result, Shape, Value};
 
 /// A range of at most this many positions is checked in one go; a larger one from a corner first.
 const FIRST_STAGE: u128 = 1 << 14;
@@ -35,6 +35,9 @@ pub struct CheckReport {
     pub claim: String,
     #[serde(flatten)]
     space: Space,
+    /// Whether the claim asks about the position at which it is tested.
+    #[serde(skip)]
+    is_about_itself: bool,
     /// Whether it holds throughout the range; `None` if that rests on undecided positions.
     pub holds: Option<bool>,
     /// The least position at which it fails: by total, and then lexicographically.
@@ -104,6 +107,7 @@ fn check_space(
     Ok(CheckReport {
         heading: Heading::of_game(game, options),
         claim: claim.to_string(),
+        is_about_itself: claim.asks_about_itself(),
         holds: if counterexample.is_some() {
             Some(false)
         } else {
@@ -318,6 +322,16 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// As in the rules' own moves, a claim may give the coordinates that have starting values.
+    fn parts_named(&self, numbers: &[Natural]) -> Result<Option<Vec<Part>>> {
+        let game = &self.space.game;
+        let is_sum = self.space.is_sum() && numbers.len() == self.space.axes.len();
+        match game.rules::<RuleGame>().and_then(|rules| rules.with_every_coordinate(numbers)) {
+            Some(term) if !is_sum => Ok(game.read(&term)?.map(|part| vec![part])),
+            _ => self.space.parts(numbers),
+        }
+    }
+
     /// The value of another position that the claim names.
     fn other(&mut self, arguments: &[Datum], sheet: &Sheet) -> Result<Value> {
         let given = arguments.iter().flat_map(Datum::items).collect_vec();
@@ -325,13 +339,14 @@ impl Checker<'_> {
             .iter()
             .map(|number| number.small())
             .collect::<Option<Vec<u64>>>()
+            .filter(|at| at.len() == self.space.axes.len())
             .and_then(|at| sheet.index(&at));
         if let Some(TableEntry::Value(value)) = index.map(|index| sheet.entry(index)) {
             return Ok(value);
         }
         let numbers = arguments.iter().map(Datum::naturals).collect::<Option<Vec<_>>>();
         let Some(parts) =
-            numbers.map(|numbers| self.space.parts(&numbers.concat())).transpose()?.flatten()
+            numbers.map(|numbers| self.parts_named(&numbers.concat())).transpose()?.flatten()
         else {
             return Err(Error::input(format!(
                 "{} is not a position of the game",
@@ -360,7 +375,10 @@ impl fmt::Display for CheckReport {
                     write_position(numbers)
                 )?;
                 match (&self.grundy, self.outcome) {
-                    (Some(value), _) => writeln!(f, "Its value is {value}.")?,
+                    (Some(value), _) if self.is_about_itself => {
+                        writeln!(f, "Its value is {value}.")?
+                    }
+                    _ if !self.is_about_itself => {}
                     (_, Some(Outcome::P)) => writeln!(f, "The player to move loses it.")?,
                     (_, Some(Outcome::N)) => writeln!(f, "The player to move wins it.")?,
                     _ => writeln!(f, "It is a draw.")?,

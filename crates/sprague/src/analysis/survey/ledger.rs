@@ -75,12 +75,13 @@ impl Ledger {
     /// Takes in the lines of a file, and gives its length without a torn last line.
     fn read(&mut self, bytes: &[u8]) -> Result<usize> {
         let mut whole = 0;
-        for (number, line) in (1..).zip(bytes.split_inclusive(|&byte| byte == b'\n')) {
+        let goes_on = |&byte: &u8, &next: &u8| byte != b'\n' && (byte != b'\r' || next == b'\n');
+        for (number, line) in (1..).zip(bytes.chunk_by(goes_on)) {
             let text = String::from_utf8_lossy(line);
             let text = text.trim_start_matches('\u{feff}').trim();
             let is_ours = text.starts_with(Record::OPENING) || Record::OPENING.starts_with(text);
             let is_torn = is_ours
-                && !line.ends_with(b"\n")
+                && !matches!(line.last(), Some(b'\n' | b'\r'))
                 && serde_json::from_str::<serde::de::IgnoredAny>(text).is_err();
             if is_torn {
                 break;

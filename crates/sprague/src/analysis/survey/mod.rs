@@ -35,7 +35,7 @@ use super::misere::{QuotientSettings, quotient};
 use crate::{Budget, Convention, Error, ErrorKind, Options, Result, game, period};
 
 /// The time for each game when nothing else bounds its search.
-const PATIENCE: Duration = Duration::from_secs(2);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Which games to survey, and how far.
 #[derive(Clone, Debug)]

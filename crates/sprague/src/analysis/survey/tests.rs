@@ -106,3 +106,16 @@ fn version_1_of_the_file_still_reads() {
         (Some(12), Some(Basis::Proved), Some(40))
     );
 }
+
+#[test]
+fn no_line_ending_costs_a_record() {
+    let (folder, options) = (tempfile::tempdir().unwrap(), crate::Options::default());
+    let (path, survey) = (folder.path().join("lines"), super::Survey::new(["0.31", "0.33"]));
+    let lines = ["0.31", "0.33"].map(|name| survey.examine(name, &options).unwrap().to_string());
+    for ending in ["\n", "\r\n", "\r"] {
+        let text = lines.join(ending) + ending;
+        std::fs::write(&path, &text).unwrap();
+        assert_eq!(super::Ledger::open(&path, &survey, &options).unwrap().records().count(), 2);
+        assert!(std::fs::read_to_string(&path).unwrap().starts_with(&text));
+    }
+}

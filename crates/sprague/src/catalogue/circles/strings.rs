@@ -8,8 +8,9 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use crate::text::graph::{self, Accept, write_name};
-use crate::{Graph, Result};
+use crate::Result;
+use crate::rules::graph::Graph;
+use crate::rules::graph::notation::{self, Accept, write_name};
 
 pub(super) const GROUND: &str = "ground";
 
@@ -23,7 +24,7 @@ pub(super) struct Strings(Vec<[Arc<str>; 2]>);
 pub(super) fn read_graph(text: &str, loops: bool) -> Result<Graph> {
     match text.trim().eq_ignore_ascii_case("none") {
         true => Ok(Graph::default()),
-        false => graph::read(text, Accept { loops, ..Accept::default() }),
+        false => notation::read(text, Accept { loops, ..Accept::default() }),
     }
 }
 

@@ -76,6 +76,8 @@ pub(super) fn inner_parts(whole: &Part) -> Vec<Part> {
 }
 
 pub(crate) fn is_over(parts: &[Part], budget: &Budget) -> Result<bool> {
+    // Nested compounds can work long without offering a move.
+    budget.check()?;
     parts.iter().map(|part| part.is_over(budget)).process_results(|mut over| over.all(|over| over))
 }
 

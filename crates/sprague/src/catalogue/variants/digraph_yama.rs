@@ -38,8 +38,15 @@ pub(super) const DIGRAPH_YAMA: Entry = Entry {
         "A piece of one vertex with k arcs out has the value floor(n / (k + 1)), so the path \
          0-1-2 has the value floor(x / 2) xor z. A cycle of two is Yama Nim.",
         "The fork 0-1,0-2 is lost when y xor z is 0 and x <= 2, or is 1 and x >= 3.",
+        "The path 0-1,1-2,2-3 with no counter on its last vertex is lost when y - floor(x / 2) is \
+         0 or 1.",
     ],
-    open: &["Directed cycles and longer paths. The general problem is PSPACE-complete."],
+    conjectured: &[
+        "Lower the heaps of the cycle 0-1,1-2,2-0 by the largest multiple of 3 that they all \
+         allow. It is lost when no heap is then above 1, or when some rotation is (0, 2 or 3, at \
+         least 1). Checked to heaps of 250.",
+    ],
+    open: &["Longer cycles and paths. The general problem is PSPACE-complete."],
     citation: "Inoue and others, arXiv:2510.03088, 2025",
     examples: &[
         "digraph-yama:arcs=0-1,1-2(9, 4, 3)",
@@ -47,9 +54,10 @@ pub(super) const DIGRAPH_YAMA: Entry = Entry {
         "digraph-yama:arcs=0-1,1-0,2(3, 6, 2)",
         "digraph-yama:arcs=0-1,1-2,2-0,3(2, 3, 3, 2)",
         "digraph-yama:arcs=0-1,0-3,1-2,2-3(4, 3, 2, 1)",
+        "digraph-yama:arcs=0-1,1-2,2-3(12, 7, 2, 0)",
+        "digraph-yama:arcs=0-2,2-1,1-0(7, 5, 8)",
     ],
     build,
-    ..Entry::BLANK
 };
 
 fn build(arguments: &Arguments) -> Result<AnyGame> {
@@ -144,6 +152,24 @@ impl Digraph {
         (self.0.len() == 3 && self.is_sink(left) && self.is_sink(right))
             .then_some((stem, left, right))
     }
+
+    /// Both ends, if the digraph is one arc and every move takes at least two.
+    fn arc(&self) -> Option<(usize, usize)> {
+        let (tail, head) = self.arcs_taking_two().exactly_one().ok()?;
+        (self.0.len() == 2 && self.0[head].least_take == 2).then_some((tail, head))
+    }
+
+    /// The vertices in the order of the arcs, if the digraph is a cycle of three.
+    fn triangle(&self) -> Option<[usize; 3]> {
+        let heads = self.arcs_taking_two().map(|(_, head)| head).collect_vec();
+        let is_cycle = self.0.len() == 3 && (heads == [1, 2, 0] || heads == [2, 0, 1]);
+        is_cycle.then(|| [0, heads[0], heads[heads[0]]])
+    }
+
+    fn arcs_taking_two(&self) -> impl Iterator<Item = (usize, usize)> {
+        let taking_two = self.0.iter().enumerate().filter(|(_, vertex)| vertex.least_take == 2);
+        taking_two.flat_map(|(tail, vertex)| vertex.heads.iter().map(move |&head| (tail, head)))
+    }
 }
 
 impl Game for Digraph {
@@ -180,7 +206,22 @@ impl Formulas for Digraph {
     }
 
     fn is_lost(&self, at: &[Natural], convention: Convention) -> Option<Known<bool>> {
-        let (stem, left, right) = self.fork().filter(|_| convention == Convention::Normal)?;
+        if convention == Convention::Misere {
+            return None;
+        }
+        if let Some((tail, head)) = self.arc() {
+            let lost = minus(&at[head], &at[tail] >> 1).is_some_and(|lead| lead <= Natural::ONE);
+            return Some(Known::proved(lost, "the losing positions of one arc"));
+        }
+        if let Some(order) = self.triangle() {
+            let floor = at.iter().min()? / 3u8 * 3u8;
+            let rest = order.map(|place| u8::try_from(&at[place] - &floor).unwrap_or(u8::MAX));
+            let mut rotations = rest.iter().circular_tuple_windows();
+            let lost = rest.iter().all(|&heap| heap <= 1)
+                || rotations.any(|rotation| matches!(rotation, (0, 2 | 3, 1..)));
+            return Some(Known::conjectured(lost, "a pattern in the cycle of three, seen to 250"));
+        }
+        let (stem, left, right) = self.fork()?;
         let can_fork = at[stem] >= self.0[stem].least_take.into();
         let lost = &at[left] ^ &at[right] == u8::from(can_fork).into();
         Some(Known::proved(lost, "the losing positions of a fork"))
@@ -202,6 +243,18 @@ impl Formulas for Digraph {
             leave(right, &at[left] ^ &parity, &at[left] ^ &parity)?;
             leave(stem, Natural::ZERO, &threshold - 1u8)?;
             leave(stem, threshold, at[stem].clone())?;
+        } else if let Some((tail, head)) = self.arc() {
+            leave(tail, &at[head] * 2u8, &at[head] * 2u8 + 3u8)?;
+            leave(head, &at[tail] >> 1, (&at[tail] >> 1) + 1u8)?;
+        } else if let Some(order) = self.triangle() {
+            for (place, next, other) in order.into_iter().circular_tuple_windows() {
+                // The heap left is close to one of the others, or else any above the next will do.
+                let near = |heap: &Natural| span(minus(heap, 2u8).unwrap_or_default(), heap + 3u8);
+                for left in near(&at[next]).chain(near(&at[other])).unique() {
+                    leave(place, left.clone(), left)?;
+                }
+                leave(place, (&at[next]).max(&at[other]) + 4u8, at[place].clone())?;
+            }
         } else if let ([Vertex { least_take, .. }], Some(target)) = (self.0.as_slice(), target) {
             leave(0, target * *least_take, (target + 1u8) * *least_take - 1u8)?;
         }

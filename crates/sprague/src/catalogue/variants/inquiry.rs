@@ -44,7 +44,7 @@ impl<'a> Inquiry<'a> {
         let value = self.trail.take(self.oracle.value(parts)?);
         value.nimber().cloned().ok_or_else(|| {
             let sum = shorten(write_component(parts));
-            Error::input(format!("{sum} has the value {value}, where a nimber is needed"))
+            Error::input(format!("{sum} has the value {value}, and this covers only nimbers"))
         })
     }
 

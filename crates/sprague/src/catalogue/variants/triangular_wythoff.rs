@@ -10,10 +10,10 @@ use super::lowering::{Heaps, lone_option, offer};
 use super::triangular::{Triangular, both_ways, is_transfer};
 use super::yama::CITATION;
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::game::Coverage;
+use crate::game::{Answer, Coverage, Oracle, Solver};
 use crate::value::Known;
 use crate::value::bits::span;
-use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Result, Shape, Stop};
+use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Result, Shape, Stop, Value};
 
 pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
     name: "triangular-wythoff",
@@ -39,7 +39,10 @@ pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
         "For c = 0, misère play loses at (0, 2), (1, 1) and (2, 3) in place of (0, 0), (0, 1) and \
          (1, 3).",
     ],
-    open: &["The Grundy values."],
+    conjectured: &[
+        "For c = 0, heaps x and y with y >= 2x + 2 have the value x + y - 1. Checked to heaps of 300.",
+    ],
+    open: &["The other Grundy values."],
     citation: CITATION,
     examples: &[
         "triangular-wythoff(10, 17)",
@@ -82,7 +85,7 @@ impl Twist {
         if u32::try_from(parameter).is_err() {
             return self.into_game();
         }
-        self.into_game().with_rules(&format!(
+        self.into_game().with_theorem(|| FarApart).with_rules(&format!(
             "game twist(x, y):
                 move (x - i, y + j) for i in 2..x for j in 1..i - 1
                 move (x + j, y - i) for i in 2..y for j in 1..i - 1
@@ -217,5 +220,18 @@ impl Formulas for Twist {
             }
         }
         Ok(Coverage::All)
+    }
+}
+
+/// The conjectured values of heaps that are far apart. It knows no moves.
+struct FarApart;
+
+impl Solver<Twist> for FarApart {
+    fn value(&mut self, game: &Twist, at: &Heaps, _: &mut dyn Oracle) -> Answer<Value> {
+        let (small, large) = ascending(at);
+        let applies =
+            matches!(game, Twist::Difference(c) if c.is_zero()) && *large >= small * 2u8 + 2u8;
+        let method = "a pattern in heaps that are far apart, seen to 300";
+        Ok(applies.then(|| Known::conjectured((small + large - 1u8).into(), method)))
     }
 }

@@ -14,9 +14,14 @@ const LISTED: u64 = 4096;
 
 /// The first thing that is wrong with the certificate.
 pub(super) fn flaw(claim: &Certificate, budget: &Budget) -> Result<Option<String>> {
+    Ok(replay(claim, budget)?.map_or_else(Some, |game| compare(claim, &game)))
+}
+
+/// The game with the values of all the heaps that the claim needs, or else a flaw.
+pub(super) fn replay(claim: &Certificate, budget: &Budget) -> Result<Result<Game, String>> {
     let mut game = match read(claim) {
         Ok(game) => game,
-        Err(flaw) => return Ok(Some(flaw.to_owned())),
+        Err(flaw) => return Ok(Err(flaw.to_owned())),
     };
     budget.check_memory(2 * u128::from(claim.heaps), "checking the certificate")?;
     for heap in 1..claim.heaps {
@@ -27,10 +32,10 @@ pub(super) fn flaw(claim: &Certificate, budget: &Budget) -> Result<Option<String
         }
         game.add_heap()?;
         if game.rare.len() as u64 > claim.rare_heaps {
-            return Ok(Some(format!("by heap {heap} there are more rare heaps than it says")));
+            return Ok(Err(format!("by heap {heap} there are more rare heaps than it says")));
         }
     }
-    Ok(compare(claim, &game))
+    Ok(Ok(game))
 }
 
 /// The game, if the fields agree with each other.
@@ -93,7 +98,7 @@ fn compare(claim: &Certificate, game: &Game) -> Option<String> {
     }
 }
 
-struct Game {
+pub(super) struct Game {
     /// Each amount that can be taken, with its digit.
     moves: Vec<(usize, u8)>,
     /// The amounts that can leave two heaps.
@@ -101,8 +106,8 @@ struct Game {
     mask: usize,
     /// If parity counts, an amount with the parity of all `splits`.
     parity: Option<usize>,
-    values: Vec<u16>,
-    rare: Vec<usize>,
+    pub values: Vec<u16>,
+    pub rare: Vec<usize>,
     /// For each value, the last heap that had it among its options.
     seen: Vec<usize>,
 }

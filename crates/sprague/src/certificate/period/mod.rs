@@ -6,10 +6,12 @@ mod tests;
 
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Verification;
-use crate::{Budget, Error, Result, read_file, write_file};
+use crate::text::write_file;
+use crate::{Budget, Result};
 
 pub(crate) const FORMAT: &str = "sprague-period";
 pub(crate) const VERSION: u32 = 1;
@@ -45,14 +47,17 @@ impl Certificate {
     fn verify(&self, budget: &Budget) -> Result<Verification> {
         let Self { preperiod, period, .. } = self;
         let code = crate::text::shorten(&self.code);
-        let claim = format!("the octal game {code} has period {period} from heap {preperiod}");
+        let digits = self.code.strip_prefix("0.").filter(|digits| digits.contains('3'));
+        let set = digits.filter(|digits| digits.bytes().all(|digit| b"03".contains(&digit)));
+        let amounts = set.map(|digits| digits.match_indices('3').map(|(at, _)| at + 1).join(","));
+        let also =
+            amounts.map_or(String::new(), |set| format!(", or S({}),", crate::text::shorten(set)));
+        let claim =
+            format!("the octal game {code}{also} has period {period} from heap {preperiod}");
         Ok(Verification::new(claim, check::flaw(self, budget)?))
     }
 }
 
-pub(super) fn verify(path: &Path, budget: &Budget) -> Result<Verification> {
-    let certificate: Certificate = serde_json::from_str(&read_file(path)?).map_err(|cause| {
-        Error::input(format!("{} is not a period certificate: {cause}", path.display()))
-    })?;
-    certificate.verify(budget)
+pub(super) fn check(text: &str, name: &Path, budget: &Budget) -> Result<Verification> {
+    super::parse::<Certificate>(text, name)?.verify(budget)
 }

@@ -8,6 +8,8 @@
 mod algebra;
 mod outcomes;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -60,15 +62,8 @@ fn require(holds: bool, flaw: impl FnOnce() -> String) -> Check {
     if holds { Ok(()) } else { Err(Stop::Flaw(flaw())) }
 }
 
-pub(super) fn check(path: &Path, budget: &Budget) -> Result<Verification> {
-    let unreadable = |cause| Error::io("read", path, cause);
-    // The text is held beside the numbers, each of which takes at least two bytes of it.
-    let length = std::fs::metadata(path).map_err(unreadable)?.len();
-    budget.check_memory(4 * u128::from(length), "the certificate")?;
-    let text = crate::text::decode(&std::fs::read(path).map_err(unreadable)?)?;
-    let certificate: Certificate = serde_json::from_str(&text).map_err(|cause| {
-        Error::input(format!("{} is not a certificate of a quotient: {cause}", path.display()))
-    })?;
+pub(super) fn check(text: &str, name: &Path, budget: &Budget) -> Result<Verification> {
+    let certificate: Certificate = super::parse(text, name)?;
     Ok(Verification::new(certificate.claim(), certificate.flaw(budget)?))
 }
 

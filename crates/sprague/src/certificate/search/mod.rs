@@ -14,8 +14,7 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use std::fs::File;
-use std::io::{self, BufReader, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use fixedbitset::FixedBitSet;
@@ -24,7 +23,7 @@ use serde::Deserialize;
 
 use super::Verification;
 use crate::text::shorten;
-use crate::{Budget, Error, Result};
+use crate::{Budget, Result};
 pub(crate) use rules::{Part, Rules};
 
 pub(super) const FORMAT: &str = "sprague-search";
@@ -132,12 +131,8 @@ fn read_set(text: &str, elements: usize) -> Option<FixedBitSet> {
     Some(set)
 }
 
-pub(super) fn check(path: &Path, budget: &Budget) -> Result<Verification> {
-    let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
-    let bytes = file.metadata().map_or(0, |found| found.len());
-    budget.check_memory(12 * u128::from(bytes), "checking the certificate")?;
-    let certificate: Certificate = serde_json::from_reader(BufReader::new(file))
-        .map_err(|cause| Error::input(format!("{} is damaged: {cause}", path.display())))?;
+pub(super) fn check(text: &str, name: &Path, budget: &Budget) -> Result<Verification> {
+    let certificate: Certificate = super::parse(text, name)?;
     let Certificate { game, position, nimber, .. } = &certificate;
     let claim = format!("{game} {position} has the nimber {nimber}");
     Ok(Verification::new(claim, certificate.flaw(budget)?))

@@ -1,3 +1,6 @@
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
 use super::{Certificate, Claims, Rules, read_set};
 use crate::{Budget, Convention, ErrorKind, Options, expression, solve, verify};
 
@@ -22,7 +25,7 @@ fn certificate(position: &str) -> Certificate {
         verdict.valid && verdict.claim.ends_with(&format!("nimber {value}")),
         "{position}: {verdict}"
     );
-    serde_json::from_str(&crate::read_file(file.path()).unwrap()).unwrap()
+    serde_json::from_str(&crate::text::read_file(file.path()).unwrap()).unwrap()
 }
 
 fn is_valid(certificate: &Certificate) -> bool {
@@ -98,4 +101,100 @@ fn what_has_no_certificate_is_refused() {
             ErrorKind::Input
         );
     }
+}
+
+fn of_entries(game: &str, position: &str, nimber: u64, entries: &[(&str, u64)]) -> Certificate {
+    let entries: Vec<_> = entries.iter().map(|&(set, nimber)| (set.to_owned(), nimber)).collect();
+    Certificate {
+        game: game.to_owned(),
+        position: position.to_owned(),
+        nimber,
+        size: entries.len(),
+        entries,
+    }
+}
+
+#[test]
+fn each_flaw_is_named() {
+    let path = |nimber, entries: &[_]| of_entries("node-kayles", "path:3", nimber, entries);
+    for (certificate, cause) in [
+        (Certificate { size: 2, ..path(2, &[("7", 2)]) }, "should have 2 entries, but has 1"),
+        (path(2, &[("7", 2), ("7", 2)]), "7 is repeated"),
+        (path(2, &[("8", 1)]), "8 is repeated or is no position"),
+        (path(2, &[("1", 1)]), "has no entry"),
+        (path(2, &[("7", 1)]), "its entries give the nimber 1"),
+        (path(1, &[("7", 1)]), "the entry 7 claims 1, but its option 4 is not shown to differ"),
+        (path(2, &[("7", 2)]), "no option is shown to be 1"),
+    ] {
+        let found = certificate.flaw(&Budget::default()).unwrap();
+        assert!(found.as_ref().is_some_and(|found| found.contains(cause)), "{cause}: {found:?}");
+    }
+}
+
+/// Tables with holes and wrong entries: whatever passes must be true.
+#[test]
+fn no_entry_holds_on_true_premises_unless_it_is_true() {
+    let (mut random, mut passed) = (fastrand::Rng::with_seed(1), 0);
+    for (game, position) in
+        [("node-kayles", "spider:1,2,4"), ("arc-kayles", "path:9"), ("cram", "3x3")]
+    {
+        let (rules, root) = Rules::new(game, position).unwrap();
+        let mut truth = Claims::default();
+        fill(&rules, &root, &mut truth);
+        let sets: Vec<_> = truth.0.keys().sorted().collect();
+        for _ in 0..40 {
+            let kept = sets.iter().filter(|_| random.u8(..3) > 0);
+            let known = Claims(kept.map(|&set| (set.clone(), truth.0[set])).collect());
+            for (&set, nimber) in itertools::iproduct!(&sets, 0..5) {
+                let holds = known.flaw_in(&rules, set, nimber).is_none();
+                assert!(!holds || nimber == truth.0[set], "{game} {set} {nimber}");
+                passed += usize::from(holds);
+            }
+        }
+    }
+    assert!(passed > 500, "{passed}");
+}
+
+/// Enters the nimber of every connected position within a set, and gives that of the set.
+fn fill(rules: &Rules, set: &FixedBitSet, truth: &mut Claims) -> u64 {
+    rules.parts(set).into_iter().fold(0, |sum, part| {
+        if !truth.0.contains_key(&part.standard) {
+            let options = rules.options(&part.set);
+            let nimber = crate::value::mex(
+                options.iter().map(|left| fill(rules, left, truth)).collect_vec(),
+            );
+            truth.0.insert(part.standard.clone(), nimber);
+        }
+        sum ^ truth.0[&part.standard]
+    })
+}
+
+#[test]
+fn the_checkers_own_moves_give_the_plain_solvers_nimbers() {
+    let options = crate::testing::options(crate::Methods::Plain, Convention::Normal);
+    for (game, position) in [
+        ("cram", "3x4"),
+        ("cram", "..#./..../#..."),
+        ("chomp", "4 2 1"),
+        ("chomp", "3 3 2"),
+        ("poset", "a<c, b<c, b<d, c<e"),
+        ("arc-kayles", "wheel:5"),
+        ("node-kayles", "grid:2x5"),
+    ] {
+        let (rules, root) = Rules::new(game, position).unwrap();
+        let plain = solve(&expression(&format!("{game}({position})")).unwrap(), &options).unwrap();
+        assert_eq!(
+            Some(fill(&rules, &root, &mut Claims::default()).into()),
+            plain.grundy,
+            "{position}"
+        );
+    }
+    assert!(Rules::new("chomp", "8192").is_ok() && Rules::new("chomp", "8193").is_err());
+}
+
+#[test]
+fn a_cram_shape_is_listed_in_the_corner_and_reflected() {
+    let (rules, root) = Rules::new("cram", "####/###./##..").unwrap();
+    let listed = rules.parts(&root).into_iter().map(|part| super::hexadecimal(&part.standard));
+    assert_eq!(listed.collect_vec(), ["13"]);
 }

@@ -33,6 +33,8 @@ pub(crate) struct Heaps {
     entries: Vec<Entry>,
     families: Vec<(Code, Vec<Heap>)>,
     numbers: HashMap<Part, Heap>,
+    /// The game through which each family came, which names its heaps.
+    games: HashMap<usize, AnyGame>,
 }
 
 /// The code that a game of one heap amounts to.
@@ -81,7 +83,9 @@ impl Heaps {
     /// The family and the size of a part that is a heap of a code.
     pub fn as_coded(&mut self, part: &Part) -> Option<(Family, Natural)> {
         let code = code_of(part.game())?;
-        Some((self.family(code), part.heap()?))
+        let family = self.family(code);
+        self.games.entry(family.0).or_insert_with(|| part.game().clone());
+        Some((family, part.heap()?))
     }
 
     /// Enters the heaps of a family up to `size`, and gives the last.
@@ -110,8 +114,8 @@ impl Heaps {
         if let Some(heap) = self.find(root, meter)? {
             return Ok(heap);
         }
-        let mut path = vec![Visit::new(root.clone(), meter)?];
-        let mut open = HashSet::<Part>::from_iter([root.clone()]);
+        let mut open = HashSet::new();
+        let mut path = vec![Visit::new(root.clone(), &mut open, meter)?];
         while let Some(visit) = path.last_mut() {
             let Some(part) = visit.followers.get(visit.numbers.len()) else {
                 let done = path.pop().expect("the path is not empty");
@@ -121,15 +125,12 @@ impl Heaps {
                 self.numbers.insert(done.part, heap);
                 continue;
             };
-            if let Some(heap) = self.find(part, meter)? {
-                visit.numbers.push(heap);
-            } else if open.insert(part.clone()) {
-                let next = Visit::new(part.clone(), meter)?;
-                path.push(next);
-            } else {
-                return Err(Error::input(format!(
-                    "play can return to {part}, and misère theory needs games that end"
-                )));
+            match self.find(part, meter)? {
+                Some(heap) => visit.numbers.push(heap),
+                None => {
+                    let next = Visit::new(part.clone(), &mut open, meter)?;
+                    path.push(next);
+                }
             }
         }
         Ok(self.entries.len() - 1)
@@ -155,7 +156,14 @@ impl Heaps {
         let own = game.and_then(code_of);
         let name = |entry: &Entry| match *entry {
             Entry::Coded(family, size) if own == Some(self.code(family)) => size.to_string(),
-            Entry::Coded(family, size) => format!("{}({size})", self.code(family)),
+            Entry::Coded(family, size) => {
+                let part =
+                    self.games.get(&family.0).and_then(|game| game.at_numbers(&[size as u64]).ok());
+                part.map_or_else(
+                    || format!("{}({size})", self.code(family)),
+                    |part| part.to_string(),
+                )
+            }
             Entry::Listed(_) => String::new(),
         };
         let mut names: Vec<String> = self.entries.iter().map(name).collect();
@@ -238,13 +246,20 @@ struct Visit {
 }
 
 impl Visit {
-    fn new(part: Part, meter: &mut Meter) -> Result<Self> {
+    /// `open` holds the parts that play has come through. Every move is compared with them at once,
+    /// since the walk may never come back from the first.
+    fn new(part: Part, open: &mut HashSet<Part>, meter: &mut Meter) -> Result<Self> {
+        open.insert(part.clone());
         let (mut followers, mut lengths) = (Vec::new(), Vec::new());
         meter.hold(BYTES_PER_HEAP + 2 * BYTES_PER_PART, WHAT)?;
         part.each_move(&meter.budget().clone(), |offered| {
             if offered.kind != MoveKind::Ordinary {
                 let message = "misère theory does not cover entailing or carry-on moves";
                 return Err(Error::input(format!("{message}, and {part} has one")).into());
+            }
+            if let Some(again) = offered.to.iter().find(|&to| open.contains(to)) {
+                let message = "and misère theory needs games that end";
+                return Err(Error::input(format!("play can return to {again}, {message}")).into());
             }
             meter.spend(200)?;
             meter.hold(BYTES_PER_PART * offered.to.len().max(1), WHAT)?;

@@ -30,6 +30,8 @@ pub(super) struct Checkpoint {
     path: PathBuf,
     identity: Vec<u8>,
     due: Instant,
+    /// How many blocks at the start of the section outlive a save.
+    kept: usize,
 }
 
 impl Checkpoint {
@@ -37,7 +39,7 @@ impl Checkpoint {
     pub fn new(path: &Path, kind: &str, numbers: &[usize]) -> Self {
         let numbers = numbers.iter().flat_map(|&number| (number as u32).to_le_bytes());
         let identity = kind.bytes().chain([0]).chain(numbers).collect();
-        Self { path: path.to_owned(), identity, due: Instant::now() + LEAST_INTERVAL }
+        Self { path: path.to_owned(), identity, due: Instant::now() + LEAST_INTERVAL, kept: 0 }
     }
 
     pub fn is_due(&self) -> bool {
@@ -54,19 +56,34 @@ impl Checkpoint {
         })
     }
 
+    /// Keeps what the section now holds through all later saves, for a table too small to hold it.
+    pub fn keep_all(&mut self) -> Result<()> {
+        let mut blocks = 0;
+        self.load(|_| {
+            blocks += 1;
+            Ok(())
+        })?;
+        self.kept = blocks;
+        Ok(())
+    }
+
     /// Replaces this section, and keeps the others.
     pub fn save(&mut self, blocks: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<()> {
         let started = Instant::now();
         write_file(&self.path, |out| {
             out.write_all(FIRST_LINE)?;
-            let copied = self.each_block(|is_ours, _, block| match is_ours {
-                true => Ok(()),
-                false => {
-                    write_block(out, block).map_err(|cause| Error::io("write", &self.path, cause))
-                }
-            });
+            let copy = |out: &mut dyn Write, block: &[u8]| {
+                write_block(out, block).map_err(|cause| Error::io("write", &self.path, cause))
+            };
+            let copied = self
+                .each_block(|is_ours, _, block| if is_ours { Ok(()) } else { copy(out, block) });
             copied.map_err(io::Error::other)?;
             write_block(out, &self.identity)?;
+            if self.kept > 0 {
+                let mut kept = 0..self.kept;
+                let copied = self.load(|block| kept.next().map_or(Ok(()), |_| copy(out, block)));
+                copied.map_err(io::Error::other)?;
+            }
             for block in blocks {
                 write_block(out, block.as_ref())?;
             }
@@ -127,8 +144,10 @@ impl Checkpoint {
         if line.is_empty() || line == FIRST_LINE {
             return Ok((!line.is_empty()).then_some(file));
         }
+        let held =
+            if line.starts_with(b"sprague-progress") { ": it holds work on heaps" } else { "" };
         let message =
-            format!("{} is not a checkpoint that this search can read", self.path.display());
+            format!("{} is not a checkpoint that this search can read{held}", self.path.display());
         Err(Error::input(message).with_help("it was left as it is; name another file"))
     }
 

@@ -54,11 +54,16 @@ impl<S: Space<W>, const W: usize> Search<S, W> {
     }
 
     /// Loads what the checkpoint holds, and saves to it from now on.
-    pub fn resume(&mut self, checkpoint: Checkpoint) -> Result<()> {
+    pub fn resume(&mut self, mut checkpoint: Checkpoint) -> Result<()> {
+        let mut loaded = 0;
         checkpoint.load_entries(|entry| {
+            loaded += 1;
             *self.filled.get_mut() += u64::from(self.table.insert(&entry));
             self.grow_if_crowded()
         })?;
+        if loaded > self.table.slots() {
+            checkpoint.keep_all()?;
+        }
         self.checkpoint = Some(Mutex::new(checkpoint));
         self.save(true)
     }

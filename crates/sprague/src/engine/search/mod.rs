@@ -30,6 +30,6 @@ pub(crate) use boards::{MOST_CRAM_CELLS, ruled_graph};
 pub(crate) use chomp::is_within_reach;
 pub(crate) use prove::Prover;
 pub use searchable::Searchable;
-pub(crate) use solver::{Board, searched};
+pub(crate) use solver::{Board, Searched, searched};
 use space::{Grundy, Space};
 pub(crate) use strands::Strands;

@@ -78,6 +78,7 @@ impl AnyGame {
         // The solver's own handle has no solver attached, so the two do not keep each other alive.
         let handle = game.clone();
         game.with_engine(move || SearchSolver(OwnSearch::<G, WORDS>(handle.clone(), None)))
+            .with_fact(super::Searched)
     }
 }
 

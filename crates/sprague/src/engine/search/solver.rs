@@ -27,9 +27,12 @@ pub(crate) trait Board: Game {
     }
 }
 
+/// Attached as a fact to a game whose search fills all the memory that it is given.
+pub(crate) struct Searched;
+
 /// The game with the search attached.
 pub(crate) fn searched<G: Board>(rules: G) -> AnyGame {
-    AnyGame::new(rules).with_engine(|| SearchSolver(BoardSearch::<G>(None)))
+    AnyGame::new(rules).with_engine(|| SearchSolver(BoardSearch::<G>(None))).with_fact(Searched)
 }
 
 /// Questions about positions of `G`, from a search that is opened when it is first needed.

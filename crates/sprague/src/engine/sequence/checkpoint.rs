@@ -79,8 +79,13 @@ impl<'a> Checkpoint<'a> {
             bytes if bytes.is_empty() && checkpoint.path.exists() && checkpoint.has_previous() => {
                 return Err(checkpoint.refusal(&Fault::Damaged("it is empty")));
             }
-            // Saving at once shows whether saving works.
-            bytes if bytes.is_empty() => checkpoint.save(work)?,
+            bytes if bytes.is_empty() => {
+                // The save before a file that was removed is still good, and would soon be replaced.
+                let previous = read(&beside(&checkpoint.path, ".previous")).unwrap_or_default();
+                decode(&previous, task).into_iter().for_each(|saved| *work = saved);
+                // Saving at once shows whether saving works.
+                checkpoint.save(work)?;
+            }
             bytes => *work = decode(&bytes, task).map_err(|fault| checkpoint.refusal(&fault))?,
         }
         Ok(checkpoint)
@@ -146,6 +151,9 @@ fn encode(task: &str, work: &impl Serialize) -> Vec<u8> {
 
 fn decode<Work: DeserializeOwned>(bytes: &[u8], task: &str) -> Result<Work, Fault> {
     const CUT_SHORT: Fault = Fault::Damaged("it is cut short");
+    if bytes.starts_with(b"sprague search") {
+        return Err(Fault::Task("the search of a board".to_owned()));
+    }
     if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
         return Err(Fault::Foreign);
     }
@@ -285,7 +293,10 @@ mod tests {
         assert!(
             count(&path, "counting", 15).1.help().is_some_and(|help| help.contains(".previous"))
         );
-        assert_eq!(count(&beside(&path, ".previous"), "counting", 15).0, 5);
+        fs::remove_file(&path).unwrap();
+        assert_eq!(count(&path, "counting", 15).0, 5);
+        fs::remove_file(&path).unwrap();
+        assert_eq!(count(&path, "sleeping", 15).0, 15);
     }
 
     #[test]

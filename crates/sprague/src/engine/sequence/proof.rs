@@ -90,3 +90,83 @@ fn state(code: &Code, values: &[u32]) -> (u32, impl PartialEq + use<>) {
         (sets.collect::<Vec<BTreeSet<u32>>>(), near.iter().copied().map(above).collect::<Vec<_>>()),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{first_values, random_code};
+    use super::*;
+    use crate::{Methods, game};
+
+    /// A proof is tried at every length, so one that comes too early meets a later exception.
+    #[test]
+    fn a_proved_period_is_least_and_holds_far_beyond_its_proof() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut proofs = [0; 8];
+        for round in 0..2400 {
+            let code = random_code(&mut random, round);
+            let far = first_values(&code, 700, Methods::NoShortcuts);
+            let Some(found) = (1..200).find_map(|len| prove(&code, &far[..len])) else {
+                continue;
+            };
+            let holds = |length: u64, saltus: u64, heap: u64| {
+                u64::from(far[(heap + length) as usize]) == u64::from(far[heap as usize]) + saltus
+            };
+            let Period { start, length, saltus } = found.answer;
+            assert!(
+                (start..=700 - length).all(|heap| holds(length, saltus, heap)),
+                "{code}: {found:?}"
+            );
+            assert!(start == 0 || !holds(length, saltus, start - 1), "{code}: {found:?}");
+            for shorter in (1..length)
+                .filter(|shorter| length % shorter == 0 && saltus * shorter % length == 0)
+            {
+                assert!(
+                    !(start..400).all(|heap| holds(shorter, saltus * shorter / length, heap)),
+                    "{code}"
+                );
+            }
+            proofs[round % 8] += 1;
+        }
+        assert!(proofs.iter().all(|&count| count >= 5), "{proofs:?}");
+    }
+
+    fn code(name: &str) -> Code {
+        game(name).unwrap().fact::<Code>().unwrap().clone()
+    }
+
+    /// One heap fewer than the argument needs gives a true answer nearly always, so only the bounds
+    /// themselves can show that it is followed.
+    #[test]
+    fn a_proof_comes_at_exactly_the_heap_that_its_theorem_needs() {
+        for (name, heaps, theorem) in [
+            ("S(1,3,4)", 1 + 7 + 4, "a whole window"),
+            ("0.77", 2 * (71 + 12) + 2, "Guy and Smith"),
+            ("0.B", 3 * (1 + 2) + 1, "for three heaps"),
+            ("0.[01]", 1 + 2 + 2, "recurring codes"),
+            ("0.[3]", 3, "the options' state"),
+        ] {
+            let (code, values) = (code(name), first_values(&code(name), 200, Methods::NoShortcuts));
+            let proof = |count| Some((count, prove(&code, &values[..count])?.method));
+            let (count, method) = (1..200).find_map(proof).unwrap();
+            assert!(count == heaps && method.contains(theorem), "{name}: {count}, {method}");
+        }
+    }
+
+    #[test]
+    fn a_saltus_is_proved_once_the_floor_of_the_values_has_risen() {
+        for name in ["all-but:S=1", "all-but:S=2", "all-but:S=2,3,4", "0.[303]"] {
+            let (code, values) = (code(name), first_values(&code(name), 200, Methods::NoShortcuts));
+            let proof = |count| Some((count, prove(&code, &values[..count])?.answer));
+            let (count, period) = (1..200).find_map(proof).expect(name);
+            let earlier = count - joint_length(&code, period.length) as usize;
+            assert!(period.saltus > 0 && state(&code, &values[..earlier]).0 > 0, "{name}");
+        }
+    }
+
+    #[test]
+    fn only_codes_that_no_theorem_covers_may_rise_unproved() {
+        let rising =
+            ["0.77", "0.3F", "0.[3]", "0.[7]", "S(1,2)"].map(|name| may_rise_unproved(&code(name)));
+        assert_eq!(rising, [false, true, false, true, false]);
+    }
+}

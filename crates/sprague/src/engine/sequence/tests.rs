@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A code of each kind in turn: subtraction, all-but, octal, hexadecimal, and recurring ones.
-fn random_code(random: &mut fastrand::Rng, round: usize) -> Code {
+pub(super) fn random_code(random: &mut fastrand::Rng, round: usize) -> Code {
     let mut digits = |count: std::ops::Range<usize>, below: u8| {
         (0..random.usize(count)).map(|_| random.u8(0..below)).collect_vec()
     };
@@ -31,7 +31,7 @@ fn random_code(random: &mut fastrand::Rng, round: usize) -> Code {
     }
 }
 
-fn first_values(code: &Code, last: u64, methods: Methods) -> Vec<u32> {
+pub(super) fn first_values(code: &Code, last: u64, methods: Methods) -> Vec<u32> {
     let game = TakeAndBreak::game(code.clone());
     match values(&game, Natural::ZERO..=last.into(), &options(methods, Convention::Normal))
         .unwrap()
@@ -64,39 +64,6 @@ fn values_wider_than_a_word_agree_with_the_plain_solver() {
         assert!(plain.iter().any(|&value| value >= 64), "{name}");
         assert_eq!(first_values(code, last, Methods::NoShortcuts), plain, "{name}");
     }
-}
-
-/// A proof is tried at every length, so one that comes too early meets a later exception.
-#[test]
-fn a_proved_period_is_least_and_holds_far_beyond_its_proof() {
-    let mut random = fastrand::Rng::with_seed(2);
-    let mut proofs = [0; 8];
-    for round in 0..2400 {
-        let code = random_code(&mut random, round);
-        let far = first_values(&code, 700, Methods::NoShortcuts);
-        let Some(found) = (1..200).find_map(|len| super::proof::prove(&code, &far[..len])) else {
-            continue;
-        };
-        let holds = |length: u64, saltus: u64, heap: u64| {
-            u64::from(far[(heap + length) as usize]) == u64::from(far[heap as usize]) + saltus
-        };
-        let crate::value::Period { start, length, saltus } = found.answer;
-        assert!(
-            (start..=700 - length).all(|heap| holds(length, saltus, heap)),
-            "{code}: {found:?}"
-        );
-        assert!(start == 0 || !holds(length, saltus, start - 1), "{code}: {found:?}");
-        for shorter in
-            (1..length).filter(|shorter| length % shorter == 0 && saltus * shorter % length == 0)
-        {
-            assert!(
-                !(start..400).all(|heap| holds(shorter, saltus * shorter / length, heap)),
-                "{code}"
-            );
-        }
-        proofs[round % 8] += 1;
-    }
-    assert!(proofs.iter().all(|&count| count >= 5), "{proofs:?}");
 }
 
 #[test]

@@ -28,6 +28,7 @@ pub(crate) use pace::Pace;
 use solver::RuleSolver;
 pub(crate) use solver::Rules;
 
+use crate::game::OwnTerms;
 pub(crate) use crate::game::table::{Mode, Region, Sheet, TableEntry};
 use crate::rules::language::flatten::flatten;
 use crate::rules::language::{RuleGame, recognise};
@@ -37,7 +38,7 @@ use crate::{AnyGame, Game, Shape};
 pub(crate) fn rule_game(rules: RuleGame) -> AnyGame {
     let is_one_heap = rules.shape() == Shape::Heap && rules.main().coordinates.len() == 1;
     let flat = is_one_heap.then(|| flatten(rules.program(), 1)).flatten();
-    let mut game = AnyGame::new(rules.clone());
+    let mut game = AnyGame::new(rules.clone()).with_fact(OwnTerms(RuleGame::term));
     if recognise::turns_coins(rules.program()) {
         game = game.with_theorem(coins::LoneHeads::default);
     }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{KaylesPosition, Subgraph, picture};
 use crate::rules::graph::Graph;
-use crate::text::graph::{self, Accept};
+use crate::rules::graph::notation::{self, Accept};
 use crate::{Part, Result};
 
 /// The largest graph that a game is played on.
@@ -52,9 +52,9 @@ impl Remainder {
     /// What is left of a family member keeps its family, and so its symmetries.
     pub fn read_as(text: &str, is_ordered: bool) -> Result<Self> {
         let accept = Accept { loops: false, most_vertices: MOST_VERTICES };
-        let graph = graph::read(text, accept)?;
-        let (head, removed) = graph::split_without(text);
-        let Some(family) = graph::read_family(head)?.filter(|_| !removed.is_empty()) else {
+        let graph = notation::read(text, accept)?;
+        let (head, removed) = notation::split_without(text);
+        let Some(family) = notation::read_family(head)?.filter(|_| !removed.is_empty()) else {
             return Ok(Self::whole(graph, is_ordered));
         };
         let mut whole = Self::whole(family.build(MOST_VERTICES)?, is_ordered);
@@ -147,7 +147,7 @@ impl Remainder {
                 let edges = graph.edges().iter().copied().unique_by(key).collect();
                 let mut simple = Graph::new(graph.names().to_vec(), edges);
                 simple.directed = self.ground.is_ordered;
-                graph::write(&simple.induced(|vertex| self.left.contains(vertex)))
+                notation::write(&simple.induced(|vertex| self.left.contains(vertex)))
             }
         }
     }

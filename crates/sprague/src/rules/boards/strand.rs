@@ -7,8 +7,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{MOST_VERTICES, Remainder};
+use crate::rules::graph::notation::{read_family, split_without};
 use crate::rules::graph::{Family, Kind};
-use crate::text::graph::{read_family, split_without};
 use crate::text::single_number;
 use crate::{Error, Natural, Result};
 

@@ -4,6 +4,7 @@
 //! takes what it needs, most often [`Graph::neighbours`].
 
 mod family;
+pub(crate) mod notation;
 
 use std::collections::HashMap;
 
@@ -12,7 +13,7 @@ pub(crate) use family::{Family, Kind};
 /// A graph with named vertices, which are numbered from 0.
 ///
 /// ```
-/// let graph = sprague::Graph::read("a-b, b-c, c-b")?;
+/// let graph = sprague::internal::Graph::read("a-b, b-c, c-b")?;
 /// assert_eq!(graph.names(), ["a", "b", "c"]);
 /// assert_eq!(graph.neighbours(), [vec![1], vec![0, 2], vec![1]]);
 /// # Ok::<(), sprague::Error>(())

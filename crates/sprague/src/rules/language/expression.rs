@@ -96,11 +96,18 @@ impl Expression {
 
     /// Whether it uses a probe, directly or through a helper function.
     pub fn asks(&self, probe: usize) -> bool {
+        self.has(|expr| matches!(expr, Expr::Probe(asked, ..) if *asked == probe))
+    }
+
+    /// Whether it uses a probe with no arguments.
+    pub fn asks_about_itself(&self) -> bool {
+        self.has(|expr| matches!(expr, Expr::Probe(_, arguments, _) if arguments.is_empty()))
+    }
+
+    fn has(&self, mut test: impl FnMut(&Expr) -> bool) -> bool {
         let mut bodies =
             self.program.functions.iter().map(|function| &function.body).chain([&self.expr]);
-        bodies.any(|body| {
-            body.any(&mut |expr| matches!(expr, Expr::Probe(asked, ..) if *asked == probe))
-        })
+        bodies.any(|body| body.any(&mut test))
     }
 
     pub fn of_type(&self) -> &Type {

@@ -31,6 +31,7 @@ pub(crate) struct Machine<'a> {
     base: usize,
     depth: usize,
     idle_steps: usize,
+    most_idle_steps: usize,
     unchecked_steps: usize,
     /// The statement or comprehension that is running.
     running: Span,
@@ -59,6 +60,7 @@ impl<'a> Machine<'a> {
             base: 0,
             depth: 0,
             idle_steps: 0,
+            most_idle_steps: MOST_IDLE_STEPS,
             unchecked_steps: 0,
             running: Span::default(),
         }
@@ -66,6 +68,11 @@ impl<'a> Machine<'a> {
 
     pub fn with_probe(self, probe: &'a mut Probe<'a>) -> Self {
         Self { probe: Some(probe), ..self }
+    }
+
+    /// Gives up after this many steps with no result.
+    pub fn with_patience(self, most_idle_steps: usize) -> Self {
+        Self { most_idle_steps, ..self }
     }
 
     pub fn get(&self, slot: Slot) -> &Datum {
@@ -91,8 +98,8 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         self.idle_steps += std::mem::take(&mut self.unchecked_steps);
-        if self.idle_steps > MOST_IDLE_STEPS {
-            let message = format!("this ran for {MOST_IDLE_STEPS} steps with no result");
+        if self.idle_steps > self.most_idle_steps {
+            let message = format!("this ran for {} steps with no result", self.most_idle_steps);
             let error = Error::too_large(message).with_help("give the loop a tighter range");
             return Err(self.fault(self.running, error));
         }
@@ -166,8 +173,10 @@ impl<'a> Machine<'a> {
         let function = &self.program.functions[function];
         let values = self.values(arguments)?;
         if self.depth + function.height > MOST_DEPTH {
-            let error = Error::input("helper functions call one another too deeply")
-                .with_help("check that the recursion ends, or use `sum(… for …)` in its place");
+            let error = Error::input(
+                "helper functions call one another too deeply: the limit is about 100",
+            )
+            .with_help("check that the recursion ends, or use `sum(… for …)` in its place");
             return Err(self.fault(span, error));
         }
         let outer = std::mem::replace(&mut self.running, span);

@@ -98,7 +98,8 @@ fn factors(op: Op, n: &IBig) -> Result<Datum> {
         _ => arithmetic::factorise(n, |prime, _| found.push(prime)),
     });
     if !complete {
-        return Err(Error::too_large(format!("{n} is too large to factorise")));
+        return Err(Error::too_large(format!("{n} is too large to factorise"))
+            .with_help("the limit is 2^64, with at most one prime factor above 2^24"));
     }
     Ok(Datum::set(found.into_iter().map(Datum::of)))
 }

@@ -7,7 +7,7 @@ use super::game::{Position, RuleGame, State};
 use super::interpret::Values;
 use super::ir::Kind;
 use super::lower::lone_constant;
-use crate::{Error, Game, Result, Shape};
+use crate::{Error, Game, Natural, Part, Result, Shape};
 
 const WON: &str = "won";
 
@@ -114,6 +114,22 @@ impl RuleGame {
     /// The position with the name of its game.
     pub fn write_call(&self, state: &State) -> String {
         format!("{}({})", self.program.games[state.game].name, self.write_values(state).join(", "))
+    }
+
+    /// A starting position with the name of its game, where later ones are always written so.
+    pub fn term(part: &Part) -> Option<String> {
+        let main = part.game().rules::<Self>()?.main();
+        let numbers = part.numbers().filter(|_| !main.defaults.is_empty())?;
+        Some(format!("{}({})", main.name, numbers.iter().format(", ")))
+    }
+
+    /// The text of the one position that these numbers would be, if they gave the coordinates that
+    /// have starting values too.
+    pub fn with_every_coordinate(&self, numbers: &[Natural]) -> Option<String> {
+        let main = self.main();
+        let are_numbers = main.coordinates.iter().all(|(_, kind)| *kind == Kind::Number);
+        let fits = (main.given().len() + 1..=main.coordinates.len()).contains(&numbers.len());
+        (are_numbers && fits).then(|| format!("{}({})", main.name, numbers.iter().format(", ")))
     }
 
     pub(super) fn write_position(&self, position: &Position) -> String {

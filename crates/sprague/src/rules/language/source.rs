@@ -80,11 +80,3 @@ impl Source {
         self.locate(span, Error::input(message).with_help(help))
     }
 }
-
-/// The name among `known` that `name` is most likely a slip for.
-pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let lower = name.to_lowercase();
-    let distance = |other: &str| strsim::damerau_levenshtein(&lower, &other.to_lowercase());
-    let scored = known.into_iter().map(|other| (distance(other), other));
-    scored.min().filter(|(distance, _)| *distance <= name.len() / 3).map(|(_, other)| other)
-}

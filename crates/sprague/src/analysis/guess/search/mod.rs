@@ -19,6 +19,7 @@ mod sample;
 mod sequences;
 mod symmetry;
 mod terms;
+mod translation;
 
 pub use formula::Formula;
 pub use sample::Sample;
@@ -32,6 +33,17 @@ pub type Findings = (&'static str, Vec<Formula>);
 
 /// The formulas of every search but that for a period.
 pub fn all(sample: &Sample, budget: &Budget) -> Result<Vec<Findings>> {
+    let mut found = direct(sample, budget)?;
+    let is_short_of_formulas = found.iter().all(|(_, formulas)| formulas.is_empty());
+    if let Some(translation) = translation::Translation::of(sample).filter(|_| is_short_of_formulas)
+    {
+        let formulas = direct(&translation.rest, budget)?.into_iter().flat_map(|found| found.1);
+        found.push(("a translation", formulas.map(|rest| translation.widen(&rest)).collect()));
+    }
+    Ok(found)
+}
+
+fn direct(sample: &Sample, budget: &Budget) -> Result<Vec<Findings>> {
     let sorted = symmetry::sorted(sample);
     let mut found = vec![
         ("a table of residues", lookup::search(&sorted)),

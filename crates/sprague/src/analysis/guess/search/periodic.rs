@@ -23,7 +23,7 @@ pub fn claim(sample: &Sample, period: Period) -> Formula {
     listed.map_or_else(|| repetition(sample, period), |formula| sample.subject.claim(&formula))
 }
 
-pub fn repetition(sample: &Sample, Period { start, length, saltus }: Period) -> Formula {
+fn repetition(sample: &Sample, Period { start, length, saltus }: Period) -> Formula {
     let n = &sample.names[0];
     let earlier = sample.subject.at(&n.with("-", length as i64)).with("+", saltus as i64);
     n.with("<", (start + length) as i64).join("or", &sample.subject.claim(&earlier))

@@ -4,7 +4,8 @@
 use itertools::Itertools;
 
 use super::super::strings::{GROUND, Strings};
-use crate::{Error, Result, single_number};
+use crate::text::single_number;
+use crate::{Error, Result};
 
 const MOST_BOXES: usize = 10_000;
 const DOTS: [char; 5] = ['+', '.', '*', '•', '·'];

@@ -6,7 +6,7 @@ mod subtraction;
 pub(crate) use subtraction::{PassValues, TwoAndFours, subtraction_amounts};
 
 use super::components::{
-    Component, allows, component, each_option, given_component, is_over, write_component,
+    Component, allows, component, each_option, given_component, write_component,
 };
 use crate::catalogue::{Compound, Entry};
 use crate::engine::Nested;
@@ -73,9 +73,6 @@ impl Stage {
 }
 
 fn offer_pass(parts: &[Part], moves: &mut Moves<'_, Stage>) -> Flow {
-    if is_over(parts, moves.budget())? {
-        return Ok(());
-    }
     let freed: Vec<Stage> = parts.iter().cloned().map(Stage::Used).collect();
     moves.to_sum(&freed, || "pass".to_owned())
 }
@@ -83,9 +80,14 @@ fn offer_pass(parts: &[Part], moves: &mut Moves<'_, Stage>) -> Flow {
 impl Game for Pass {
     type Position = Stage;
 
+    /// The pass is allowed once another move is seen. Looking for one first would double the work
+    /// at each level of a nest of passes.
     fn moves(&self, from: &Stage, moves: &mut Moves<'_, Stage>) -> Flow {
-        offer_pass(from.parts(), moves)?;
+        let mut is_first = true;
         each_option(from.parts(), moves.budget(), &mut |to, label| {
+            if std::mem::take(&mut is_first) {
+                offer_pass(from.parts(), moves)?;
+            }
             moves.to(Stage::Unused(to), label)
         })
     }

@@ -2,7 +2,7 @@
 //! Suetsugu), because such a sum is over exactly when every value is 0.
 
 use super::{Pass, Stage, offer_pass};
-use crate::catalogue::variants::components::Play;
+use crate::catalogue::variants::components::{Play, is_over};
 use crate::catalogue::variants::inquiry::Inquiry;
 use crate::catalogue::variants::lowering::Heaps;
 use crate::catalogue::variants::nim_table::{NimTable, Twist};
@@ -138,8 +138,8 @@ impl Solver<Pass> for OneMoveGames {
                 plays.extend(steps.iter().map(|step| Play::new(parts, place, step)));
             }
         }
-        let passed =
-            if inquiry.nimber(parts)? == *target { offer_pass(parts, moves) } else { Ok(()) };
+        let pass_wins = inquiry.nimber(parts)? == *target && !is_over(parts, inquiry.budget())?;
+        let passed = if pass_wins { offer_pass(parts, moves) } else { Ok(()) };
         let mut plays = plays.into_iter();
         let play = |Play { to, label }| moves.to(Stage::Unused(to), || label.clone());
         inquiry.listing(passed.and_then(|()| plays.try_for_each(play)))

@@ -2,7 +2,8 @@ use itertools::Itertools;
 
 use super::{solved, value};
 use crate::testing::options;
-use crate::{Convention, Methods, Natural, Options, Outcome, expression, single_number, solve};
+use crate::text::single_number;
+use crate::{Convention, Methods, Natural, Options, Outcome, expression, solve};
 
 #[test]
 fn values() {

@@ -6,10 +6,11 @@ use fastrand::Rng;
 use hashbrown::HashMap;
 use itertools::{Itertools, iproduct};
 
+use crate::rules::graph::Graph;
 use crate::testing::{Comparison, options};
 use crate::{
-    AnyGame, Convention, ErrorKind, Flow, Game, Graph, Methods, Moves, Notation, Options,
-    Searchable, Sum, solve,
+    AnyGame, Convention, ErrorKind, Flow, Game, Methods, Moves, Notation, Options, Searchable, Sum,
+    solve,
 };
 
 type Edges = Vec<(usize, usize)>;
@@ -32,7 +33,7 @@ fn nimber(sum: &Sum, options: &Options) -> u64 {
 }
 
 fn written(count: usize, edges: &Edges) -> String {
-    crate::text::graph::write(&Graph::numbered(count, edges.clone()))
+    crate::rules::graph::notation::write(&Graph::numbered(count, edges.clone()))
 }
 
 /// A mex that knows only that components add.

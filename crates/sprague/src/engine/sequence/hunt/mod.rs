@@ -18,7 +18,7 @@ mod watch;
 use serde::{Deserialize, Serialize};
 
 use self::watch::{Recurrence, Watch};
-use super::kernel::{Kernel, Sparseness};
+use super::kernel::{Kernel, LAST_HEAP, Sparseness};
 use super::{BYTES_PER_HEAP, proof};
 use crate::rules::code::Code;
 use crate::value::{Known, Period};
@@ -55,6 +55,11 @@ impl Finding {
         2 * (self.preperiod.max(1) + self.period) + code.last_place()
     }
 
+    fn is_sound(&self) -> bool {
+        let fits = (1..LAST_HEAP).contains(&self.period) && self.preperiod < LAST_HEAP;
+        fits && self.cycle.len() as u64 <= self.period.min(LISTED)
+    }
+
     pub fn proved(&self) -> Known<Period> {
         let period = Period { start: self.preperiod, length: self.period, saltus: 0 };
         Known::proved(period, format!("{period}, by the periodicity theorem of Guy and Smith"))
@@ -70,10 +75,27 @@ enum Stage {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(try_from = "(Kernel, Option<Watch>, Stage)")]
 pub(crate) struct Hunt {
     kernel: Kernel,
     watch: Option<Watch>,
     stage: Stage,
+}
+
+impl TryFrom<(Kernel, Option<Watch>, Stage)> for Hunt {
+    type Error = &'static str;
+
+    /// A checksum shows that a save is as it was written, but not who wrote it.
+    fn try_from(
+        (kernel, watch, stage): (Kernel, Option<Watch>, Stage),
+    ) -> Result<Self, Self::Error> {
+        let is_sound = match &stage {
+            Stage::Watching => watch.as_ref().is_none_or(|watch| watch.follows(&kernel)),
+            Stage::Locating(comparison) => comparison.is_sound(),
+            Stage::Confirming(finding) | Stage::Proved(finding) => finding.is_sound(),
+        };
+        is_sound.then_some(Self { kernel, watch, stage }).ok_or("its parts contradict each other")
+    }
 }
 
 impl Hunt {
@@ -204,6 +226,14 @@ impl Comparison {
         let (preperiod, period) = (early.len(), recurrence.period);
         let finding = Finding { preperiod, period, cycle: Vec::new(), rare: None };
         Self { early, late, repeating: recurrence.from, finding }
+    }
+
+    fn is_sound(&self) -> bool {
+        let (early, period) = (self.early.len(), self.finding.period);
+        self.finding.is_sound()
+            && self.repeating < LAST_HEAP
+            && early <= self.repeating + period.min(LISTED)
+            && self.late.held().start <= early + period
     }
 
     /// Returns whether the preperiod is found.

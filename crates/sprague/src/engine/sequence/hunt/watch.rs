@@ -10,7 +10,7 @@ use std::cell::OnceCell;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::sequence::kernel::{Kernel, Sparseness};
+use crate::engine::sequence::kernel::{Kernel, LAST_HEAP, Sparseness};
 
 /// The values that all anchors may hold together, unless that leaves fewer than three.
 const ANCHORED_VALUES: u64 = 1 << 23;
@@ -84,6 +84,19 @@ impl Watch {
         let stride = (16 * window).min(1 << 16);
         let next_check = heap.max(rare.last + 1 + window + stride);
         Self { rare, window, stride, next_check, anchors: Vec::new() }
+    }
+
+    /// Whether a watch that was read from a file could have been watching this kernel.
+    pub fn follows(&self, kernel: &Kernel) -> bool {
+        const FURTHEST: u64 = 1 << 25;
+        let (held, span) = (kernel.held(), self.window.saturating_add(self.stride));
+        let fits = |anchor: &Anchor| {
+            anchor.values.len() as u64 == span - 1 && anchor.start < self.next_check - span
+        };
+        (self.rare.last.max(511) < self.window && self.window < 512 + held.end + FURTHEST)
+            && self.stride == (16 * self.window).min(1 << 16)
+            && (span.max(held.start.saturating_sub(FURTHEST))..LAST_HEAP).contains(&self.next_check)
+            && self.anchors.iter().all(fits)
     }
 
     /// Looks at the heaps that the kernel has added.

@@ -34,6 +34,8 @@ use crate::{Budget, Result};
 
 /// Roughly the cycles between two looks at the budget.
 const SLICE: u64 = 1 << 22;
+/// No run comes near this heap, and sums of a few numbers below it cannot overflow.
+pub(crate) const LAST_HEAP: u64 = 1 << 60;
 /// The values that the sink gets at once.
 const DELIVERY: u64 = 1 << 12;
 
@@ -190,7 +192,10 @@ impl Kernel {
                 let detail = "going over old heaps again, to settle one that may be rare";
                 budget.report("heaps", replay.history.len(), Some(self.delivered), detail);
             }
-            None => budget.report("heaps", self.delivered, total, &(rare + stage)),
+            None => {
+                let power = if self.state.sparse.is_some() { 1 } else { 2 };
+                budget.report_growing("heaps", (self.delivered, total), power, &(rare + stage));
+            }
         }
     }
 
@@ -202,6 +207,9 @@ impl Kernel {
     pub fn repeat_from(&self, start: u64, values: &[u16]) -> Option<Self> {
         let rare = self.state.sparse.as_ref()?.rare.clone();
         let (mut recent, bound) = (Digits::starting_at(start), self.state.history.bound());
+        if values.iter().any(|&value| u64::from(value) >= bound) {
+            return None;
+        }
         values.iter().for_each(|&value| recent.push(value.into()));
         let history = History::from_parts(Digits::starting_at(0), recent, bound);
         let setting = Setting { repeating: true, threads: 1, ..self.state.setting.clone() };

@@ -9,7 +9,7 @@ use super::history::History;
 use super::lanes::Isa;
 use super::sparse::RareHeaps;
 use super::state::State;
-use super::{Kernel, Limits, Setting};
+use super::{Kernel, LAST_HEAP, Limits, Setting};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
@@ -74,6 +74,7 @@ impl Saved {
                 && rare.last() < recent.end()
         };
         let sound = self.amounts.are_sound()
+            && recent.end() < LAST_HEAP
             && (self.bound.is_power_of_two() && (16..=1 << 32).contains(&self.bound))
             && (self.start..=recent.end()).contains(&self.delivered)
             && (self.start == 0 || recent.end() - self.start > self.amounts.most.max(511))

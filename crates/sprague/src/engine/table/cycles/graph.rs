@@ -22,6 +22,8 @@ pub(super) struct Graph {
     /// Whether a move wins the whole game at once.
     loony: Vec<bool>,
     moves: usize,
+    /// The first part that was seen to have a move to itself.
+    pub passes: Option<Part>,
 }
 
 fn canonical(parts: &[Part]) -> Vec<Part> {
@@ -91,6 +93,9 @@ impl Graph {
                 || part.each_move(budget, |option| {
                     match (option.kind, option.to.first()) {
                         (MoveKind::Ordinary, _) => {
+                            if self.passes.is_none() && option.to == std::slice::from_ref(part) {
+                                self.passes = Some(part.clone());
+                            }
                             options.push(self.insert(&[&sum[..index], option.to, &sum[index + 1..]].concat()));
                         }
                         (MoveKind::Entailing, Some(first)) if first.is_over(budget)? => is_loony = true,

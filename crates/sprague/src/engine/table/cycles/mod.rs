@@ -55,7 +55,12 @@ impl Cycles {
     }
 
     pub fn known<T>(&self, answer: T) -> Known<T> {
-        Known::computed(answer, "retrograde analysis, with endless play a draw")
+        const METHOD: &str = "retrograde analysis, with endless play a draw";
+        // Such a move is usually a slip in the rules, as when `n // 2` is allowed from 0.
+        match self.graph.passes.as_ref().map(crate::text::shorten) {
+            Some(part) => Known::computed(answer, format!("{METHOD}; {part} has a move to itself")),
+            None => Known::computed(answer, METHOD),
+        }
     }
 
     fn label(&self, node: Node, mode: Mode) -> Label {

@@ -1,7 +1,5 @@
 //! Partial evaluation of expressions.
 
-use std::time::Duration;
-
 use super::{Flattener, LONGEST_UNROLLED_RANGE, Partial, is_loop};
 use crate::Budget;
 use crate::rules::language::Machine;
@@ -11,6 +9,8 @@ use crate::rules::language::operation::{apply, index_within};
 use crate::rules::language::source::Span;
 
 const MOST_ITEMS: usize = 1000;
+/// The work allowed for a constant set. A limit of time would make the engine depend on the machine.
+const MOST_STEPS: usize = 1 << 20;
 
 impl Expr {
     /// Whether an expression of flattened rules is a collection.
@@ -129,7 +129,12 @@ fn choose(condition: &Expr, yes: Partial, no: Partial) -> Option<Partial> {
 
 impl Flattener<'_> {
     pub(super) fn partial(&mut self, expr: &Expr) -> Option<Partial> {
-        match self.fixed_set(expr) {
+        self.partial_or_fixed(expr, self.fixed_set(expr))
+    }
+
+    /// The same, given what [`Self::fixed_set`] says of the expression.
+    pub(super) fn partial_or_fixed(&mut self, expr: &Expr, set: Option<Datum>) -> Option<Partial> {
+        match set {
             Some(set) => Some(Partial::Whole(Expr::Constant(set))),
             None => self.deeper(|this| this.reduce(expr)),
         }
@@ -148,9 +153,9 @@ impl Flattener<'_> {
         if expr.any(&mut is_open) {
             return None;
         }
-        let budget =
-            Budget::default().with_memory(1 << 20).with_timeout(Duration::from_millis(500));
-        let set = Machine::new(self.program, &budget, &[]).evaluate(expr).ok()?;
+        let budget = Budget::default().with_memory(1 << 20);
+        let mut machine = Machine::new(self.program, &budget, &[]).with_patience(MOST_STEPS);
+        let set = machine.evaluate(expr).ok()?;
         (set.items().len() <= MOST_ITEMS).then_some(set)
     }
 

@@ -235,10 +235,9 @@ impl<'a> Flattener<'a> {
     }
 
     fn each(&mut self, slot: Slot, collection: &Expr, rest: Rest<'_, 'a>) -> Option<()> {
+        let set = self.fixed_set(collection);
         let (loops, item) = match collection {
-            Expr::Apply(Op::ToSet, inner, _)
-                if !self.counts_matter && self.fixed_set(collection).is_none() =>
-            {
+            Expr::Apply(Op::ToSet, inner, _) if !self.counts_matter && set.is_none() => {
                 return self.each(slot, &inner[0], rest);
             }
             Expr::Fold(Fold::List, clauses, body, _) => {
@@ -249,7 +248,7 @@ impl<'a> Flattener<'a> {
             }
             Expr::Apply(Op::Reductions, arguments, span) => self.reductions(arguments, *span)?,
             Expr::Apply(Op::Partitions, arguments, span) => self.partitions(arguments, *span)?,
-            _ => match self.partial(collection)? {
+            _ => match self.partial_or_fixed(collection, set)? {
                 Partial::Members(_) if self.counts_matter => return None,
                 Partial::Whole(source) if is_loop(&source) => {
                     let variable = self.fresh();

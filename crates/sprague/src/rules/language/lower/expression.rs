@@ -5,8 +5,9 @@ use itertools::Itertools;
 use super::{Lowerer, Typed, builtin};
 use crate::rules::language::datum::{Datum, Type};
 use crate::rules::language::ir::{Expr, Fold, Op};
-use crate::rules::language::source::{Span, nearest};
+use crate::rules::language::source::Span;
 use crate::rules::language::syntax::{Bracket, Form, Name, Node, Phrase};
+use crate::text::nearest;
 use crate::{Error, Result};
 
 /// The arguments of a commutative operation are sorted, so that mirror images compare equal.
@@ -95,7 +96,7 @@ impl Lowerer<'_> {
             let known = locals.chain(self.constants.iter().map(|(name, ..)| name.as_str()));
             let known = known.chain(self.probes.iter().map(|(name, _)| *name));
             let known = known.filter(|name| !name.is_empty()).unique().collect_vec();
-            let help = match nearest(name, known.iter().copied()) {
+            let help = match nearest(name, known.iter().copied()).first() {
                 Some(other) => format!("did you mean `{other}`?"),
                 None if known.is_empty() => "no variable can be used here".to_owned(),
                 None => format!("the names here are {}; `for` or `let` adds one", known.join(", ")),
@@ -238,7 +239,7 @@ impl Lowerer<'_> {
         let helpers = self.helpers.iter().map(|helper| helper.name.text.as_str());
         let probes = self.probes.iter().map(|(name, _)| *name);
         let known = games.chain(helpers).chain(probes).chain(builtin::names());
-        let help = match (text.as_str(), nearest(text, known)) {
+        let help = match (text.as_str(), nearest(text, known).first()) {
             (_, Some(game)) if game == text => {
                 let help = "add games to games only, as in `move g(a) + g(b)`";
                 return self.source().error(
@@ -246,6 +247,9 @@ impl Lowerer<'_> {
                     format!("`{text}` is a game, not a value"),
                     help,
                 );
+            }
+            ("g" | "G" | "sg" | "nimber", _) if !self.probes.is_empty() => {
+                "the value of another position is `grundy(…)`".to_owned()
             }
             ("range", _) => "write a range as `1..n`, which includes both ends".to_owned(),
             ("floor" | "int", _) => "`//` divides and rounds down".to_owned(),

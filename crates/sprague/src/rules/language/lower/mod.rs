@@ -10,8 +10,9 @@ use super::game::RuleGame;
 use super::interpret::Machine;
 use super::ir::{Clause, Expr, Function, Op, Program, Slot};
 use super::parser;
-use super::source::{Source, nearest};
+use super::source::Source;
 use super::syntax::{Constant, File, Helper, Name, Node, Pattern, Phrase};
+use crate::text::nearest;
 use crate::{AnyGame, Budget, Error, Result};
 
 pub(crate) type Resolver<'a> = dyn Fn(&str) -> Result<AnyGame> + 'a;
@@ -133,7 +134,7 @@ impl<'a> Lowerer<'a> {
         let Some((key, _)) = settings.iter().find(|(key, _)| !known.contains(&key.as_str())) else {
             return Ok(());
         };
-        let help = match nearest(key, known.iter().copied()) {
+        let help = match nearest(key, known.iter().copied()).first() {
             Some(name) => format!("did you mean `{name}`?"),
             None if known.is_empty() => format!("declare it with a line `param {key} = …`"),
             None => format!("the parameters are: {}", known.join(", ")),

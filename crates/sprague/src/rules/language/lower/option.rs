@@ -7,6 +7,7 @@ use super::game::View;
 use super::{Lowerer, builtin};
 use crate::rules::language::datum::Type;
 use crate::rules::language::ir::{Clause, Definition, Expr, Kind, Op, Term};
+use crate::rules::language::recognise::Affine;
 use crate::rules::language::source::Span;
 use crate::rules::language::syntax::{Bracket, Form, Name, Node};
 use crate::{Game, Result, Shape};
@@ -126,6 +127,18 @@ impl Lowerer<'_> {
         let written = nodes.iter().zip(coordinates);
         let written: Vec<Expr> =
             written.map(|(node, (_, kind))| self.typed(node, &kind.of_values())).try_collect()?;
+        if let ([node], [Expr::Apply(Op::Add, sides, _)]) = (nodes, &written[..])
+            && let Form::Binary("+", a, b) = &node.form
+            && cancel(&sides[0], &sides[1])
+        {
+            let [a, b] = [a, b].map(|side| self.source().quote(side.span));
+            let help = format!("for two heaps, write `{name}({a}) + {name}({b})`");
+            return Err(self.source().error(
+                span,
+                "this adds two numbers, and a variable cancels",
+                help,
+            ));
+        }
         let mut arguments = written.clone();
         if game == view.game {
             written.into_iter().zip(view.order).for_each(|(expr, &place)| arguments[place] = expr);
@@ -187,6 +200,14 @@ impl Lowerer<'_> {
         });
         Ok(terms.collect())
     }
+}
+
+/// Whether a variable drops out of the sum of two numbers, as in `a + (n - a)`. That is how a split
+/// is written by mistake.
+fn cancel(a: &Expr, b: &Expr) -> bool {
+    Affine::of(a).zip(Affine::of(b)).is_some_and(|(a, b)| {
+        a.terms.iter().any(|(&slot, &coefficient)| b.coefficient(slot) == -coefficient)
+    })
 }
 
 fn single(game: usize, arguments: Vec<Expr>) -> Term {

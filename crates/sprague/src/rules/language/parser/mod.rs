@@ -3,11 +3,12 @@
 mod expression;
 
 use super::lexer::{Kind, Token, tokens};
-use super::source::{Source, Span, nearest};
+use super::source::{Source, Span};
 use super::syntax::{
     Action, Constant, Coordinate, File, Form, GameText, Helper, Name, Node, Pattern, Phrase,
     Statement,
 };
+use crate::text::nearest;
 use crate::{Error, MoveKind, Result};
 
 const STATEMENTS: [&str; 12] = [
@@ -105,7 +106,9 @@ impl<'a> Parser<'a> {
 
     fn too_deep(&self) -> Error {
         let help = "name some of the pieces with `let` or `def`";
-        self.source.error(self.peek().span, "this is nested too deeply", help)
+        let message =
+            format!("this is nested too deeply: the limit is about {MOST_NESTING} levels");
+        self.source.error(self.peek().span, message, help)
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -294,7 +297,7 @@ impl<'a> Parser<'a> {
         let bare = [("win", Action::Win), ("end", Action::End), ("symmetric", Action::Symmetric)];
         bare.into_iter().find(|(word, _)| self.eat(word)).map(|(_, action)| action).ok_or_else(
             || {
-                let help = match nearest(&self.source.quote(self.peek().span), STATEMENTS) {
+                let help = match nearest(&self.source.quote(self.peek().span), STATEMENTS).first() {
                     Some(word) => format!("did you mean `{word}`?"),
                     None => format!("a line starts with one of: {}", STATEMENTS.join(", ")),
                 };

@@ -5,12 +5,16 @@
 
 mod batch;
 mod lines;
+mod pacing;
 mod sieve;
+
+use std::time::Instant;
 
 use smallvec::SmallVec;
 
 use self::batch::Batch;
 use self::lines::{Line, Mirror, WIDEST_BOUND};
+use self::pacing::Pacing;
 use self::sieve::{Idle, STRETCH, sift};
 use super::amounts::Amounts;
 use super::history::History;
@@ -35,6 +39,7 @@ pub(super) fn cost(history: &History, amounts: &Amounts) -> u64 {
 #[derive(Default)]
 pub(super) struct Dense {
     mirror: Mirror,
+    pacing: Pacing,
 }
 
 impl Dense {
@@ -54,14 +59,17 @@ impl Dense {
         let (mut seen, threads) = (Vec::new(), team.size() as u64);
         while history.len() < end {
             let start = history.len();
-            let most = if threads == 1 { 1 } else { (HEAPS_PER_THREAD * threads).min(start / 8) };
+            let started = (threads > 1).then(Instant::now);
+            let is_shared = threads > 1 && self.pacing.allows_batch();
+            let most = if is_shared { (HEAPS_PER_THREAD * threads).min(start / 8) } else { 1 };
             let heaps = most.clamp(1, end - start);
             self.mirror.reach(history, start.min((start + heaps) / 2 + 1));
             let known = Known { isa, history, mirror: &self.mirror, amounts };
-            if heaps == 1 {
+            let Some(started) = started.filter(|_| heaps > 1) else {
                 history.push(known.mex(start, &mut seen, |_, _| true));
+                started.into_iter().for_each(|started| self.pacing.note_lone_heap(started));
                 continue;
-            }
+            };
             let batch = Batch::new(history, amounts, heaps);
             let work = |_| {
                 let mut seen = Vec::new();
@@ -73,6 +81,7 @@ impl Dense {
             };
             team.run(&work, || work(0));
             batch.finish().into_iter().for_each(|value| history.push(value));
+            self.pacing.note_batch(started, heaps as u32);
         }
     }
 }

@@ -99,7 +99,7 @@ pub(super) fn sift<L: Lanes, const NIBBLES: usize>(
     }
     // The values below the least that is watched are in `seen`, unless no split has them.
     let (mut time, mut least, mut lacking) = (0, 0, None);
-    'rounds: while round > 0 {
+    'rounds: while !lines.is_empty() {
         for line in lines {
             for number in 0..line.pieces(STRETCH) {
                 while time >= sieve.deadlines[least] && sieve.holes[least] < seen.len() {

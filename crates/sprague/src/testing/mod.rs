@@ -1,5 +1,8 @@
 //! What the tests share: the comparison with the plain solver, and the published data.
 
+mod cross_check;
+mod random_games;
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -58,7 +61,7 @@ impl Comparison {
 /// A file of public data, such as `oeis/b002186.txt`, if `SPRAGUE_DATA` names their folder.
 pub(crate) fn data(file: &str) -> Option<String> {
     let path = PathBuf::from(std::env::var_os("SPRAGUE_DATA")?).join(file);
-    Some(crate::read_file(&path).expect("SPRAGUE_DATA names the folder of public data"))
+    Some(crate::text::read_file(&path).expect("SPRAGUE_DATA names the folder of public data"))
 }
 
 /// The rows of a published table, without its header; none if the data is not at hand.

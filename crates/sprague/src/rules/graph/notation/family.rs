@@ -29,6 +29,10 @@ pub(crate) fn read_family(text: &str) -> Result<Option<Family>> {
     if text.contains('\n') || text.contains(" without ") {
         return Ok(None);
     }
+    if let Some((kind, sizes)) = textbook_name(text) {
+        let sizes = sizes.into_iter().map(read_size).collect::<Result<_>>()?;
+        return Family::new(kind, sizes).map(Some);
+    }
     let sides = lines::split(text, |c| "xX×".contains(c));
     let (name, sizes) = match text.split_once(':') {
         Some(parts) => parts,
@@ -48,13 +52,28 @@ pub(crate) fn read_family(text: &str) -> Result<Option<Family>> {
     family.map(Some).map_err(|error| error.context(format!("cannot read the graph {text}")))
 }
 
+/// `K5`, `K3,4`, `K(3,4)`, `K_{3,4}`, `C5` or `P5`.
+fn textbook_name(text: &str) -> Option<(Kind, Vec<&str>)> {
+    let (letter, sizes) = text.split_at_checked(1)?;
+    let sizes = sizes.trim_start_matches(['_', '(', '{']).trim_end_matches([')', '}']);
+    let sizes = sizes.split(',').map(str::trim).collect_vec();
+    let kind = match (letter, sizes.len()) {
+        ("K", 1) => Kind::Complete,
+        ("K", 2) => Kind::Bipartite,
+        ("C", 1) => Kind::Cycle,
+        ("P", 1) => Kind::Path,
+        _ => return None,
+    };
+    sizes.iter().all(|size| !size.is_empty() && lines::is_digits(size)).then_some((kind, sizes))
+}
+
 fn read_size(text: &str) -> Result<Natural> {
     if text.starts_with(|c: char| c.is_ascii_digit()) {
         return single_number(text);
     }
     let error = Error::input(format!("`{text}` is not a whole number"));
     Err(if text == "n" {
-        error.with_help("only `values` and `period` take a free size")
+        error.with_help("a free size is for the commands that take --to")
     } else {
         error
     })

@@ -20,7 +20,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use family::{read_family, split_without};
 
-use crate::rules::graph::Graph;
+use super::Graph;
 use crate::{Error, Result};
 
 /// What a game accepts of a graph.
