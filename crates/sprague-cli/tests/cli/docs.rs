@@ -1,11 +1,14 @@
-//! Runs every `console` block of the manual, and keeps the generated catalogue page current.
+//! Runs every `console` block of the manual, and keeps the generated pages current.
 //!
 //! In a block, `$ sprague ...` is followed by all that it prints, standard error last. A line `...`
 //! stands for any lines, and a line ending in ` ...` for any ending. The commands of a page run in
 //! order in an empty folder that has `examples`. `PAGE=misere` limits the test to matching pages.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use clap_mangen::Man;
 
 use crate::run::{Run, command, repository};
 
@@ -98,12 +101,54 @@ fn the_catalogue_page_is_current() {
          `UPDATE_DOCS=1 cargo test --test cli catalogue_page`.\n",
     );
     sprague::games().iter().for_each(|game| page += &format!("\n## {game}"));
-    let path = repository().join("docs/catalogue.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&path, &page).unwrap();
+    assert_current("docs/catalogue.md", &page);
+}
+
+#[test]
+fn the_man_page_is_current() {
+    let part = |command: &clap::Command, render: fn(&Man, &mut dyn Write) -> io::Result<()>| {
+        let mut roff = Vec::new();
+        render(&Man::new(command.clone()), &mut roff).unwrap();
+        // Every part repeats the same two lines of definitions.
+        String::from_utf8(roff)
+            .unwrap()
+            .lines()
+            .skip(2)
+            .map(|line| format!("{line}\n"))
+            .collect::<String>()
+    };
+    let root = sprague_cli::command();
+    let mut page = String::from(".ds Aq \\(aq\n");
+    for render in [Man::render_title, Man::render_name_section] {
+        page += &part(&root, render);
     }
-    assert!(
-        fs::read_to_string(path).unwrap() == page,
-        "docs/catalogue.md is stale; its head says how to renew it"
-    );
+    page +=
+        ".SH SYNOPSIS\n.B sprague\n.I COMMAND\n[\\fIARGUMENTS\\fR] [\\fIFLAGS\\fR]\n.SH COMMANDS\n";
+    for command in root.get_subcommands() {
+        let mut command = command.clone().disable_help_flag(true);
+        page += &format!(".SS {}\n", command.render_usage().to_string().replace("Usage: ", ""));
+        for render in [Man::render_description_section, Man::render_options_section] {
+            let text = part(&command, render);
+            let lines = text.lines().filter(|line| !line.starts_with(".SH"));
+            page.extend(lines.map(|line| format!("{line}\n")));
+        }
+    }
+    page += ".SH FLAGS OF EVERY COMMAND\n";
+    page += &part(&root, Man::render_options_section)
+        .replace(".SH OPTIONS\n", "")
+        .replace(".SH ", ".SS ");
+    page += &part(&root, Man::render_extra_section).replace(".SH EXTRA", ".SH USE\n.nf");
+    page += ".fi\n.SH ENVIRONMENT\n.TP\n.B SPRAGUE_SIMD\nThe instruction set of the kernel: avx512, \
+        avx2, neon or portable\n.TP\n.B TMPDIR\nWhere a long run keeps old values, if it needs them \
+        again\n.SH SEE ALSO\nThe manual in docs/, where limits.md lists every limit of size and time.\n";
+    assert_current("docs/sprague.1", &page);
+}
+
+fn assert_current(file: &str, text: &str) {
+    let path = repository().join(file);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, text).unwrap();
+    }
+    let is_current = fs::read_to_string(path).unwrap() == text;
+    assert!(is_current, "{file} is stale; run this test with UPDATE_DOCS=1");
 }
