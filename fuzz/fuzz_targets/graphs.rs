@@ -1,0 +1,21 @@
+//! Any bytes as the file of a graph, for each game that is played on one.
+
+#![no_main]
+
+use std::path::Path;
+
+use sprague::Notation;
+use sprague::internal::read_stream;
+use sprague_fuzz::read;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Some(text) = read(read_stream(bytes, Path::new("graph"))) else { return };
+    let notation = Notation::without_files();
+    for name in ["node-kayles", "poset", "hackenbush", "nimstring"] {
+        let game = notation.game(name).expect("a catalogue name");
+        let Some(position) = read(notation.position(&game, &text)) else { continue };
+        let written = position.to_string();
+        let again = notation.position(&game, &written).expect(&written);
+        assert_eq!(again.to_string(), written);
+    }
+});
