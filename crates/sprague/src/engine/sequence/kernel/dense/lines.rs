@@ -108,9 +108,11 @@ impl<'a> Line<'a> {
             for lane in 0..LANES {
                 values[lane] = u16::from_le_bytes([low[lane], high[lane]]);
             }
-            // Reading the values back from memory is faster than extracting them from registers.
-            for &value in std::hint::black_box(&values) {
-                seen[usize::from(value)] = true;
+            // Reading the values back four at a time is faster than extracting them from vectors.
+            for &four in std::hint::black_box(&bytemuck::cast::<_, [u64; LANES / 4]>(values)) {
+                for shift in [0, 16, 32, 48] {
+                    seen[usize::from((four >> shift) as u16)] = true;
+                }
             }
         }
     }

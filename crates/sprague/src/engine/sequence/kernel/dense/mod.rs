@@ -23,7 +23,7 @@ use super::search::Splits;
 use super::team::Team;
 
 /// The splits that are marked one by one, for each value that there could be.
-const MARKS_PER_VALUE: u64 = 4;
+const MARKS_PER_VALUE: u64 = 5;
 
 /// The heaps that each thread does between two meetings.
 const HEAPS_PER_THREAD: u64 = 64;
