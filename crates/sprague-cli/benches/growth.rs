@@ -39,7 +39,7 @@ fn main() {
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
         .expect("the repository");
     println!(
-        "| Work | Size | Time, s | At ten times, s | Growth | Needed | Peak MB |\n|---|---|---|---|---|---|---|"
+        "| Work | Size | Time, s | At ten times, s | Growth | Needed |\n|---|---|---|---|---|---|"
     );
     for (work, arguments, size, needed) in CASES {
         let [usual, large] = [size, 10 * size].map(|size| {
@@ -47,10 +47,7 @@ fn main() {
             let heaps = (1..=size).filter(|_| arguments.contains('@')).join(" ");
             support::sprague(&format!("{} --threads 1", arguments.replace('@', &heaps)))
         });
-        let (time, later, peak) = (usual.cpu_seconds, large.cpu_seconds, large.peak_megabytes);
-        println!(
-            "| {work} | {size} | {time:.3} | {later:.2} | {:.0} | {needed} | {peak:.0} |",
-            later / time
-        );
+        let (time, later) = (usual.cpu_seconds, large.cpu_seconds);
+        println!("| {work} | {size} | {time:.3} | {later:.2} | {:.0} | {needed} |", later / time);
     }
 }

@@ -39,6 +39,7 @@ fn cases() -> Vec<(String, String, &'static str)> {
         typed("solve cram 11x13", "128"),
         typed("solve chomp 100x90 --misere", "8192"),
         typed("solve nimstring 101x100", "10000"),
+        typed("moves nimstring queens:84", "65536"),
         typed("solve nimstring 15x15", "250"),
         typed("values kayles --to 2^49 --summary", "2^48"),
         typed("table wythoff --from 2^63 --to 2^63", "2^62"),

@@ -38,6 +38,11 @@ fn graphs_have_their_textbook_names() {
 }
 
 #[test]
+fn one_line_of_edges_is_no_heading() {
+    assert_eq!(json("solve node-kayles a-b,source,target")["grundy"], 1);
+}
+
+#[test]
 fn a_position_of_the_wrong_length_gets_a_hint() {
     refuses("solve wythoff 5,4 8,11", 2, "in brackets");
     refuses("solve fibonacci-nim 100", 2, "help: Fibonacci");

@@ -104,6 +104,8 @@ pub fn moves(position: &Sum, options: &Options) -> Result<LegalMoves> {
     for (index, part) in position.playable() {
         all_moves_listed = all_moves_listed
             && part.each_move(&budget, |option| {
+                // Writing one option of a large graph may take a while.
+                budget.check()?;
                 let played = PlayedMove::new(position, index, &option.keep());
                 moves.extend(reached.insert(played.key()).then_some(played));
                 effort.step(moves.len(), moves.len() * bytes_per_move)?;

@@ -24,11 +24,23 @@ pub(super) fn saveable<'a>(game: &'a AnyGame, options: &Options) -> Result<&'a C
     })
 }
 
+/// What the values are folded into.
+pub(super) trait Folded: Default + Serialize + DeserializeOwned {
+    /// Whether this could be what so many values give.
+    fn holds(&self, values: u64) -> bool;
+}
+
+impl Folded for Vec<u32> {
+    fn holds(&self, values: u64) -> bool {
+        self.len() as u64 == values
+    }
+}
+
 /// Folds the values of `count` heaps into a state that is saved at `path` along with the kernel.
 /// `what` names the state. The answer has the limit that cut the work short, if one did.
 ///
 /// A save from a longer run gives a state that covers more heaps than were asked for.
-pub(super) fn fold_values<State: Default + Serialize + DeserializeOwned>(
+pub(super) fn fold_values<State: Folded>(
     game: &AnyGame,
     (from, count): (&Natural, u64),
     (path, what): (&Path, &str),
@@ -41,7 +53,14 @@ pub(super) fn fold_values<State: Default + Serialize + DeserializeOwned>(
     })?;
     let (end, task) = (from + count, format!("the {what} of {code} from heap {from}"));
     let mut work = (Kernel::new(code), State::default());
+    let mut is_checked = false;
     let done = checkpoint::run(Some(path), &task, &mut work, |(kernel, state)| {
+        if !std::mem::replace(&mut is_checked, true)
+            && !state.holds(kernel.len().saturating_sub(from))
+        {
+            let fault = "is damaged: its parts contradict each other";
+            return Err(Error::input(format!("the checkpoint {} {fault}", path.display())));
+        }
         let mut unwanted = from.saturating_sub(kernel.len());
         kernel.report(&options.budget, Some(end), "");
         kernel.step(end, &options.budget, &mut |run| {
@@ -54,5 +73,20 @@ pub(super) fn fold_values<State: Default + Serialize + DeserializeOwned>(
     match keep_limit(done)? {
         (_, Some(limit)) if work.0.len() <= from => Err(limit),
         (_, stopped) => Ok((work.1, Known::computed(stopped, METHOD))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_save_whose_values_do_not_match_its_heaps_is_refused() {
+        let (folder, game) = (tempfile::tempdir().unwrap(), crate::game("0.77").unwrap());
+        let (path, options) = (folder.path().join("saved"), Options::default());
+        let forget = |_: &mut Vec<u32>, _: &[u32]| Ok(());
+        let run = || fold_values(&game, (&Natural::ZERO, 9), (&path, "values"), &options, forget);
+        assert!(run().is_ok());
+        assert!(run().is_err_and(|error| error.message().contains("contradict")));
     }
 }

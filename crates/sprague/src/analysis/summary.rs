@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Heading;
 use super::heading::stop_message;
-use super::resume::fold_values;
+use super::resume::{Folded, fold_values};
 use super::values::{Run, count_heaps, each_run};
 use crate::rules::code::Code;
 use crate::value::{Known, json};
@@ -88,6 +88,13 @@ struct Counts {
     /// Indexed by twice the value plus the parity of the heap.
     tallies: Vec<Tally>,
     heaps: u64,
+}
+
+impl Folded for Counts {
+    fn holds(&self, values: u64) -> bool {
+        let counted: u128 = self.tallies.iter().map(|tally| u128::from(tally.count)).sum();
+        self.heaps == values && counted == values.into() && self.tallies.len().is_multiple_of(2)
+    }
 }
 
 impl Counts {

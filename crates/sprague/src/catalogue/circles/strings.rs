@@ -8,11 +8,13 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use crate::Result;
 use crate::rules::graph::Graph;
 use crate::rules::graph::notation::{self, Accept, write_name};
+use crate::{Error, Result};
 
 pub(super) const GROUND: &str = "ground";
+/// Every position holds its own list of edges.
+const MOST_EDGES: usize = 1 << 16;
 
 /// An edge between numbered vertices, of which 0 is the ground.
 pub(super) type Edge = (usize, usize);
@@ -22,10 +24,13 @@ pub(super) struct Strings(Vec<[Arc<str>; 2]>);
 
 /// Reads a graph in any notation. `none` is the graph with no edge.
 pub(super) fn read_graph(text: &str, loops: bool) -> Result<Graph> {
-    match text.trim().eq_ignore_ascii_case("none") {
-        true => Ok(Graph::default()),
-        false => notation::read(text, Accept { loops, ..Accept::default() }),
+    if text.trim().eq_ignore_ascii_case("none") {
+        return Ok(Graph::default());
     }
+    let graph = notation::read(text, Accept { loops, ..Accept::default() })?;
+    let too_large =
+        || Error::too_large(format!("the graph is over the limit of {MOST_EDGES} edges"));
+    (graph.edges().len() <= MOST_EDGES).then_some(graph).ok_or_else(too_large)
 }
 
 impl Strings {

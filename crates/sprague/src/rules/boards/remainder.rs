@@ -144,7 +144,7 @@ impl Remainder {
             }
             _ => {
                 let key = |&(a, b): &(usize, usize)| (a.min(b), a.max(b));
-                let edges = graph.edges().iter().copied().unique_by(key).collect();
+                let edges = self.arcs().unique_by(key).collect();
                 let mut simple = Graph::new(graph.names().to_vec(), edges);
                 simple.directed = self.ground.is_ordered;
                 notation::write(&simple.induced(|vertex| self.left.contains(vertex)))

@@ -63,7 +63,8 @@ pub(super) fn read(lines: &[&str], builder: &mut Builder<'_>) -> Result<bool> {
     // A first row `start,end` is an edge if those vertices come again.
     let heading = heading.filter(|&(at, (from, _))| {
         let recurs = |row: &Row<'_>| row.fields.contains(&rows[at].fields[from]);
-        let is_link = ["->", "--"].iter().any(|link| rows[at].line.contains(link));
+        let links: &[_] = if rows.len() == 1 { &["-"] } else { &["->", "--"] };
+        let is_link = links.iter().any(|link| rows[at].line.contains(link));
         !is_link && !rows[at + 1..].iter().any(recurs)
     });
     if let Some((at, (from, to))) = heading {
