@@ -43,6 +43,11 @@ fn one_line_of_edges_is_no_heading() {
 }
 
 #[test]
+fn nothing_at_all_reads_back_beside_a_game_on_graphs() {
+    assert_eq!(json("solve node-kayles '*0'")["position"], "*0");
+}
+
+#[test]
 fn a_position_of_the_wrong_length_gets_a_hint() {
     refuses("solve wythoff 5,4 8,11", 2, "in brackets");
     refuses("solve fibonacci-nim 100", 2, "help: Fibonacci");

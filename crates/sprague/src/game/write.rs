@@ -108,7 +108,7 @@ impl fmt::Display for Sum {
         let Some(game) = game else { return f.write_str(&self.expression()) };
         let heaps: Option<Vec<_>> = parts.iter().map(|part| part.heap()).collect();
         let text = match (heaps, parts.as_slice()) {
-            (_, []) if self.parts.is_empty() && !has_empty_heap(game) => self.expression(),
+            (_, []) if !has_empty_heap(game) => self.expression(),
             (_, []) => "0".to_owned(),
             (Some(heaps), _) => heaps.iter().sorted().join(" "),
             (None, [part]) => game.write(part),
