@@ -3,8 +3,8 @@
 
 use std::time::{Duration, Instant};
 
-/// After a slow batch, one thread works alone for this many times as long.
-const REST: u32 = 16;
+/// After a slow batch, one thread works alone for at most this many times as long.
+const LONGEST_REST: u32 = 32;
 
 #[derive(Default)]
 pub(super) struct Pacing {
@@ -12,6 +12,8 @@ pub(super) struct Pacing {
     alone: Option<Duration>,
     /// Until then, one thread works alone.
     rest: Option<Instant>,
+    /// Grows with slow batches and fades with quick ones, so that a lone hiccup costs nothing.
+    strain: u32,
 }
 
 impl Pacing {
@@ -30,6 +32,11 @@ impl Pacing {
     pub fn note_batch(&mut self, started: Instant, heaps: u32) {
         let taken = started.elapsed();
         let is_slow = self.alone.is_some_and(|alone| taken > 2 * heaps * alone);
-        self.rest = Some(Instant::now() + if is_slow { REST * taken } else { Duration::ZERO });
+        let rest = if is_slow { self.strain * taken } else { Duration::ZERO };
+        self.rest = Some(Instant::now() + rest);
+        self.strain = match is_slow {
+            true => LONGEST_REST.min(2 * self.strain + 4),
+            false => self.strain.saturating_sub(1),
+        };
     }
 }
