@@ -171,19 +171,7 @@ fn check_certifiable(
             "--certificate covers finite octal codes and subtraction sets, without --plain",
         ));
     }
-    let whole = std::path::absolute(path).map_err(|cause| Error::io("write", path, cause))?;
-    if options
-        .checkpoint
-        .as_ref()
-        .is_some_and(|other| std::path::absolute(other).is_ok_and(|other| other == whole))
-    {
-        return Err(Error::input("the certificate and the checkpoint need different files"));
-    }
-    let folder = match whole.parent() {
-        Some(folder) if !whole.is_dir() => folder.metadata().map(drop),
-        _ => Err(std::io::ErrorKind::IsADirectory.into()),
-    };
-    folder.map_err(|cause| Error::io("write", path, cause))
+    crate::certificate::check_place(path, options.checkpoint.as_deref())
 }
 
 fn certify(code: &Code, finding: Option<&Finding>, options: &Options) -> Result<()> {

@@ -32,6 +32,7 @@ const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
 /// ```
 pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
     let certify = Prover::plan(position, options)?;
+    let _checkpoint = crate::engine::search::hold_checkpoint(position, options)?;
     // Each game that is searched keeps a table of its own, so they share the memory.
     let games = position.parts.iter().map(Part::game);
     let searches = games.filter(|game| game.fact::<Searched>().is_some()).unique().count().max(1);

@@ -9,14 +9,13 @@ pub(crate) mod search;
 mod tests;
 
 use std::fmt;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::text::{decode, shorten};
+use crate::text::{Stored, check_destination, companions, decode, open_input, shorten};
 use crate::{Budget, Error, Result};
 
 /// The memory that a byte of a certificate takes, as text and then as numbers or entries.
@@ -66,10 +65,20 @@ struct Header {
     version: u32,
 }
 
+/// Refuses before the work a place where its certificate could not be written, or would replace
+/// anything but another certificate.
+pub(crate) fn check_place(path: &Path, checkpoint: Option<&Path>) -> Result<()> {
+    // Companions are named after where a file really is.
+    if checkpoint.is_some_and(|checkpoint| companions(checkpoint) == companions(path)) {
+        return Err(Error::input("the certificate and the checkpoint need different files"));
+    }
+    Stored::Certificate.expect_at(path)?;
+    check_destination(path)
+}
+
 /// Checks a certificate of any kind.
 pub fn verify(path: &Path, budget: &Budget) -> Result<Verification> {
-    let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
-    verify_stream(file, path, budget)
+    verify_stream(open_input(path)?, path, budget)
 }
 
 /// Checks a certificate from a stream that errors call `name`.
@@ -95,13 +104,18 @@ fn read(mut stream: impl Read, name: &Path, budget: &Budget) -> Result<String> {
     };
     // A look at the start spares reading all of a large file of another kind.
     read_more(1024, &mut bytes)?;
+    if let kind @ (Stored::HeapCheckpoint | Stored::BoardCheckpoint | Stored::Survey) =
+        Stored::of(&bytes)
+    {
+        return Err(refusal(name, format!("it is {kind}")));
+    }
     if !bytes.contains(&b'{') {
         return Err(refusal(name, "it does not start as a JSON object"));
     }
     read_more(budget.memory() / BYTES_PER_BYTE + 1, &mut bytes)?;
     let needed = bytes.len() as u128 * u128::from(BYTES_PER_BYTE);
     budget.check_memory(needed, "reading the certificate")?;
-    decode(&bytes).map_err(|error| refusal(name, error.message()))
+    decode(&bytes).map_err(|error| error.context(name.display()))
 }
 
 fn parse<Certificate: DeserializeOwned>(text: &str, name: &Path) -> Result<Certificate> {

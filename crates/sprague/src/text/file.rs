@@ -1,19 +1,39 @@
-//! Reading text in any common encoding, and writing files so that a failure loses nothing.
+//! Reading text from files.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
+use super::check_input;
 use crate::{Error, Result};
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
 
-/// Reads a text file: UTF-8, UTF-16 or Windows-1252, with any byte-order mark and line ending.
+/// The [`fingerprint`] of each of some files, by its name.
+pub(crate) type Fingerprints = BTreeMap<String, String>;
+
+thread_local! {
+    /// Present during [`noting_files`].
+    static NOTED: RefCell<Option<Fingerprints>> = const { RefCell::new(None) };
+}
+
+/// Reads a text file: UTF-8, or what its byte-order mark names, with any line ending.
 pub fn read_file(path: &Path) -> Result<String> {
-    let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
-    read_stream(file, path)
+    let text = read_stream(open_input(path)?, path)?;
+    NOTED.with_borrow_mut(|noted| {
+        if let Some(noted) = noted {
+            noted.insert(path.display().to_string(), fingerprint(&text));
+        }
+    });
+    Ok(text)
+}
+
+/// Opens a file to read, unless the command is to write it.
+pub(crate) fn open_input(path: &Path) -> Result<File> {
+    check_input(path)?;
+    File::open(path).map_err(|cause| Error::io("read", path, cause))
 }
 
 /// Reads text as [`read_file`] does, from a stream that errors call `name`.
@@ -30,90 +50,59 @@ pub fn read_stream(stream: impl Read, name: &Path) -> Result<String> {
 
 /// The text in `bytes`, with `\n` ending every line.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
-    let (text, _, malformed) = guess_encoding(bytes).decode(bytes);
-    if malformed || text.contains('\0') {
-        return Err(Error::input("this is not a text file").with_help("save it as UTF-8 text"));
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// A byte-order mark, where there is one, overrides this guess.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [0, 1..=255, ..] => UTF_16BE,
-        [1..=255, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
-}
-
-/// Replaces the file at `path` with what `write` produces. On any failure the old file stays whole.
-pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    replace(path, write).map_err(|cause| Error::io("write", path, cause))
-}
-
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &File| {
-        let mut buffered = BufWriter::new(file);
-        write(&mut buffered)?;
-        buffered.flush()
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) else {
+        return Ok(text);
     };
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe cannot be replaced, and holds nothing to lose.
-        return fill(&File::options().write(true).open(path)?);
-    }
-    // Resolving the path keeps a symbolic link, and replaces what it points to.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(&target);
-    fs::metadata(folder)?;
-    let draft =
-        tempfile::Builder::new().prefix(".sprague-").make_in(folder, |at| File::create_new(at))?;
-    if let Some(old) = old {
-        // Renaming would get round the file's own protection.
-        File::options().append(true).open(&target)?;
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    fill(draft.as_file())?;
-    draft.as_file().sync_all()?;
-    draft.persist(&target)?;
-    Ok(())
+    let line = text[..at].matches('\n').count() + 1;
+    let column = text[..at].chars().rev().take_while(|&c| c != '\n').count() + 1;
+    Err(Error::input(format!("line {line}, column {column} is not {} text", encoding.name()))
+        .with_help("save the file as UTF-8"))
+}
+
+/// What tells a text from an edited one.
+pub(crate) fn fingerprint(text: &str) -> String {
+    format!("crc32:{:08x}", crc32fast::hash(text.as_bytes()))
+}
+
+/// The result of `work`, and the files that it read, even if it then failed.
+pub(crate) fn noting_files<T>(work: impl FnOnce() -> T) -> (T, Fingerprints) {
+    let outer = NOTED.replace(Some(Fingerprints::new()));
+    let result = work();
+    (result, NOTED.replace(outer).unwrap_or_default())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn every_common_encoding_reads_alike() {
-        let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
-            text.encode_utf16().flat_map(order).collect()
-        };
-        for bytes in [
-            "a ×\nb\n".into(),
-            "\u{feff}a ×\r\nb\r\n".into(),
-            b"a \xd7\rb\r".to_vec(),
-            utf16("\u{feff}a ×\r\nb\r\n", u16::to_le_bytes),
-            utf16("\u{feff}a ×\nb\n", u16::to_be_bytes),
-            utf16("a ×\nb\n", u16::to_le_bytes),
-            utf16("a ×\nb\n", u16::to_be_bytes),
-        ] {
-            assert_eq!(decode(&bytes).unwrap(), "a ×\nb\n");
-        }
-        assert!(decode(b"\x89PNG\0\0").is_err());
+    fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(order).collect()
     }
 
     #[test]
-    fn a_failed_write_keeps_the_old_file_and_leaves_no_draft() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("values.txt");
-        write_file(&path, |out| out.write_all(b"old")).unwrap();
-        let failed = write_file(&path, |out| {
-            out.write_all(&[b'x'; 100_000])?;
-            Err(io::ErrorKind::StorageFull.into())
-        });
-        assert!(failed.unwrap_err().message().contains("values.txt"));
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    fn utf8_and_marked_text_read_alike() {
+        for bytes in [
+            "a ×\nb\n".into(),
+            "a ×\rb\r".into(),
+            "\u{feff}a ×\r\nb\r\n".into(),
+            utf16("\u{feff}a ×\r\nb\r\n", u16::to_le_bytes),
+            utf16("\u{feff}a ×\nb\n", u16::to_be_bytes),
+        ] {
+            assert_eq!(decode(&bytes).unwrap(), "a ×\nb\n");
+        }
+    }
+
+    #[test]
+    fn other_bytes_are_refused_at_their_place() {
+        for (bytes, place) in [
+            (b"a\r\nb \xd7\r\n".to_vec(), "line 2, column 3"),
+            (utf16("ab", u16::to_le_bytes), "line 1, column 2"),
+            (utf16("ab", u16::to_be_bytes), "line 1, column 1"),
+        ] {
+            let expected = format!("{place} is not UTF-8 text\nhelp: save the file as UTF-8");
+            assert_eq!(decode(&bytes).unwrap_err().to_string(), expected);
+        }
     }
 }

@@ -1,14 +1,21 @@
-//! Text as people type and save it. The rules and the catalogue read their own small notations
-//! with these pieces.
+//! Text as people type and save it, and the files that hold it. The rules and the catalogue read
+//! their own small notations with these pieces.
 
 mod file;
 mod heaps;
 mod number;
+mod outputs;
+mod store;
 mod tidy;
+mod write;
 
-pub(crate) use file::decode;
-pub use file::{read_file, read_stream, write_file};
+pub(crate) use file::{decode, fingerprint, noting_files, open_input};
+pub use file::{read_file, read_stream};
 pub(crate) use heaps::{NumberGroups, read_groups, read_list};
 pub(crate) use number::number;
 pub use number::{byte_size, single_number};
+pub use outputs::{Outputs, check_input};
+pub(crate) use store::Store;
+pub use store::{Stored, companions};
 pub(crate) use tidy::{fold_name, nearest, shorten, tidy, word_list};
+pub use write::{check_destination, write_file, write_partial};

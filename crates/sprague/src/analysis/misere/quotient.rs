@@ -1,6 +1,6 @@
 //! Finds the misère quotient of a game or of a position's followers, and writes its certificate.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::quotient_report::Growth;
 use super::{QuotientReport, coordinates, each_of_size, insert_sum, misere_play};
@@ -9,7 +9,7 @@ use crate::analysis::heading::keep_limit;
 use crate::certificate::quotient::{Certificate, Digits, FORMAT, Node, Repeat, Rules, VERSION};
 use crate::engine::misere::{Family, Heaps, Meter, Monoid, Quotient, code_of};
 use crate::rules::code::Code;
-use crate::text::write_file;
+use crate::text::{write_file, write_partial};
 use crate::value::Period;
 use crate::{AnyGame, Budget, Error, Methods, Options, Result, Sum};
 
@@ -93,6 +93,9 @@ impl Search {
             let message = format!("--counter-period is an even number from 2 to 64, not {period}");
             return Err(Error::input(message));
         }
+        if let Some(path) = &options.certificate {
+            crate::certificate::check_place(path, None)?;
+        }
         let meter = match settings.max_steps {
             Some(steps) => Meter::new(&options.budget).with_most_steps(steps),
             None => super::meter(options),
@@ -135,14 +138,18 @@ impl Search {
         game: Option<&AnyGame>,
         options: &Options,
     ) -> Result<QuotientReport> {
-        let (monoid, stopped) = (self.quotient.monoid(), keep_limit(searched)?.1);
+        let (monoid, mut stopped) = (self.quotient.monoid(), keep_limit(searched)?.1);
         if monoid.heaps() == 0 {
             return Err(stopped.unwrap_or_else(|| Error::input("the range holds no position")));
         }
         let mut names = self.heaps.names(game);
         names.truncate(monoid.heaps());
-        if let Some(path) = &options.certificate {
-            self.write_certificate(path, &names, &options.budget)?;
+        if let Some(path) = &options.certificate
+            && let Some(beside) =
+                self.write_certificate(path, stopped.is_some(), &names, &options.budget)?
+        {
+            let place = format!("the certificate of the part is in {}", beside.display());
+            stopped = stopped.map(|limit| limit.context(place));
         }
         let stage = |&(heap, order, p_portion_size): &(usize, usize, usize)| Growth {
             heap: names[heap].clone(),
@@ -153,8 +160,15 @@ impl Search {
         Ok(QuotientReport::new(heading, monoid, names, growth, self.period, stopped))
     }
 
-    /// The proof of what was verified is written even when the time for the search is up.
-    fn write_certificate(&self, path: &Path, names: &[String], budget: &Budget) -> Result<()> {
+    /// The proof of what was verified is written even when the time for the search is up. It then
+    /// replaces no file, and the answer is where it went instead.
+    fn write_certificate(
+        &self,
+        path: &Path,
+        is_partial: bool,
+        names: &[String],
+        budget: &Budget,
+    ) -> Result<Option<PathBuf>> {
         let monoid = self.quotient.monoid();
         let mut meter = Meter::new(&Budget::default().with_memory(budget.memory()));
         meter.hold(4 * monoid.order() * monoid.order(), "the table in the certificate")?;
@@ -172,10 +186,11 @@ impl Search {
             p_portion: monoid.p_portion().collect(),
             table: monoid.elements().map(|element| monoid.row(element, monoid.order())).collect(),
         };
-        write_file(path, |out| {
+        let write = |out: &mut dyn std::io::Write| {
             serde_json::to_writer(&mut *out, &certificate)?;
             writeln!(out)
-        })
+        };
+        if is_partial { write_partial(path, write) } else { write_file(path, write).map(|()| None) }
     }
 
     fn digits(&self, family: Family) -> Rules {

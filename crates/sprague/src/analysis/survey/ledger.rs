@@ -1,14 +1,16 @@
 //! Which games of a survey are done, in memory and in a file of JSON lines.
 //!
 //! The file only grows, a whole line at a time, so a kill can at worst tear its last line. That
-//! line is cut off on resuming, and its game is examined again.
+//! line is cut off on resuming, and its game is examined again. A line counts only while the rules
+//! that made it are unchanged.
 
 use std::collections::HashMap;
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Record, Survey, SurveySummary, family};
+use crate::text::{Store, Stored, fingerprint, noting_files, read_file};
 use crate::{Convention, Error, Options, Result, game};
 
 /// How many games are tried in checking that a family names any.
@@ -23,7 +25,18 @@ pub struct Ledger {
     done: usize,
     resumed: usize,
     question: (Option<u64>, Convention),
-    file: Option<(PathBuf, File)>,
+    /// The fingerprint of each rule file when it was first looked at; none if it was unreadable.
+    rule_files: HashMap<String, Option<String>>,
+    lines: Lines,
+}
+
+/// Where new lines go.
+#[derive(Debug)]
+enum Lines {
+    Nowhere,
+    Stored(Store),
+    /// A pipe or a device, which has nothing to resume from.
+    Stream(PathBuf, File),
 }
 
 impl Ledger {
@@ -44,7 +57,8 @@ impl Ledger {
             done: 0,
             resumed: 0,
             question: (survey.to, options.convention),
-            file: None,
+            rule_files: HashMap::new(),
+            lines: Lines::Nowhere,
         })
     }
 
@@ -52,24 +66,27 @@ impl Ledger {
     /// stay as they are. The file is locked until the ledger is dropped.
     pub fn open(path: &Path, survey: &Survey, options: &Options) -> Result<Self> {
         let mut ledger = Self::new(survey, options)?;
-        let fail = |cause| Error::io("use", path, cause);
-        let mut file =
-            File::options().read(true).append(true).create(true).open(path).map_err(fail)?;
-        let mut bytes = Vec::new();
-        if file.metadata().map_err(fail)?.is_file() {
-            lock(&file).and_then(|()| file.read_to_end(&mut bytes)).map_err(fail)?;
+        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            let stream = File::options().append(true).open(path);
+            let stream = stream.map_err(|cause| Error::io("write", path, cause))?;
+            return Ok(Self { lines: Lines::Stream(path.to_owned(), stream), ..ledger });
         }
-        let whole = ledger.read(&bytes).map_err(|error| {
-            error.context(path.display()).with_help("the file is unchanged; name another with -o")
+        let store = Store::open(path, Stored::Survey)?;
+        // This makes the file, and shows before the work that it can be written.
+        store.append(b"")?;
+        let bytes = fs::read(path).map_err(|cause| Error::io("read", path, cause))?;
+        let whole = ledger.read(&bytes).map_err(|error| match error.help() {
+            Some(_) => error.context(path.display()),
+            None => error
+                .context(path.display())
+                .with_help("the file is unchanged; name another with -o"),
         })?;
         if whole < bytes.len() {
-            file.set_len(whole as u64).map_err(fail)?;
+            store.truncate(whole as u64)?;
         } else if bytes.last().is_some_and(|&last| last != b'\n') {
-            writeln!(file).map_err(fail)?;
+            store.append(b"\n")?;
         }
-        ledger.resumed = ledger.done;
-        ledger.file = Some((path.to_owned(), file));
-        Ok(ledger)
+        Ok(Self { resumed: ledger.done, lines: Lines::Stored(store), ..ledger })
     }
 
     /// Takes in the lines of a file, and gives its length without a torn last line.
@@ -77,22 +94,60 @@ impl Ledger {
         let mut whole = 0;
         let goes_on = |&byte: &u8, &next: &u8| byte != b'\n' && (byte != b'\r' || next == b'\n');
         for (number, line) in (1..).zip(bytes.chunk_by(goes_on)) {
-            let text = String::from_utf8_lossy(line);
-            let text = text.trim_start_matches('\u{feff}').trim();
-            let is_ours = text.starts_with(Record::OPENING) || Record::OPENING.starts_with(text);
-            let is_torn = is_ours
-                && !matches!(line.last(), Some(b'\n' | b'\r'))
-                && serde_json::from_str::<serde::de::IgnoredAny>(text).is_err();
-            if is_torn {
+            if is_torn(line) {
                 break;
             }
-            if !text.is_empty() {
-                let added = text.parse().and_then(|record| self.add(record));
-                added.map_err(|error| error.context(format!("line {number}")))?;
-            }
+            self.resume(line).map_err(|error| error.context(format!("line {number}")))?;
             whole += line.len();
         }
         Ok(whole)
+    }
+
+    /// Takes in one line, unless its game must be examined again.
+    fn resume(&mut self, line: &[u8]) -> Result<()> {
+        // Lines in UTF-8 will be added, so no other encoding will do, even with its mark.
+        let text = str::from_utf8(line).map_err(|_| {
+            Error::input("this is not UTF-8 text").with_help("save the file as UTF-8")
+        })?;
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if text.is_empty() {
+            return Ok(());
+        }
+        let record: Record = text.parse()?;
+        self.check_question(&record)?;
+        if !self.records.contains_key(&record.game) {
+            return Ok(());
+        }
+        let reads_files = || !noting_files(|| game(&record.game)).1.is_empty();
+        match self.changed_file(&record) {
+            Some(_) if record.error.is_some() => Ok(()),
+            Some(file) => Err(Error::input(format!(
+                "{file} has changed since this line was written"
+            ))
+            .with_help(
+                "the file is unchanged; name another with -o, or delete the lines of the old rules",
+            )),
+            None if !record.lists_its_files() && reads_files() => Ok(()),
+            None => self.add(record),
+        }
+    }
+
+    fn check_question(&self, record: &Record) -> Result<()> {
+        if (record.to, record.convention) == self.question {
+            return Ok(());
+        }
+        let to = record.to.map_or("no --to".to_owned(), |to| format!("--to {to}"));
+        let play = if record.convention == Convention::Misere { "misère" } else { "normal" };
+        Err(Error::input(format!("this record is from another survey, of {play} play with {to}")))
+    }
+
+    /// A file that no longer holds the rules which made this record.
+    fn changed_file(&mut self, record: &Record) -> Option<String> {
+        let read = |name: &String| read_file(Path::new(name)).ok().map(|text| fingerprint(&text));
+        record.files.iter().find_map(|(name, then)| {
+            let now = self.rule_files.entry(name.clone()).or_insert_with_key(read);
+            (now.as_ref() != Some(then)).then(|| name.clone())
+        })
     }
 
     /// The games that have no record yet, in order.
@@ -102,17 +157,20 @@ impl Ledger {
 
     /// Stores a record. A second one for the same game is dropped, so work may safely be repeated.
     pub fn add(&mut self, record: Record) -> Result<()> {
-        if (record.to, record.convention) != self.question {
-            let to = record.to.map_or("no --to".to_owned(), |to| format!("--to {to}"));
-            let play = if record.convention == Convention::Misere { "misère" } else { "normal" };
-            return Err(Error::input(format!(
-                "this record is from another survey, of {play} play with {to}"
-            )));
+        self.check_question(&record)?;
+        if let Some(file) = self.changed_file(&record) {
+            let message =
+                format!("{file} has changed during the survey, or a worker has another copy");
+            return Err(Error::input(message).with_help("restore it, and the same command goes on"));
         }
         let Some(slot @ None) = self.records.get_mut(&record.game) else { return Ok(()) };
-        if let Some((path, file)) = &mut self.file {
-            file.write_all(format!("{record}\n").as_bytes())
-                .map_err(|cause| Error::io("write", path, cause))?;
+        let line = || format!("{record}\n").into_bytes();
+        match &mut self.lines {
+            Lines::Nowhere => {}
+            Lines::Stored(store) => store.append(&line())?,
+            Lines::Stream(path, stream) => {
+                stream.write_all(&line()).map_err(|cause| Error::io("write", path, cause))?;
+            }
         }
         *slot = Some(record);
         self.done += 1;
@@ -134,10 +192,10 @@ impl Ledger {
     }
 }
 
-fn lock(file: &File) -> io::Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(io::Error::other("another survey is writing to it")),
-        // Some cluster file systems have no locks, and are worth using all the same.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
-    }
+/// Whether this is the start of a line of ours, with no end.
+fn is_torn(line: &[u8]) -> bool {
+    let opening = Stored::Survey.signature();
+    (line.starts_with(opening) || opening.starts_with(line))
+        && !matches!(line.last(), Some(b'\n' | b'\r'))
+        && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_err()
 }

@@ -32,6 +32,7 @@ pub use summary::SurveySummary;
 
 use super::heading::keep_limit;
 use super::misere::{QuotientSettings, quotient};
+use crate::text::noting_files;
 use crate::{Budget, Convention, Error, ErrorKind, Options, Result, game, period};
 
 /// The time for each game when nothing else bounds its search.
@@ -65,7 +66,9 @@ impl Survey {
             own.budget = own.budget.at_most(time);
         }
         let mut record = Record::new(name, self.to, options.convention);
-        let examined = game(name).and_then(|game| match options.convention {
+        let (game, files) = noting_files(|| game(name));
+        record.files = files;
+        let examined = game.and_then(|game| match options.convention {
             Convention::Normal => {
                 period(&game, self.to, &own).map(|report| record.note_period(report))
             }

@@ -1,5 +1,6 @@
 //! What a survey found for one game: one line of its file.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use crate::analysis::misere::QuotientReport;
 use crate::{Basis, Convention, Error, Result};
 
 const FORMAT: &str = "sprague-survey";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The result for one game. Its `Display` form is its line of JSON, which `parse` reads back.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +20,9 @@ pub struct Record {
     version: u32,
     /// The game, as text that names it.
     pub game: String,
+    /// The files that its rules were read from, each with a checksum of its text.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     /// Normal play for the period of the values, misère play for the quotient.
     pub convention: Convention,
     /// The last heap that the survey allowed.
@@ -48,14 +52,18 @@ pub struct Record {
 }
 
 impl Record {
-    /// How every line starts, by which a torn one is told from a foreign one.
-    pub(super) const OPENING: &str = r#"{"format":"sprague-survey""#;
+    /// Whether `files` is sure to be complete. Version 1 did not list them, and a game may have
+    /// failed before its file was read.
+    pub(super) fn lists_its_files(&self) -> bool {
+        self.version > 1 && (self.error.is_none() || !self.files.is_empty())
+    }
 
     pub(super) fn new(game: &str, to: Option<u64>, convention: Convention) -> Self {
         Self {
             format: FORMAT.to_owned(),
             version: VERSION,
             game: game.to_owned(),
+            files: BTreeMap::new(),
             convention,
             to,
             period: None,
@@ -102,7 +110,7 @@ impl std::str::FromStr for Record {
             Header { format, .. } if format != FORMAT => {
                 Err(Error::input("this is not a line of a survey"))
             }
-            Header { version: VERSION, .. } => serde_json::from_str(line).map_err(foreign),
+            Header { version: 1..=VERSION, .. } => serde_json::from_str(line).map_err(foreign),
             Header { version, .. } => Err(Error::input(format!(
                 "version {version} of {FORMAT} is unknown to this release"
             ))),

@@ -58,7 +58,7 @@ fn a_foreign_or_busy_file_is_refused_and_kept() {
     for (text, cause) in [
         ("my notes", "not a line"),
         (&other, "--to 50"),
-        (&other.replace(":1,", ":9,"), "version 9"),
+        (&other.replace(":2,", ":9,"), "version 9"),
     ] {
         fs::write(&file, text).unwrap();
         assert!(
@@ -72,7 +72,7 @@ fn a_foreign_or_busy_file_is_refused_and_kept() {
         Ledger::open(file.path(), &survey, &options)
             .unwrap_err()
             .message()
-            .contains("another survey")
+            .contains("another run is using")
     );
 }
 
@@ -105,6 +105,99 @@ fn version_1_of_the_file_still_reads() {
         (records[0].period, records[0].basis, records[1].order),
         (Some(12), Some(Basis::Proved), Some(40))
     );
+}
+
+#[test]
+fn version_2_of_the_file_still_reads() {
+    let sample = include_str!("../../../tests/formats/survey-v2.jsonl");
+    let records: Vec<Record> = sample.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(records.iter().map(|record| record.period).collect_vec(), [Some(12), Some(4)]);
+    assert_eq!(records[1].files["take.game"], crate::text::fingerprint(&taking(3)));
+}
+
+fn taking(most: u32) -> String {
+    format!("game g(n): move n - k for k in 1..{most}\n")
+}
+
+/// A rule file and the file of its survey.
+struct Surveyed {
+    folder: tempfile::TempDir,
+}
+
+impl Surveyed {
+    fn new(rules: &str) -> Self {
+        let surveyed = Self { folder: tempfile::tempdir().unwrap() };
+        surveyed.write("take.game", rules);
+        surveyed
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.folder.path().join(name), text).unwrap();
+    }
+
+    fn lines(&self) -> String {
+        fs::read_to_string(self.folder.path().join("lines")).unwrap()
+    }
+
+    fn open(&self) -> Result<(Survey, Ledger)> {
+        let rules = self.folder.path().join("take.game");
+        let survey = Survey { to: Some(100), ..Survey::new([rules.to_str().unwrap(), "0.33"]) };
+        let ledger = Ledger::open(&self.folder.path().join("lines"), &survey, &Options::default())?;
+        Ok((survey, ledger))
+    }
+
+    /// The period of the rule file, and how many games were not examined again.
+    fn run(&self) -> Result<(Option<u64>, usize)> {
+        let (survey, mut ledger) = self.open()?;
+        let summary = survey.run(&mut ledger, &Options::default(), &mut |_| Ok(()))?;
+        Ok((ledger.records().next().unwrap().period, summary.resumed))
+    }
+}
+
+#[test]
+fn the_lines_of_changed_rules_are_refused_and_kept() {
+    let surveyed = Surveyed::new(&taking(3));
+    assert_eq!(surveyed.run().unwrap(), (Some(4), 0));
+    let lines = surveyed.lines();
+    surveyed.write("take.game", &taking(4));
+    assert!(surveyed.run().unwrap_err().message().contains("take.game has changed since"));
+    surveyed.write("take.game", &taking(3).replace('\n', "\r\n"));
+    assert_eq!(surveyed.run().unwrap(), (Some(4), 2));
+    assert_eq!(surveyed.lines(), lines);
+}
+
+#[test]
+fn mended_rules_are_examined_again() {
+    let surveyed = Surveyed::new("game g(n): move n -");
+    assert_eq!(surveyed.run().unwrap(), (None, 0));
+    surveyed.write("take.game", &taking(3));
+    assert_eq!([(); 2].map(|()| surveyed.run().unwrap()), [(Some(4), 1), (Some(4), 2)]);
+}
+
+#[test]
+fn version_1_resumes_and_its_rule_files_are_examined_again() {
+    let surveyed = Surveyed::new(&taking(3));
+    surveyed.run().unwrap();
+    let as_version_1 = |line: &str| {
+        let mut record: Record = line.parse().unwrap();
+        record.files.clear();
+        format!("{record}\n").replace(r#""version":2"#, r#""version":1"#)
+    };
+    let old: String = surveyed.lines().lines().map(as_version_1).collect();
+    surveyed.write("lines", &old);
+    surveyed.write("take.game", &taking(4));
+    assert_eq!([(); 2].map(|()| surveyed.run().unwrap()), [(Some(5), 1), (Some(5), 2)]);
+    assert!(surveyed.lines().starts_with(&old));
+}
+
+#[test]
+fn a_record_made_from_another_copy_of_the_rules_is_refused() {
+    let surveyed = Surveyed::new(&taking(3));
+    let (survey, mut ledger) = surveyed.open().unwrap();
+    let record = survey.examine(&ledger.pending()[0], &Options::default()).unwrap();
+    surveyed.write("take.game", &taking(4));
+    assert!(ledger.add(record).unwrap_err().message().contains("another copy"));
+    assert_eq!(surveyed.lines(), "");
 }
 
 #[test]

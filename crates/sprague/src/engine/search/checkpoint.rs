@@ -5,19 +5,24 @@
 //! says exactly what was searched, and only a search of the same thing reads the others. A block is
 //! its length, its bytes and their CRC-32; numbers are little-endian.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
+use super::Searched;
 use super::knowledge::Knowledge;
 use super::table::Entry;
-use crate::text::write_file;
-use crate::{Error, Result};
+use crate::text::{Store, Stored};
+use crate::{Convention, Error, Methods, Options, Result, Sum};
 
-const FIRST_LINE: &[u8] = b"sprague search checkpoint, version 1\n";
+const SIGNATURE: &[u8] = Stored::BoardCheckpoint.signature();
+/// The rest of the first line.
+const VERSION: &[u8] = b"1\n";
 const LONGEST_BLOCK: usize = 1 << 25;
 const ENTRIES_IN_A_BLOCK: usize = 1 << 12;
 /// Entries that took less work are quicker to find again than to save.
@@ -26,8 +31,48 @@ const LEAST_INTERVAL: Duration = Duration::from_secs(1);
 /// Saving takes at most about one part in this many of the time.
 const WORK_PER_SAVE: u32 = 20;
 
+thread_local! {
+    /// The searches of one question are opened on one thread, and share its hold on their file.
+    static HELD: RefCell<Weak<Store>> = const { RefCell::new(Weak::new()) };
+}
+
+fn hold(path: &Path) -> Result<Arc<Store>> {
+    if let Some(store) = HELD.with_borrow(Weak::upgrade).filter(|store| store.name() == path) {
+        return Ok(store);
+    }
+    let store = Arc::new(Store::open(path, Stored::BoardCheckpoint)?);
+    HELD.set(Arc::downgrade(&store));
+    Ok(store)
+}
+
+/// Holds the checkpoint that the options name for all the searches of a position, or refuses it if
+/// there can be none.
+pub(crate) fn hold_checkpoint(position: &Sum, options: &Options) -> Result<Option<Arc<Store>>> {
+    let Some(path) = &options.checkpoint else { return Ok(None) };
+    let parts = position.parts();
+    if !parts.iter().any(|part| part.game().fact::<Searched>().is_some())
+        || options.methods == Methods::Plain
+        || options.convention == Convention::Misere && parts.len() > 1
+    {
+        return Err(Error::input("the work on this position cannot be saved in a checkpoint").with_help(
+            "`solve` saves the search of boards and graphs, but not with --plain, in a compound \
+             or in a misère sum; for heap games see `period` and `values`",
+        ));
+    }
+    let store = hold(path)?;
+    if open(&store)?.is_none() {
+        store.save(write_first_line)?;
+    }
+    Ok(Some(store))
+}
+
+/// Whether a checkpoint of either kind has any work in it.
+pub fn holds_work(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > (SIGNATURE.len() + VERSION.len()) as u64)
+}
+
 pub(super) struct Checkpoint {
-    path: PathBuf,
+    store: Arc<Store>,
     identity: Vec<u8>,
     due: Instant,
     /// How many blocks at the start of the section outlive a save.
@@ -36,10 +81,10 @@ pub(super) struct Checkpoint {
 
 impl Checkpoint {
     /// The section for the table that `kind` and `numbers` determine.
-    pub fn new(path: &Path, kind: &str, numbers: &[usize]) -> Self {
+    pub fn new(path: &Path, kind: &str, numbers: &[usize]) -> Result<Self> {
         let numbers = numbers.iter().flat_map(|&number| (number as u32).to_le_bytes());
         let identity = kind.bytes().chain([0]).chain(numbers).collect();
-        Self { path: path.to_owned(), identity, due: Instant::now() + LEAST_INTERVAL, kept: 0 }
+        Ok(Self { store: hold(path)?, identity, due: Instant::now() + LEAST_INTERVAL, kept: 0 })
     }
 
     pub fn is_due(&self) -> bool {
@@ -70,10 +115,11 @@ impl Checkpoint {
     /// Replaces this section, and keeps the others.
     pub fn save(&mut self, blocks: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<()> {
         let started = Instant::now();
-        write_file(&self.path, |out| {
-            out.write_all(FIRST_LINE)?;
+        self.store.save(|out| {
+            write_first_line(out)?;
             let copy = |out: &mut dyn Write, block: &[u8]| {
-                write_block(out, block).map_err(|cause| Error::io("write", &self.path, cause))
+                write_block(out, block)
+                    .map_err(|cause| Error::io("write", self.store.name(), cause))
             };
             let copied = self
                 .each_block(|is_ours, _, block| if is_ours { Ok(()) } else { copy(out, block) });
@@ -123,44 +169,51 @@ impl Checkpoint {
 
     /// Hands over every block, saying whether its section is this one and whether it is the first.
     fn each_block(&self, mut visit: impl FnMut(bool, bool, &[u8]) -> Result<()>) -> Result<()> {
-        let Some(mut file) = self.open()? else { return Ok(()) };
+        let Some(mut file) = open(&self.store)? else { return Ok(()) };
         let (mut block, mut section) = (Vec::new(), None);
-        while read_block(&mut file, &mut block).map_err(|cause| self.unreadable(cause))? {
+        while read_block(&mut file, &mut block).map_err(|cause| unreadable(&self.store, cause))? {
             visit(section.unwrap_or_else(|| block == self.identity), section.is_none(), &block)?;
             section = section.or(Some(block == self.identity)).filter(|_| !block.is_empty());
         }
-        section.map_or(Ok(()), |_| Err(self.unreadable(io::ErrorKind::UnexpectedEof.into())))
+        section
+            .map_or(Ok(()), |_| Err(unreadable(&self.store, io::ErrorKind::UnexpectedEof.into())))
     }
+}
 
-    /// The file after its first line, unless it is missing or empty.
-    fn open(&self) -> Result<Option<BufReader<File>>> {
-        let mut file = match File::open(&self.path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-            opened => BufReader::new(opened.map_err(|cause| self.unreadable(cause))?),
-        };
-        let mut line = Vec::new();
-        let read = file.by_ref().take(FIRST_LINE.len() as u64).read_to_end(&mut line);
-        read.map_err(|cause| self.unreadable(cause))?;
-        if line.is_empty() || line == FIRST_LINE {
-            return Ok((!line.is_empty()).then_some(file));
+/// The file after its first line, unless it is missing or empty.
+fn open(store: &Store) -> Result<Option<BufReader<File>>> {
+    let mut file = match File::open(store.path()) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+        opened => BufReader::new(opened.map_err(|cause| unreadable(store, cause))?),
+    };
+    let mut line = Vec::new();
+    let read = file.by_ref().take((SIGNATURE.len() + VERSION.len()) as u64).read_to_end(&mut line);
+    read.map_err(|cause| unreadable(store, cause))?;
+    match line.strip_prefix(SIGNATURE) {
+        Some(VERSION) => Ok(Some(file)),
+        Some(_) => {
+            let name = store.name().display();
+            Err(Error::input(format!("the checkpoint {name} has an unknown version"))
+                .with_help("resume it with the sprague that wrote it"))
         }
-        let held =
-            if line.starts_with(b"sprague-progress") { ": it holds work on heaps" } else { "" };
-        let message =
-            format!("{} is not a checkpoint that this search can read{held}", self.path.display());
-        Err(Error::input(message).with_help("it was left as it is; name another file"))
+        None if line.is_empty() => Ok(None),
+        None => Err(store.foreign()),
     }
+}
 
-    fn unreadable(&self, cause: io::Error) -> Error {
-        match cause.kind() {
-            io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidData => Error::input(format!(
-                "the checkpoint {} is damaged or cut short",
-                self.path.display()
-            ))
-            .with_help("restore it from a copy, or delete it to start again"),
-            _ => Error::io("read", &self.path, cause),
+fn unreadable(store: &Store, cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidData => {
+            let name = store.name().display();
+            Error::input(format!("the checkpoint {name} is damaged or cut short"))
+                .with_help("restore it from a copy, or delete it to start again")
         }
+        _ => Error::io("read", store.name(), cause),
     }
+}
+
+fn write_first_line(out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(&[SIGNATURE, VERSION].concat())
 }
 
 fn write_block(out: &mut dyn Write, block: &[u8]) -> io::Result<()> {

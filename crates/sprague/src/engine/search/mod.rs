@@ -27,6 +27,8 @@ mod tests;
 mod worker;
 
 pub(crate) use boards::{MOST_CRAM_CELLS, ruled_graph};
+pub(crate) use checkpoint::hold_checkpoint;
+pub use checkpoint::holds_work;
 pub(crate) use chomp::is_within_reach;
 pub(crate) use prove::Prover;
 pub use searchable::Searchable;

@@ -29,9 +29,7 @@ impl Prover {
         options: &'a Options,
     ) -> Result<Option<impl FnOnce() -> Result<()>>> {
         let Some(path) = &options.certificate else { return Ok(None) };
-        if options.checkpoint.as_ref() == Some(path) {
-            return Err(Error::input("the certificate and the checkpoint need different files"));
-        }
+        crate::certificate::check_place(path, options.checkpoint.as_deref())?;
         if let ([part], Convention::Normal) = (position.parts(), options.convention)
             && let Some(Self(prove)) = part.game().fact()
         {

@@ -49,9 +49,11 @@ impl<'a> Setup<'a> {
         &self,
         kind: &str,
         numbers: impl FnOnce() -> Vec<usize>,
-    ) -> Option<Checkpoint> {
+    ) -> Result<Option<Checkpoint>> {
         let play = if self.convention == Convention::Normal { "normal" } else { "misere" };
-        self.checkpoint.map(|path| Checkpoint::new(path, &format!("{kind}, {play}"), &numbers()))
+        self.checkpoint
+            .map(|path| Checkpoint::new(path, &format!("{kind}, {play}"), &numbers()))
+            .transpose()
     }
 
     /// A search of `space`, resumed from the section that `kind` and `numbers` name.
@@ -62,7 +64,7 @@ impl<'a> Setup<'a> {
         numbers: impl FnOnce() -> Vec<usize>,
     ) -> Result<Search<S, W>> {
         let mut search = Search::new(space, self.convention, self.budget.memory())?;
-        if let Some(checkpoint) = self.checkpoint(&format!("{kind}, {W} words"), numbers) {
+        if let Some(checkpoint) = self.checkpoint(&format!("{kind}, {W} words"), numbers)? {
             search.resume(checkpoint)?;
         }
         Ok(search)

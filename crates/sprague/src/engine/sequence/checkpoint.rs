@@ -1,20 +1,19 @@
 //! Saves long work in a file, so that it can go on after any kind of stop.
 //!
-//! A save is written beside the file, flushed to disk and renamed over it, so the file is always
-//! one whole save. A file that cannot be resumed is refused and left alone. `docs/long-runs.md`
-//! describes the format.
+//! A file that cannot be resumed is refused and left alone. `docs/long-runs.md` describes the format.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::text::{Store, Stored};
 use crate::{Error, Result};
 
-const MAGIC: &[u8; 16] = b"sprague-progress";
+const MAGIC: &[u8] = Stored::HeapCheckpoint.signature();
 const VERSION: u32 = 1;
 /// The magic, the version and the length of the body.
 const HEADER: usize = MAGIC.len() + 4 + 8;
@@ -51,37 +50,27 @@ pub(crate) fn run<Work: Serialize + DeserializeOwned, Answer>(
 }
 
 struct Checkpoint<'a> {
-    /// As the user gave it, and with symbolic links resolved.
-    name: &'a Path,
-    path: PathBuf,
+    store: Store,
     task: &'a str,
     opened: Instant,
     next_save: Instant,
-    _lock: Lock,
 }
 
 impl<'a> Checkpoint<'a> {
     /// Replaces `work` by the save, if there is one.
-    fn open<Work>(name: &'a Path, task: &'a str, work: &mut Work) -> Result<Self>
+    fn open<Work>(name: &Path, task: &'a str, work: &mut Work) -> Result<Self>
     where
         Work: Serialize + DeserializeOwned,
     {
-        let path = fs::canonicalize(name).unwrap_or_else(|_| name.to_owned());
-        if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
-            let message = format!("the checkpoint {} is not a regular file", name.display());
-            return Err(Error::input(message));
-        }
-        let _lock = Lock::take(beside(&path, ".lock"), name)?;
-        let opened = Instant::now();
-        let mut checkpoint =
-            Self { name, path, task, opened, next_save: opened + SHORTEST_INTERVAL, _lock };
-        match read(&checkpoint.path).map_err(|cause| Error::io("read", name, cause))? {
-            bytes if bytes.is_empty() && checkpoint.path.exists() && checkpoint.has_previous() => {
+        let (store, opened) = (Store::open(name, Stored::HeapCheckpoint)?, Instant::now());
+        let mut checkpoint = Self { store, task, opened, next_save: opened + SHORTEST_INTERVAL };
+        match read(checkpoint.store.path()).map_err(|cause| Error::io("read", name, cause))? {
+            bytes if bytes.is_empty() && name.exists() && checkpoint.has_previous() => {
                 return Err(checkpoint.refusal(&Fault::Damaged("it is empty")));
             }
             bytes if bytes.is_empty() => {
                 // The save before a file that was removed is still good, and would soon be replaced.
-                let previous = read(&beside(&checkpoint.path, ".previous")).unwrap_or_default();
+                let previous = read(&checkpoint.store.previous()).unwrap_or_default();
                 decode(&previous, task).into_iter().for_each(|saved| *work = saved);
                 // Saving at once shows whether saving works.
                 checkpoint.save(work)?;
@@ -92,11 +81,11 @@ impl<'a> Checkpoint<'a> {
     }
 
     fn has_previous(&self) -> bool {
-        beside(&self.path, ".previous").is_file()
+        self.store.previous().is_file()
     }
 
     fn refusal(&self, fault: &Fault) -> Error {
-        let (name, previous) = (self.name.display(), beside(&self.path, ".previous"));
+        let (name, previous) = (self.store.name().display(), self.store.previous());
         let help = match fault {
             Fault::Damaged(_) if self.has_previous() => {
                 format!("the save before it is {}; copy that over it to go on", previous.display())
@@ -105,7 +94,7 @@ impl<'a> Checkpoint<'a> {
             _ => "it was left as it is; name another file to start afresh".to_owned(),
         };
         let message = match fault {
-            Fault::Foreign => format!("{name} is not a checkpoint of sprague"),
+            Fault::Foreign => return self.store.foreign(),
             Fault::Damaged(how) => format!("the checkpoint {name} is damaged: {how}"),
             Fault::Version(version) => {
                 format!("the checkpoint {name} has version {version}, and only {VERSION} is known")
@@ -119,11 +108,7 @@ impl<'a> Checkpoint<'a> {
 
     fn save(&mut self, work: &impl Serialize) -> Result<()> {
         let (began, bytes) = (Instant::now(), encode(self.task, work));
-        replace(&self.path, |file| file.write_all(&bytes)).map_err(|cause| {
-            Error::io("write the checkpoint", self.name, cause).with_help(
-                "any earlier save in it is whole; run again once the file can be written",
-            )
-        })?;
+        self.store.save(|file| file.write_all(&bytes))?;
         let interval = (self.opened.elapsed() / 4).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         // However slow the disk, saving takes at most a tenth of the time.
         self.next_save = Instant::now() + interval.max(9 * began.elapsed());
@@ -141,7 +126,7 @@ enum Fault {
 }
 
 fn encode(task: &str, work: &impl Serialize) -> Vec<u8> {
-    let header = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 8]].concat();
+    let header = [MAGIC, &VERSION.to_le_bytes(), &[0; 8]].concat();
     let mut bytes = postcard::to_extend(&(task, work), header).expect("all lengths are known");
     let length = (bytes.len() - HEADER) as u64;
     bytes[HEADER - 8..HEADER].copy_from_slice(&length.to_le_bytes());
@@ -151,9 +136,6 @@ fn encode(task: &str, work: &impl Serialize) -> Vec<u8> {
 
 fn decode<Work: DeserializeOwned>(bytes: &[u8], task: &str) -> Result<Work, Fault> {
     const CUT_SHORT: Fault = Fault::Damaged("it is cut short");
-    if bytes.starts_with(b"sprague search") {
-        return Err(Fault::Task("the search of a board".to_owned()));
-    }
     if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
         return Err(Fault::Foreign);
     }
@@ -191,78 +173,10 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The draft has a fixed name, so that runs killed while saving leave at most one behind.
-fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let (draft, previous) = (beside(path, ".draft"), beside(path, ".previous"));
-    let _ = fs::remove_file(&draft);
-    let mut file = File::create_new(&draft)?;
-    if let Err(cause) = write(&mut file).and_then(|()| file.sync_all()) {
-        let _ = fs::remove_file(&draft);
-        return Err(cause);
-    }
-    // The rest is done where the system allows: a spare save, and flushing the folder's entry.
-    if fs::metadata(path).is_ok_and(|old| old.len() > 0) {
-        let _ = fs::remove_file(&previous);
-        let _ = fs::hard_link(path, &previous);
-    }
-    fs::rename(&draft, path)?;
-    if let Some(folder) = std::path::absolute(path)?.parent() {
-        let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    }
-    Ok(())
-}
-
-fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// Keeps other runs away. The system releases it however the process ends.
-struct Lock {
-    path: PathBuf,
-    _file: File,
-}
-
-impl Lock {
-    fn take(path: PathBuf, checkpoint: &Path) -> Result<Self> {
-        let failed = |cause| Error::io("write the checkpoint", checkpoint, cause);
-        loop {
-            let file = File::options().append(true).create(true).open(&path).map_err(failed)?;
-            match file.try_lock() {
-                Ok(()) if is_deleted(&file) => {}
-                Ok(()) => return Ok(Self { path, _file: file }),
-                Err(TryLockError::Error(cause)) => return Err(failed(cause)),
-                Err(TryLockError::WouldBlock) => {
-                    let message = format!("another run is using {}", checkpoint.display());
-                    return Err(Error::input(message).with_help("stop it, or name another file"));
-                }
-            }
-        }
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        if cfg!(unix) {
-            let _ = fs::remove_file(&self.path);
-        }
-    }
-}
-
-/// Whether the run that held this lock file removed it after it was opened here.
-#[cfg(unix)]
-fn is_deleted(file: &File) -> bool {
-    file.metadata().is_ok_and(|found| std::os::unix::fs::MetadataExt::nlink(&found) == 0)
-}
-
-#[cfg(not(unix))]
-fn is_deleted(_: &File) -> bool {
-    false
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::ErrorKind;
 
@@ -321,19 +235,6 @@ mod tests {
         bytes[MAGIC.len()] = 2;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         assert_eq!(decode::<u64>(&bytes, "counting"), Err(Fault::Version(2)));
-    }
-
-    #[test]
-    fn a_full_disk_loses_no_save() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("run");
-        count(&path, "counting", 10);
-        let failed = replace(&path, |file| {
-            file.write_all(MAGIC)?;
-            Err(io::ErrorKind::StorageFull.into())
-        });
-        assert!(failed.is_err() && !beside(&path, ".draft").exists());
-        assert_eq!(count(&path, "counting", 15).0, 5);
     }
 
     #[test]

@@ -30,7 +30,7 @@ where
     let mut filler = Filler::<T, N>::new(ranking, spare, setup.convention)?;
     // Values are saved as they lie in memory, so the byte order is part of the name.
     let kind = format!("chomp, {N} words, {:?}", 1u16.to_ne_bytes());
-    let (mut checkpoint, mut done) = (setup.checkpoint(&kind, || shape.to_vec()), 0);
+    let (mut checkpoint, mut done) = (setup.checkpoint(&kind, || shape.to_vec())?, 0);
     if let Some(checkpoint) = &checkpoint {
         let table: &mut [u8] = bytemuck::cast_slice_mut(&mut filler.values);
         checkpoint.load(|block| {

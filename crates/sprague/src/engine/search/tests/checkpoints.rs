@@ -65,3 +65,18 @@ fn version_1_is_still_read() {
     fs::write(&file, [&b"sprague search checkpoint, version 1\n"[..], &blocks].concat()).unwrap();
     assert_eq!(nimber(&position("cram", "3x5"), &saving(file.path(), u32::MAX)), 9);
 }
+
+#[test]
+fn a_second_run_is_turned_away_and_the_parts_of_one_run_are_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = saving(&folder.path().join("saved"), u32::MAX);
+    let sum = crate::expression("cram(3x5) + chomp(3x4) + arc-kayles(petersen)").unwrap();
+    let elsewhere = || std::thread::scope(|scope| scope.spawn(|| solve(&sum, &options)).join());
+    let first = crate::engine::search::hold_checkpoint(&sum, &options).unwrap();
+    assert!(elsewhere().unwrap().unwrap_err().message().starts_with("another run is using"));
+    drop(first);
+    assert_eq!(
+        elsewhere().unwrap().unwrap().grundy,
+        solve(&sum, &limited(1 << 30, 1)).unwrap().grundy
+    );
+}
