@@ -14,7 +14,7 @@ const MOST_THREADS: u64 = 1024;
 pub struct Flags {
     /// The last player to move loses
     #[arg(long, global = true, alias = "misère", help_heading = "Play")]
-    misere: bool,
+    pub misere: bool,
 
     /// Write JSON; short for --format json
     #[arg(long, global = true, conflicts_with = "format", help_heading = "Output")]
@@ -22,28 +22,28 @@ pub struct Flags {
     /// The format of the result [default: text, or by the extension of --output]
     #[arg(long, global = true, value_name = "F", ignore_case = true, help_heading = "Output")]
     pub format: Option<Format>,
-    /// Write the result to this file, which is replaced only once the new one is whole
+    /// Write the result to this file, which only a whole result replaces
     #[arg(short, long, global = true, value_name = "FILE", help_heading = "Output")]
     pub output: Option<PathBuf>,
-    /// List at most this many moves
-    #[arg(long, global = true, value_name = "M", default_value = "100", value_parser = count, help_heading = "Output")]
-    max_moves: u64,
+    /// List at most this many moves [default: 100, or 10000 in a file or as CSV]
+    #[arg(long, global = true, value_name = "M", value_parser = count, help_heading = "Output")]
+    pub max_moves: Option<u64>,
     /// Look for no winning moves
     #[arg(long, global = true, help_heading = "Output")]
-    value_only: bool,
+    pub value_only: bool,
 
     /// Use exact engines only, with no theorem or period
     #[arg(long, global = true, help_heading = "Methods")]
-    no_shortcuts: bool,
+    pub no_shortcuts: bool,
     /// Use only the plain reference solver
     #[arg(long, global = true, help_heading = "Methods")]
-    plain: bool,
+    pub plain: bool,
     /// Allow unproved formulas; the answer is labelled so
     #[arg(long, global = true, help_heading = "Methods")]
-    conjectures: bool,
-    /// The seed of anything random
-    #[arg(long, global = true, value_name = "S", default_value = "0", value_parser = count, help_heading = "Methods")]
-    seed: u64,
+    pub conjectures: bool,
+    /// The seed of anything random [default: 0]
+    #[arg(long, global = true, value_name = "S", value_parser = count, help_heading = "Methods")]
+    pub seed: Option<u64>,
 
     /// Use this many threads [default: one for each core]
     #[arg(long, global = true, value_name = "T", value_parser = threads, help_heading = "Limits")]
@@ -59,7 +59,7 @@ pub struct Flags {
     pub checkpoint: Option<PathBuf>,
     /// Write a proof that `sprague verify` can check
     #[arg(long, global = true, value_name = "FILE", help_heading = "Output")]
-    certificate: Option<PathBuf>,
+    pub certificate: Option<PathBuf>,
 }
 
 impl Flags {
@@ -82,9 +82,11 @@ impl Flags {
             (false, false) => Methods::Best,
         };
         options.conjectures = self.conjectures;
-        options.max_moves = usize::try_from(self.max_moves).unwrap_or(usize::MAX);
+        if let Some(most) = self.max_moves {
+            options.max_moves = usize::try_from(most).unwrap_or(usize::MAX);
+        }
         options.value_only = self.value_only;
-        options.seed = self.seed;
+        options.seed = self.seed.unwrap_or(options.seed);
         options.checkpoint = self.checkpoint.clone();
         options.certificate = self.certificate.clone();
         options.budget = budget;

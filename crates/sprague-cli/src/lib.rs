@@ -13,6 +13,7 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use clap::Parser;
+use sprague::internal::holds_work;
 use sprague::{Error, ErrorKind};
 
 use commands::{Command, Verdict};
@@ -61,7 +62,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Err(error) => {
             say("error", &error);
             if let Some(path) =
-                cli.flags.checkpoint.filter(|path| error.is_limit() && path.exists())
+                cli.flags.checkpoint.filter(|path| error.is_limit() && holds_work(path))
             {
                 let path = path.display();
                 say("note", &format!("the work so far is in {path}; the same command resumes it"));

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use itertools::Itertools;
 use serde::Serialize;
+use sprague::internal::{check_destination, write_file, write_partial};
 use sprague::{Error, Result};
 
+use crate::commands::Verdict;
 use crate::flags::Flags;
 use crate::picture::{self, Picture};
 use crate::progress::ProgressLine;
@@ -56,10 +58,13 @@ impl Format {
     }
 }
 
+#[derive(Clone)]
 pub struct Output {
     format: Format,
     path: Option<PathBuf>,
     progress: ProgressLine,
+    /// Whether the result was cut short, so that it may replace no file.
+    is_partial: bool,
 }
 
 impl Output {
@@ -71,7 +76,23 @@ impl Output {
             (_, None, Some(path)) => Format::of_file(path)?,
             (_, None, None) => Format::Text,
         };
-        Ok(Self { format, path, progress })
+        Ok(Self { format, path, progress, is_partial: false })
+    }
+
+    /// Writes a result that a limit may have `stopped`, and ends the command accordingly.
+    pub fn deliver(
+        &self,
+        stopped: &Option<Error>,
+        write: impl FnOnce(&Self) -> Result<()>,
+    ) -> Result<Verdict> {
+        write(&Self { is_partial: stopped.is_some(), ..self.clone() })?;
+        let incomplete = |limit: Error| Err(limit.context("the result is not complete"));
+        stopped.clone().map_or(Ok(Verdict::Done), incomplete)
+    }
+
+    /// Whether the result is a report on standard output, which says for itself what it leaves out.
+    pub fn is_report(&self) -> bool {
+        self.path.is_none() && matches!(self.format, Format::Text | Format::Json)
     }
 
     /// The file named by `-o`, for a command that writes it bit by bit.
@@ -90,9 +111,7 @@ impl Output {
         }
         let binary = matches!(self.format, Format::Npy | Format::Png);
         match &self.path {
-            Some(path) => {
-                check_destination(path).map_err(|cause| Error::io("write", path, cause))?
-            }
+            Some(path) => check_destination(path)?,
             None if binary && io::stdout().is_terminal() => {
                 let message = format!("{} is not fit for a terminal", self.format.name());
                 return Err(Error::input(message).with_help("name a file with -o FILE"));
@@ -127,15 +146,15 @@ impl Output {
             let mut out = BufWriter::new(io::stdout().lock());
             return write(&mut out).and_then(|()| out.flush()).map_err(standard_output);
         };
-        sprague::internal::write_file(path, write)
+        if !self.is_partial {
+            return write_file(path, write);
+        }
+        if let Some(beside) = write_partial(path, write)? {
+            let (beside, path) = (beside.display(), path.display());
+            crate::say("note", &format!("the partial result is in {beside}; {path} is as it was"));
+        }
+        Ok(())
     }
-}
-
-pub fn check_destination(path: &Path) -> io::Result<()> {
-    if path.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
-    }
-    std::path::absolute(path)?.parent().map_or(Ok(()), |folder| folder.metadata().map(drop))
 }
 
 /// The error of a failed write to standard output.

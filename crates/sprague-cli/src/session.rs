@@ -55,6 +55,11 @@ impl<'a> Session<'a> {
         result
     }
 
+    pub fn warn(&self, warning: impl std::fmt::Display) {
+        self.progress.clear();
+        crate::say("warning", &warning);
+    }
+
     /// Reads a game; `-` reads rules from standard input.
     pub fn game(&self, text: &str) -> Result<AnyGame> {
         sprague::game(&self.word(text)?)
@@ -73,9 +78,12 @@ impl<'a> Session<'a> {
     /// The word itself, or standard input for `-`.
     pub fn word(&self, word: &str) -> Result<String> {
         match word {
-            "-" => self.waiting(|| {
-                sprague::internal::read_stream(std::io::stdin(), Path::new("standard input"))
-            }),
+            "-" => {
+                sprague::internal::check_input(Path::new("/dev/stdin"))?;
+                self.waiting(|| {
+                    sprague::internal::read_stream(std::io::stdin(), Path::new("standard input"))
+                })
+            }
             _ => Ok(word.to_owned()),
         }
     }

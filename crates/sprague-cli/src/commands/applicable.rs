@@ -1,72 +1,80 @@
 //! Refuses a common flag that a command would otherwise ignore.
+//!
+//! Limits and `--seed` are not refused for being idle: work that stays within a limit, or draws
+//! nothing at random, has honoured them. The library refuses what depends on the game.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use itertools::Itertools;
-use sprague::{Convention, Error, Result};
+use sprague::{Error, Result};
 
 use super::Command;
-use crate::session::Session;
+use crate::flags::Flags;
+use crate::output::Format;
 
 impl Command {
-    pub(super) fn check_flags(&self, session: &Session) -> Result<()> {
-        use Command::{Period, Play, Process, Quotient, Serve, Solve, Values, WaiterClient};
-        let (options, flags) = (&session.options, session.flags);
-        let writes = flags.json || flags.format.is_some() || flags.output.is_some();
-        let misuses = [
+    pub(super) fn check_flags(&self, flags: &Flags) -> Result<()> {
+        use Command::*;
+        let plays = !matches!(
+            self,
+            Process(_) | WaiterClient(_) | Verify(_) | Games(_) | Completions(_) | Serve(_)
+        );
+        let is_dialogue = matches!(self, Play(_) | Serve(_));
+        let about_games =
+            "does not apply here; it is for the commands that are given an impartial game";
+        let rules = [
+            ("--misere", flags.misere, plays, about_games),
+            ("--plain", flags.plain, plays, about_games),
+            ("--no-shortcuts", flags.no_shortcuts, plays, about_games),
+            ("--conjectures", flags.conjectures, plays, about_games),
             (
-                options.certificate.is_some()
-                    && !matches!(self, Solve(_) | Period(_) | Quotient(_)),
-                "--certificate is for `solve` on boards, `period` and `quotient`",
+                "--max-moves",
+                flags.max_moves.is_some(),
+                matches!(self, Solve(_) | Moves(_) | Play(_)),
+                "is for `solve`, `moves` and `play`",
+            ),
+            ("--value-only", flags.value_only, matches!(self, Solve(_)), "is for `solve`"),
+            (
+                "--seed",
+                flags.seed.is_some(),
+                !matches!(self, Serve(_)),
+                "does not apply here; each question of the page has its own",
             ),
             (
-                options.checkpoint.is_some() && !matches!(self, Solve(_) | Period(_) | Values(_)),
-                "--checkpoint is for `solve` on boards, `period` and `values`; `survey` resumes from -o",
+                "--certificate",
+                flags.certificate.is_some(),
+                matches!(self, Solve(_) | Period(_) | Quotient(_)),
+                "is for `solve` on boards, `period` and `quotient`",
             ),
             (
-                options.convention == Convention::Misere
-                    && matches!(self, Process(_) | WaiterClient(_)),
-                "--misere does not apply to graph-building games",
+                "--checkpoint",
+                flags.checkpoint.is_some(),
+                matches!(self, Solve(_) | Period(_) | Values(_)),
+                "is for `solve` on boards, `period` and `values`; `survey` resumes from -o",
             ),
             (
-                writes && matches!(self, Play(_) | Serve(_)),
-                "this command has no result for --json, --format or -o",
+                "--json",
+                flags.json,
+                !is_dialogue && !matches!(self, Completions(_)),
+                "does not apply; this command has no result in JSON",
+            ),
+            (
+                "--format",
+                flags.format.is_some(),
+                match self {
+                    Completions(_) => flags.format == Some(Format::Text),
+                    Survey(_) => flags.format == Some(Format::Json),
+                    _ => !is_dialogue,
+                },
+                "does not apply; this command has no result in that format",
+            ),
+            (
+                "-o",
+                flags.output.is_some(),
+                !is_dialogue,
+                "does not apply; this command has no result",
             ),
         ];
-        if let Some((_, message)) = misuses.into_iter().find(|&(applies, _)| applies) {
-            return Err(Error::input(message));
-        }
-        options.certificate.as_deref().map_or(Ok(()), check_replaceable)?;
-        let edges = match self {
-            Process(command) => &command.edges,
-            WaiterClient(command) => &command.edges,
-            _ => &None,
-        };
-        let files =
-            [&flags.output, &options.certificate, &options.checkpoint, edges].into_iter().flatten();
-        match files.duplicates_by(|path| std::path::absolute(path).ok()).next() {
-            Some(path) => {
-                Err(Error::input(format!("{} is named for two different outputs", path.display())))
-            }
+        match rules.into_iter().find(|&(_, is_given, is_taken, _)| is_given && !is_taken) {
+            Some((flag, .., why)) => Err(Error::input(format!("{flag} {why}"))),
             None => Ok(()),
         }
     }
-}
-
-/// A certificate replaces only another certificate: the flag is easily typed for `--checkpoint`.
-fn check_replaceable(path: &Path) -> Result<()> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        let read = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
-        read.map_err(|cause| Error::io("read", path, cause))?;
-    }
-    let start = String::from_utf8_lossy(&start);
-    let is_ours = start.starts_with('{') && start.contains("\"sprague-");
-    if start.is_empty() || is_ours && !start.contains("sprague-survey") {
-        return Ok(());
-    }
-    Err(Error::input(format!("{} exists and is not a certificate", path.display()))
-        .with_help("name another file, or remove that one"))
 }

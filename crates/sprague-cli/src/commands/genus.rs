@@ -40,13 +40,13 @@ impl Genus {
             .ok_or_else(|| Error::input("give either a position or --to, and not both"))?;
         let sizes = self.from.unwrap_or(0)..=to;
         let table = sprague::misere::genus_table(&game, sizes, &session.options)?;
-        if format == Format::Csv {
-            let rows = itertools::izip!(table.names(), &table.genus, &table.tameness)
-                .map(|(name, genus, tameness)| [name, genus.clone(), tameness.to_string()]);
-            session.output.write(|out| csv::write(out, ["position", "genus", "tameness"], rows))?;
-        } else {
-            session.output.report(&table)?;
-        }
-        Verdict::unless_stopped(table.stopped)
+        let rows = itertools::izip!(table.names(), &table.genus, &table.tameness)
+            .map(|(name, genus, tameness)| [name, genus.clone(), tameness.to_string()]);
+        session.output.deliver(&table.stopped, |output| match format {
+            Format::Csv => {
+                output.write(|out| csv::write(out, ["position", "genus", "tameness"], rows))
+            }
+            _ => output.report(&table),
+        })
     }
 }

@@ -28,7 +28,6 @@ impl Guess {
         (settings.from, settings.to) = (self.from, self.to);
         settings.heaps = self.heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
         let report = sprague::guess(&self.game.read(session)?, &settings, &session.options)?;
-        session.output.report(&report)?;
-        Verdict::unless_stopped(report.stopped)
+        session.output.deliver(&report.stopped, |output| output.report(&report))
     }
 }

@@ -4,6 +4,7 @@ mod applicable;
 mod building;
 mod canonical;
 mod completions;
+mod destinations;
 mod games;
 mod genus;
 mod guess;
@@ -20,7 +21,7 @@ mod values;
 mod verify;
 
 use clap::{Args, Subcommand};
-use sprague::{Error, Result};
+use sprague::Result;
 
 use crate::session::Session;
 
@@ -54,7 +55,8 @@ pub enum Command {
 
 impl Command {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
-        self.check_flags(session)?;
+        self.check_flags(session.flags)?;
+        let _outputs = self.reserve_outputs(session)?;
         match self {
             Self::Solve(command) => command.run(session),
             Self::Moves(command) => command.run(session),
@@ -89,13 +91,6 @@ pub enum Verdict {
     Done,
     /// A claim or a certificate is false.
     False,
-}
-
-impl Verdict {
-    /// Done, unless a limit cut short the result that has been written.
-    fn unless_stopped(stopped: Option<Error>) -> Result<Self> {
-        stopped.map_or(Ok(Self::Done), |limit| Err(limit.context("the result is not complete")))
-    }
 }
 
 #[derive(Args)]

@@ -1,5 +1,5 @@
 use clap::Args;
-use sprague::Result;
+use sprague::{Basis, Result};
 
 use super::{GameArguments, Verdict};
 use crate::flags::count;
@@ -19,10 +19,9 @@ impl Period {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         session.output.choose(&[])?;
         let report = sprague::period(&self.game.read(session)?, self.to, &session.options)?;
-        session.output.report(&report)?;
-        if session.options.certificate.is_some() && report.period.is_none() {
-            crate::say("warning", &"no period was proved, so no certificate was written");
+        if session.options.certificate.is_some() && report.basis != Basis::Proved {
+            session.warn("no period was proved, so no certificate was written");
         }
-        Verdict::unless_stopped(report.stopped)
+        session.output.deliver(&report.stopped, |output| output.report(&report))
     }
 }

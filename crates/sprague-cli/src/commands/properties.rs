@@ -37,8 +37,7 @@ impl Properties {
                 sprague::position_properties(&position, &session.options)?
             }
         };
-        session.output.report(&report)?;
-        Verdict::unless_stopped(report.stopped)
+        session.output.deliver(&report.stopped, |output| output.report(&report))
     }
 
     fn scope(&self) -> PropertyScope {

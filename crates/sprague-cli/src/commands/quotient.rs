@@ -36,12 +36,11 @@ impl Quotient {
                 quotient_of_position(&session.position(&self.words)?, &settings, &session.options)?
             }
         };
-        match format {
-            Format::Dot => session.output.write(|out| out.write_all(report.to_dot().as_bytes())),
-            Format::Gap => session.output.write(|out| out.write_all(report.to_gap().as_bytes())),
-            _ => session.output.report(&report),
-        }?;
-        Verdict::unless_stopped(report.stopped)
+        session.output.deliver(&report.stopped, |output| match format {
+            Format::Dot => output.write(|out| out.write_all(report.to_dot().as_bytes())),
+            Format::Gap => output.write(|out| out.write_all(report.to_gap().as_bytes())),
+            _ => output.report(&report),
+        })
     }
 }
 

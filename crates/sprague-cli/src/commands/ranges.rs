@@ -8,6 +8,7 @@ use sprague::{AnyGame, Bounds, Error, Game, Natural, Result, TableEntry};
 
 use super::{GameArguments, Verdict};
 use crate::flags::{count, natural};
+use crate::formats::bfile::{self, Bfile};
 use crate::formats::{csv, npy};
 use crate::output::{Format, Output};
 use crate::picture::table::TablePicture;
@@ -67,15 +68,14 @@ impl Table {
         let format = output.choose(&[Format::Csv, Format::Npy, Format::Png, Format::Svg])?;
         let compute = if self.outcomes { sprague::outcomes } else { sprague::table };
         let table = compute(&game, &bounds, &session.options)?;
-        match format {
-            Format::Csv => write_csv(output, &table)?,
-            Format::Npy => write_npy(output, &table)?,
+        output.deliver(&table.stopped, |output| match format {
+            Format::Csv => write_csv(output, &table),
+            Format::Npy => write_npy(output, &table),
             Format::Png | Format::Svg => {
-                output.picture(&TablePicture::new(&game.name(), &table, format == Format::Svg))?
+                output.picture(&TablePicture::new(&game.name(), &table, format == Format::Svg))
             }
-            _ => output.report(&table)?,
-        }
-        Verdict::unless_stopped(table.stopped)
+            _ => output.report(&table),
+        })
     }
 }
 
@@ -121,25 +121,27 @@ impl Losing {
         let format = output.choose(if self.count { &[] } else { &listed })?;
         if let Format::Png | Format::Svg = format {
             let table = sprague::outcomes(&game, &bounds, &session.options)?;
-            output.picture(&TablePicture::new(&game.name(), &table, format == Format::Svg))?;
-            return Verdict::unless_stopped(table.stopped);
+            let picture = TablePicture::new(&game.name(), &table, format == Format::Svg);
+            return output.deliver(&table.stopped, |output| output.picture(&picture));
         }
         let find = if self.count { sprague::count_losing } else { sprague::losing };
         let report = find(&game, &bounds, &session.options)?;
         let positions = report.positions.iter().flatten();
-        match format {
+        output.deliver(&report.stopped, |output| match format {
             Format::Csv => {
                 let rows = positions.map(|numbers| numbers.iter().map(Natural::to_string));
-                output.write(|out| csv::write(out, report.coordinates(), rows))?;
+                output.write(|out| csv::write(out, report.coordinates(), rows))
             }
-            Format::Bfile => output.write(|out| {
-                (1..)
-                    .zip(positions.flatten())
-                    .try_for_each(|(rank, number): (u64, _)| writeln!(out, "{rank} {number}"))
-            })?,
-            _ => output.report(&report)?,
-        }
-        Verdict::unless_stopped(report.stopped)
+            Format::Bfile => {
+                if report.undecided > 0 {
+                    let gaps = "some positions are undecided, so terms may be missing";
+                    return Err(report.stopped.clone().unwrap_or_else(|| bfile::refusal(gaps)));
+                }
+                let file = Bfile::new(Natural::ONE, positions.flatten().cloned(), report.basis)?;
+                output.write(|out| file.write(out))
+            }
+            _ => output.report(&report),
+        })
     }
 }
 
@@ -158,10 +160,9 @@ impl Check {
         let (game, bounds) = self.range.read(session)?;
         session.output.choose(&[])?;
         let report = sprague::check(&game, &self.claim, &bounds, &session.options)?;
-        session.output.report(&report)?;
         match report.holds {
-            Some(false) => Ok(Verdict::False),
-            _ => Verdict::unless_stopped(report.stopped),
+            Some(false) => session.output.report(&report).map(|()| Verdict::False),
+            _ => session.output.deliver(&report.stopped, |output| output.report(&report)),
         }
     }
 }

@@ -1,5 +1,6 @@
 use clap::Args;
-use sprague::Result;
+use sprague::internal::holds_work;
+use sprague::{Error, Options, Result, Solution};
 
 use super::{PositionArguments, Verdict, moves};
 use crate::output::Format;
@@ -24,17 +25,37 @@ impl Solve {
             // A position with no picture is refused before the work.
             sprague::internal::drawing(&position, &[])?;
         }
-        let mut options = session.options.clone();
+        if self.remoteness && !matches!(format, Format::Text | Format::Json) {
+            return Err(Error::input("--remoteness is shown only in text and JSON"));
+        }
+        if session.options.value_only && format == Format::Csv {
+            return Err(Error::input("CSV holds the winning moves, which --value-only leaves out"));
+        }
+        let mut options = moves::listing(session);
         options.remoteness = self.remoteness;
         let solution = sprague::solve(&position, &options)?;
-        match format {
-            Format::Csv => moves::write_csv(&session.output, &solution.winning_moves)?,
+        warn_of_omissions(&solution, &options, session);
+        session.output.deliver(&solution.stopped, |output| match format {
+            Format::Csv => moves::write_csv(output, &solution.winning_moves),
             Format::Png | Format::Svg => {
                 let drawing = sprague::internal::drawing(&position, &solution.winning_moves)?;
-                session.output.picture(&BoardPicture::new(drawing, &solution))?;
+                output.picture(&BoardPicture::new(drawing, &solution))
             }
-            _ => session.output.report(&solution)?,
-        }
-        Verdict::unless_stopped(solution.stopped)
+            _ => output.report(&solution),
+        })
+    }
+}
+
+fn warn_of_omissions(solution: &Solution, options: &Options, session: &Session) {
+    if !solution.all_moves_listed && !options.value_only && !session.output.is_report() {
+        let count = solution.winning_moves.len();
+        let why = match count >= options.max_moves {
+            true => "see --max-moves",
+            false => "no method in reach lists them all",
+        };
+        session.warn(format!("there may be more winning moves than the {count} written; {why}"));
+    }
+    if let Some(path) = options.checkpoint.as_ref().filter(|path| !holds_work(path)) {
+        session.warn(format!("no board was searched, so {} holds no work", path.display()));
     }
 }

@@ -53,6 +53,6 @@ impl Survey {
         {
             return Err(sprague::Error::input(format!("no game could be examined: {error}")));
         }
-        Verdict::unless_stopped(summary.stopped)
+        session.output.deliver(&summary.stopped, |_| Ok(()))
     }
 }

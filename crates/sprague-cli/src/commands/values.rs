@@ -1,8 +1,9 @@
 use clap::Args;
-use sprague::{AnyGame, Column, Error, Game, Natural, Result, TableEntry, Value};
+use sprague::{AnyGame, Column, Error, Game, Natural, Result, TableEntry};
 
 use super::{GameArguments, Verdict};
 use crate::flags::natural;
+use crate::formats::bfile::{self, Bfile};
 use crate::formats::{csv, npy};
 use crate::output::{Format, Output};
 use crate::picture::sequence::SequencePlot;
@@ -35,28 +36,22 @@ impl Values {
         let format =
             output.choose(&[Format::Csv, Format::Bfile, Format::Npy, Format::Png, Format::Svg])?;
         let report = sprague::values(game, self.from.clone()..=self.to.clone(), &session.options)?;
-        let mut pairs =
-            report.values.iter().enumerate().map(|(index, value)| (&report.from + index, value));
-        match format {
+        output.deliver(&report.stopped, |output| match format {
             Format::Csv => {
-                let cell =
-                    |value: Option<Value>| value.map_or(String::new(), |value| value.to_string());
-                let rows = pairs.map(|(heap, value)| [heap.to_string(), cell(value)]);
-                output.write(|out| csv::write(out, ["heap", "grundy"], rows))?;
+                let rows = report.values.iter().enumerate().map(|(index, value)| {
+                    let cell = value.map_or(String::new(), |value| value.to_string());
+                    [(&report.from + index).to_string(), cell]
+                });
+                output.write(|out| csv::write(out, ["heap", "grundy"], rows))
             }
-            Format::Bfile => output.write(|out| {
-                pairs.try_for_each(|(heap, value)| {
-                    value.map_or(Ok(()), |value| writeln!(out, "{heap} {value}"))
-                })
-            })?,
-            Format::Npy => write_npy(output, &report.values)?,
+            Format::Bfile => write_bfile(output, &report),
+            Format::Npy => write_npy(output, &report.values),
             Format::Png | Format::Svg => {
                 let title = format!("Grundy values of {}", game.name());
-                output.picture(&SequencePlot { title, report: &report })?;
+                output.picture(&SequencePlot { title, report: &report })
             }
-            _ => output.report(&report)?,
-        }
-        Verdict::unless_stopped(report.stopped)
+            _ => output.report(&report),
+        })
     }
 
     fn summarise(&self, game: &AnyGame, session: &Session) -> Result<Verdict> {
@@ -65,12 +60,35 @@ impl Values {
             sprague::summary(game, self.from.clone()..=self.to.clone(), &session.options)?;
         let rows =
             summary.histogram.iter().map(|bar| [bar.value.to_string(), bar.count.to_string()]);
-        match format {
-            Format::Csv => session.output.write(|out| csv::write(out, ["value", "count"], rows))?,
-            _ => session.output.report(&summary)?,
-        }
-        Verdict::unless_stopped(summary.stopped)
+        session.output.deliver(&summary.stopped, |output| match format {
+            Format::Csv => output.write(|out| csv::write(out, ["value", "count"], rows)),
+            _ => output.report(&summary),
+        })
     }
+}
+
+/// Forbidden heaps at either end of the range only move the ends of the sequence.
+fn write_bfile(output: &Output, report: &sprague::Values) -> Result<()> {
+    let values = match &report.values {
+        Column::Small(values) => {
+            let terms = values.iter().map(|&value| value.into());
+            let file = Bfile::new(report.from.clone(), terms, report.basis)?;
+            return output.write(|out| file.write(out));
+        }
+        Column::Any(values) => values,
+    };
+    let start = values.iter().position(Option::is_some).unwrap_or(0);
+    let end = values.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+    let term = |index: usize| {
+        let refusal = |why| bfile::refusal(format!("heap {} {why}", &report.from + index));
+        let value = values[index].as_ref();
+        let value = value.ok_or_else(|| refusal("is forbidden, which leaves a gap".to_owned()))?;
+        let nimber = value.nimber().ok_or_else(|| refusal(format!("has the value {value}")))?;
+        Ok(nimber.size().clone())
+    };
+    let terms = (start..end).map(term).collect::<Result<Vec<Natural>>>()?;
+    let file = Bfile::new(&report.from + start, terms.iter().cloned(), report.basis)?;
+    output.write(|out| file.write(out))
 }
 
 fn write_npy(output: &Output, column: &Column) -> Result<()> {

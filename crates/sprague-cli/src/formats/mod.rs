@@ -1,4 +1,5 @@
 //! File formats that several commands write.
 
+pub mod bfile;
 pub mod csv;
 pub mod npy;

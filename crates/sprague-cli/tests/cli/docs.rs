@@ -133,7 +133,7 @@ fn the_man_page_is_current() {
             page.extend(lines.map(|line| format!("{line}\n")));
         }
     }
-    page += ".SH FLAGS OF EVERY COMMAND\n";
+    page += ".SH COMMON FLAGS\n";
     page += &part(&root, Man::render_options_section)
         .replace(".SH OPTIONS\n", "")
         .replace(".SH ", ".SS ");

@@ -3,6 +3,8 @@
 mod boards;
 mod building;
 mod docs;
+mod files;
+mod flags;
 mod guess;
 mod heap_games;
 mod interface;

@@ -8,7 +8,7 @@ use std::borrow::Borrow;
 use std::path::Path;
 
 use itertools::Itertools;
-use sprague::{Error, Result};
+use sprague::Result;
 use sprague_building::{Hypergraph, Vertex};
 
 use crate::session::Session;
@@ -23,7 +23,7 @@ fn small_count(text: &str) -> Result<u32, String> {
 fn graph_from_file(word: &str, session: &Session) -> Result<Option<Hypergraph>> {
     let path = Path::new(if word == "-" { "standard input" } else { word });
     let text = match word {
-        "-" => session.waiting(|| sprague::internal::read_stream(std::io::stdin(), path))?,
+        "-" => session.word(word)?,
         _ if path.exists() || looks_like_a_path(word) => sprague::internal::read_file(path)?,
         _ => return Ok(None),
     };
@@ -35,11 +35,6 @@ fn looks_like_a_path(word: &str) -> bool {
     let is_letter = |c: char| c.is_ascii_alphabetic();
     let has_extension = word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(is_letter));
     !word.contains([',', '{', '\n']) && (has_extension || word.contains('/'))
-}
-
-/// Fails before the work if the edge list could not be written after it.
-fn check_folder(path: &Path) -> Result<()> {
-    crate::output::check_destination(path).map_err(|cause| Error::io("write", path, cause))
 }
 
 /// Writes one edge a line, with commas between its vertices in a `.csv` file and spaces otherwise.

@@ -6,7 +6,7 @@ use sprague_building::process::{
     self, Plan, Property, Run, Solution, Trajectory, Trials, measure, optimum,
 };
 
-use super::{check_folder, graph_from_file, small_count, write_edges};
+use super::{graph_from_file, small_count, write_edges};
 use crate::commands::Verdict;
 use crate::flags::count;
 use crate::formats::csv;
@@ -66,7 +66,7 @@ impl Process {
                 .map(|()| Verdict::Done);
         }
         let format = output.choose(&[Format::Csv, Format::Png, Format::Svg])?;
-        self.edges.as_deref().map(check_folder).transpose()?;
+        self.edges.as_deref().map(sprague::internal::check_destination).transpose()?;
         let (plan, trials) = (process.plan(self.strategy.as_deref())?, self.trials(session));
         if matches!(format, Format::Text | Format::Json) {
             let report = measure(&process, &plan, &trials)?;
@@ -74,6 +74,11 @@ impl Process {
                 self.first_trial(&process, &plan, &trials)?;
             }
             return output.report(&report).map(|()| Verdict::Done);
+        }
+        if self.trials.is_some_and(|trials| trials != 1) {
+            return Err(sprague::Error::input(
+                "--trials is for text and JSON; this format shows one trial",
+            ));
         }
         let (run, equations) =
             (self.first_trial(&process, &plan, &trials)?, process.equations(&plan));

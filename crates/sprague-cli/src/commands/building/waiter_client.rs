@@ -6,7 +6,7 @@ use sprague_building::Hypergraph;
 use sprague_building::waiter_client::{Client, Game, Report, Settings, Sweep, SweepRow, Waiter};
 
 use super::person::{Person, is_departure};
-use super::{check_folder, graph_from_file, small_count, write_edges};
+use super::{graph_from_file, small_count, write_edges};
 use crate::commands::Verdict;
 use crate::flags::count;
 use crate::formats::csv;
@@ -75,7 +75,7 @@ impl WaiterClient {
 
     fn one_game(&self, game: &Game, settings: &Settings, session: &Session) -> Result<()> {
         session.output.choose(&[])?;
-        self.edges.as_deref().map(check_folder).transpose()?;
+        self.edges.as_deref().map(sprague::internal::check_destination).transpose()?;
         let result =
             if self.exact { game.solve(settings) } else { self.play(game, settings, session) };
         if result.as_ref().is_err_and(is_departure) {
