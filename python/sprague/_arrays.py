@@ -26,7 +26,7 @@ class _ValuesReport(Report):
     from_: int
 
 
-class Values(NDArray[numpy.int64]):
+class Values(numpy.ndarray[Any, numpy.dtype[numpy.int64]]):
     """The values of consecutive heaps: a signed NumPy array that knows its `basis`.
 
     A forbidden heap has -1, a loony one -2, and an infinite value -3. Values past 63 bits make it
@@ -104,7 +104,10 @@ class Table(Report):
     basis: Basis
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        return numpy.array(self.values, dtype=dtype, copy=bool(copy))
+        # None asks for a copy only if one is needed, and NumPy 1 has no such value.
+        if copy is None:
+            return numpy.asarray(self.values, dtype=dtype)
+        return numpy.array(self.values, dtype=dtype, copy=copy)
 
     def __getitem__(self, key: Any) -> Any:
         return self.values[key]

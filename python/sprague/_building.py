@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._errors import InputError
-from ._options import Number, Options, calling, optional_whole, whole
+from ._numbers import Number, count, optional_count, optional_whole
+from ._options import Options, calling
 from ._plots import labelled_axes
 from ._report import Report, receive
 from ._reports import Basis
@@ -98,13 +97,6 @@ class ProcessReport(Report):
         return self.trajectory().plot(axes)
 
 
-def _count(number: Number, name: str) -> int:
-    value = whole(number)
-    if isinstance(value, str) or not 0 <= operator.index(value) < 2**32:
-        raise InputError(f"{name} must be an integer from 0 to 2^32-1, not {number!r}")
-    return operator.index(value)
-
-
 def process(
     property: str,
     n: Number,
@@ -114,7 +106,7 @@ def process(
     s: int = 2,
     strategy: str | type[Strategy] | None = None,
     exact: bool = False,
-    max_rounds: int | None = None,
+    max_rounds: Number | None = None,
     **options: Unpack[Options],
 ) -> ProcessReport:
     """Measures how many rounds a strategy needs to reach a property such as `"hamilton"`.
@@ -122,9 +114,12 @@ def process(
     `strategy` is a name, or a subclass of `Strategy`. `exact` gives the optimum, for small n.
     """
     counts = {"n": n, "trials": trials, "r": r, "s": s}
-    experiment: dict[str, Any] = {name: _count(number, name) for name, number in counts.items()}
+    experiment: dict[str, Any] = {name: count(number, name, 32) for name, number in counts.items()}
     experiment.update(
-        property=property, max_rounds=max_rounds, strategy=strategy, strategy_class=None
+        property=property,
+        max_rounds=optional_count(max_rounds, "max_rounds"),
+        strategy=strategy,
+        strategy_class=None,
     )
     if callable(strategy):
         experiment.update(strategy=getattr(strategy, "__name__", "custom"), strategy_class=strategy)
@@ -168,7 +163,7 @@ class Sweep(Report):
 def _contest(graph: Any, n: Number, max_steps: Number | None) -> dict[str, Any]:
     return {
         "graph": position_text(graph),
-        "n": _count(n, "n"),
+        "n": count(n, "n", 32),
         "max_steps": optional_whole(max_steps),
     }
 
@@ -187,7 +182,7 @@ def waiter_client(
     """Plays Waiter–Client for `graph` (text or NetworkX) on n vertices, with offers of b edges."""
     contest, players = _contest(graph, n, max_steps), None if exact else (waiter, client)
     with calling(options) as call:
-        answer, kept = _native.waiter_client(contest, _count(b, "b"), players, call)
+        answer, kept = _native.waiter_client(contest, count(b, "b", 32), players, call)
     return receive(WaiterClientReport, answer, kept=kept)
 
 
@@ -200,5 +195,6 @@ def waiter_client_sweep(
     **options: Unpack[Options],
 ) -> Sweep:
     """Plays every Waiter for each bias from 2 to b, or until Client allows no copy."""
+    contest, last = _contest(graph, n, max_steps), optional_count(b, "b", 32)
     with calling(options) as call:
-        return receive(Sweep, _native.waiter_client_sweep(_contest(graph, n, max_steps), b, call))
+        return receive(Sweep, _native.waiter_client_sweep(contest, last, call))

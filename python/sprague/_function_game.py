@@ -9,10 +9,13 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from enum import Enum
+from itertools import islice
 from numbers import Integral
 from typing import Any
 
 from ._errors import InputError
+from ._report import Written
 
 Rules = Callable[..., Iterable[Any]]
 Encoded = list[int] | tuple[int, str]
@@ -61,19 +64,42 @@ class FunctionGame:
                 f"a position of {self.name} is {wanted}, not {position!r}\n"
                 "help: a list is read as a sum of positions"
             )
-        if all(isinstance(part, Integral) and int(part) >= 0 for part in parts):
-            return [operator.index(part) for part in parts]
-        if not self._has_warned and all(isinstance(part, Integral) for part in parts):
-            self._has_warned = True
-            warnings.warn(_NEGATIVE, stacklevel=1)
+        # A truth value or a member of an enumeration must come back to the function as itself.
+        if all(isinstance(part, Integral) and not isinstance(part, bool | Enum) for part in parts):
+            numbers = [operator.index(part) for part in parts]
+            if min(numbers) >= 0:
+                return numbers
+            if not self._has_warned:
+                self._has_warned = True
+                warnings.warn(_NEGATIVE, stacklevel=1)
         with self._lock:
             if position not in self._by_object:
                 text = (
                     position if isinstance(position, str) and position.isalpha() else repr(position)
                 )
+                if text in self._by_text:
+                    text = f"{text}#{len(self._objects)}"
                 self._by_object[position] = self._by_text[text] = (len(self._objects), text)
                 self._objects.append(position)
             return self._by_object[position]
+
+    def is_notation(self, given: object) -> bool:
+        """Whether this is text for the engines to read, and not a word for the function."""
+        if not isinstance(given, str):
+            return False
+        if isinstance(given, Written) or len(self.coordinates) > 1:
+            return True
+        if given in self._by_text or given.startswith(f"{self.name}("):
+            return True
+        # "110" is a word to a function on words, and a heap to one that does arithmetic.
+        return (given[:1].isdigit() or given.startswith(("(", "*"))) and not self._takes(given)
+
+    def _takes(self, word: str) -> bool:
+        try:
+            list(islice(self._rules(word), 1000))
+        except TypeError:
+            return False
+        return True
 
     def find(self, text: str) -> Encoded | None:
         """The object that was written as this text, if there is one."""

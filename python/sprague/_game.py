@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,9 @@ from . import _native
 from ._arrays import Table, Values, receive_table, receive_values
 from ._errors import InputError
 from ._function_game import FunctionGame, Rules
-from ._options import Number, Options, calling, optional_whole, whole
+from ._graphs import is_graph, is_undirected
+from ._numbers import Number, optional_count, optional_whole, whole
+from ._options import Options, calling
 from ._position import Position, find_quotient
 from ._report import receive
 from ._reports import (
@@ -25,7 +28,7 @@ from ._reports import (
     Solution,
     Summary,
 )
-from ._text import is_graph, position_text
+from ._text import position_text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -37,6 +40,9 @@ if TYPE_CHECKING:
         heaps: int | None
         sorted: bool
         where: Mapping[str, Number | range]
+
+
+_NO_DIRECTIONS = "the graph has no directions, so each edge leads up to the later of its vertices"
 
 
 class Game:
@@ -66,29 +72,22 @@ class Game:
         return self._handle.name()
 
     def __call__(self, *position: Any) -> Position:
-        """Heaps or coordinates, tuples of coordinates for a sum, a NetworkX graph, or text."""
+        """Heaps or coordinates, tuples of coordinates for a sum, graphs, or text."""
         given = position[0] if len(position) == 1 else position
         if isinstance(given, Position):
             return given
-        if self._function is None and len(position) > 1 and all(map(is_graph, position)):
-            return sum(map(self, position[1:]), self(position[0]))
-        if self._function is not None and not self._is_notation(given):
+        is_several = self._function is None and isinstance(given, list | tuple)
+        if is_several and any(map(is_graph, given)):
+            return sum(map(self, given[1:]), self(given[0]))
+        if self._function is None and is_undirected(given) and self.name == "poset":
+            warnings.warn(_NO_DIRECTIONS, stacklevel=3)
+        if self._function is not None and not self._function.is_notation(given):
             handle = self._handle.at(
                 [self._function.encode(part) for part in self._parts(position)]
             )
         else:
             handle = self._handle.read(position_text(given))
         return Position._of(handle, (self, position))
-
-    def _is_notation(self, given: Any) -> bool:
-        """Whether text given to a Python function's game is the `to` of one of its moves."""
-        if not isinstance(given, str) or self._function is None:
-            return False
-        return (
-            given[:1].isdigit()
-            or given.startswith(("(", "*", f"{self.name}("))
-            or bool(self._function.find(given))
-        )
 
     def _parts(self, position: tuple[Any, ...]) -> list[Any]:
         if not position:
@@ -147,7 +146,7 @@ class Game:
     def _box(self, to: Number, options: BoxOptions) -> _native.Range:
         """Takes the keywords that describe the box out of `options`."""
         slices = [(name, *_ends(span)) for name, span in options.pop("where", {}).items()]
-        start, heaps = whole(options.pop("from_", 0)), options.pop("heaps", None)
+        start, heaps = whole(options.pop("from_", 0)), _heaps(options.pop("heaps", None))
         return _native.Range(
             self._handle, start, whole(to), heaps, options.pop("sorted", False), slices
         )
@@ -162,7 +161,9 @@ class Game:
     ) -> Guess:
         """Formulas for the losing positions and the values, from the computed values alone."""
         with calling(options) as call:
-            answer = _native.guess(self._handle, whole(from_), optional_whole(to), heaps, call)
+            answer = _native.guess(
+                self._handle, whole(from_), optional_whole(to), _heaps(heaps), call
+            )
         return receive(Guess, answer)
 
     def properties(
@@ -174,8 +175,11 @@ class Game:
         **options: Unpack[Options],
     ) -> Properties:
         """Whether the game is saturated, JM, SG-decreasing, one-move or reverse-mex."""
+        radices = None if base is None else [whole(radix) for radix in base]
         with calling(options) as call:
-            answer = _native.properties(self._handle, optional_whole(to), heaps, base, call)
+            answer = _native.properties(
+                self._handle, optional_whole(to), _heaps(heaps), radices, call
+            )
         return receive(Properties, answer)
 
     def genus(self, to: Number, *, from_: Number = 0, **options: Unpack[Options]) -> GenusTable:
@@ -209,6 +213,10 @@ class Game:
 
     def __repr__(self) -> str:
         return self._handle.describe()
+
+
+def _heaps(heaps: Number | None) -> int | None:
+    return optional_count(heaps, "heaps", 32)
 
 
 def _ends(span: Number | range) -> tuple[Any, Any]:

@@ -62,7 +62,8 @@ class Nimber:
     def __rtruediv__(self, other: SupportsIndex) -> Nimber:
         return self.inverse() * other
 
-    def __pow__(self, exponent: int) -> Nimber:
+    def __pow__(self, exponent: SupportsIndex) -> Nimber:
+        exponent = operator.index(exponent)
         base, power = self.inverse() if exponent < 0 else self, Nimber(1)
         for bit in f"{abs(exponent):b}":
             power = power * power * (base if bit == "1" else 1)

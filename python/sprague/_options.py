@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import operator
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from numbers import Real
-from typing import Any, NamedTuple, SupportsIndex, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from . import _native
-from ._errors import InputError
-
-Number = SupportsIndex | float | str
-"""An integer, a whole float such as 1e6, or text such as "10^18"."""
+from ._numbers import count, seconds
 
 
 class Progress(NamedTuple):
@@ -68,19 +63,6 @@ _DEFAULTS: Options = {
 }
 
 
-def whole(number: Number) -> SupportsIndex | str:
-    """The number as the engines take it. A float must be whole, and small enough to be exact."""
-    if not isinstance(number, float):
-        return number
-    if not number.is_integer() or abs(number) > 10**22 or float(f"{number:.15g}") != number:
-        raise InputError(f"{number!r} is not an exact whole number\nhelp: use an int, as in 10**30")
-    return int(number)
-
-
-def optional_whole(number: Number | None) -> SupportsIndex | str | None:
-    return None if number is None else whole(number)
-
-
 class _NotebookLine:
     """One line under the running cell, shown only once the work has proved to be long."""
 
@@ -122,7 +104,7 @@ def listening(options: Options) -> Iterator[Callable[[Progress], object] | None]
         yield None
 
 
-def _settings(options: Options) -> dict[str, Any]:
+def settings_of(options: Options) -> dict[str, Any]:
     """Every option in the type that the engines take, or an error that names the keyword."""
     settings: dict[str, Any] = {**_DEFAULTS, **options}
     for keyword, value in settings.items():
@@ -130,15 +112,12 @@ def _settings(options: Options) -> dict[str, Any]:
             settings[keyword] = bool(value)
         elif value is None and default is None:
             continue
-        elif keyword == "timeout" and not isinstance(value, Real):
-            raise InputError(f"timeout is a number of seconds, not {value!r}")
+        elif keyword == "timeout":
+            settings[keyword] = seconds(value, keyword)
         elif keyword in ("max_moves", "seed", "threads") or (
             keyword == "memory" and not isinstance(value, str)
         ):
-            number = whole(value)
-            if not isinstance(number, SupportsIndex) or not 0 <= operator.index(number) < 2**64:
-                raise InputError(f"{keyword} is a whole number from 0 up, not {value!r}")
-            settings[keyword] = operator.index(number)
+            settings[keyword] = count(value, keyword)
     return settings
 
 
@@ -149,4 +128,4 @@ def calling(options: Options) -> Iterator[_native.Call]:
         raise TypeError(f"unknown option {keyword!r}; the options are {', '.join(_DEFAULTS)}")
     with listening(options) as listener:
         relay = listener and (lambda *fields: listener(Progress(*fields)))
-        yield _native.Call(_settings(options), relay)
+        yield _native.Call(settings_of(options), relay)

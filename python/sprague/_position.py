@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._nimber import Nimber
-from ._options import Number, Options, calling, optional_whole
-from ._report import complete, receive
+from ._numbers import Number, count, optional_whole
+from ._options import Options, calling
+from ._report import Written, complete, receive
 from ._reports import Canonical, Genus, LegalMoves, Move, Properties, Quotient, Solution
 from ._text import position_text
 
@@ -59,6 +60,7 @@ class Position:
     def _attach(self, moves: list[Move], results: list[_native.PositionHandle]) -> None:
         for move, result in zip(moves, results, strict=True):
             move._position = Position._of(result, (Position._after, (self, move.to)))
+            move.to = Written(move.to)
 
     def _after(self, to: str) -> Position:
         return Position._of(self._handle.read(to), (Position._after, (self, to)))
@@ -122,6 +124,7 @@ def find_quotient(
     options: Options,
 ) -> Quotient:
     last, steps = optional_whole(to), optional_whole(max_steps)
+    period = count(counter_period, "counter_period", 32)
     with calling(options) as call:
-        answer, dot, gap = _native.quotient(subject, last, steps, counter_period, call)
+        answer, dot, gap = _native.quotient(subject, last, steps, period, call)
     return receive(Quotient, answer, _dot=dot, _gap=gap)

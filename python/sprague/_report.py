@@ -23,6 +23,12 @@ _R = TypeVar("_R", bound="Report")
 _T = TypeVar("_T")
 
 
+class Written(str):
+    """A position as the engines wrote it, which a game on words must not take for a word."""
+
+    __slots__ = ()
+
+
 class Report:
     """An answer. Its attributes are the fields of the command line's JSON.
 
@@ -114,6 +120,8 @@ def _convert(value: Any, hint: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Written):
+        return str(value)
     if isinstance(value, list):
         return [_plain(item) for item in value]
     return value.to_dict() if isinstance(value, Report) else value

@@ -9,7 +9,8 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._options import Number, Options, calling, optional_whole
+from ._numbers import Number, optional_whole, seconds
+from ._options import Options, calling
 from ._report import Report, receive
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def survey(
     time for one game, in seconds. With a Dask `client`, the games run on its workers.
     """
     families = [family] if isinstance(family, str) else list(family)
-    last = optional_whole(to)
+    last, each = optional_whole(to), None if each is None else seconds(each, "each")
     with (
         calling(options) as call,
         closing(_native.Survey(families, last, each, output, call)) as run,
@@ -55,5 +56,5 @@ def survey(
         else:
             from ._cluster import run_on_cluster
 
-            answer = run_on_cluster(client, run, last, each, options)
+            answer = run_on_cluster(client, run, call, last, each, options)
         return receive(Survey, answer, records=[Report(json.loads(line)) for line in run.lines()])

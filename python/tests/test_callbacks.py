@@ -1,5 +1,6 @@
 """The user's own code inside the engines, and the engines beside the interpreter."""
 
+import enum
 import math
 import os
 import signal
@@ -49,6 +50,34 @@ def test_a_position_may_be_any_hashable_object():
     sets = sprague.game(lambda items: [items - {item} for item in items])
     to = sets.solve(frozenset("abc")).winning_moves[0].to
     assert sets.solve(to).outcome == "P"
+
+
+@pytest.mark.parametrize("word", ["0110", "110", "0", "(()())", "*.*", "1 2", "*3"])
+def test_a_word_reaches_the_function_as_it_was_given(word):
+    seen = []
+
+    def chop(text):
+        seen.append(text)
+        return [text[cut:] for cut in range(1, len(text) + 1)]
+
+    game = sprague.game(chop)
+    assert game.solve(word).grundy == len(word)
+    assert set(seen) == {word[cut:] for cut in range(len(word) + 1)}
+    values = [game.solve(move.to).grundy for move in game.moves(word).moves]
+    assert sorted(values) == list(range(len(word)))
+
+
+def test_text_is_still_heaps_to_a_function_on_heaps():
+    assert sprague.game(skittles).solve("7 12").grundy == sprague.solve("kayles(7, 12)").grundy
+    # This one would take a word without complaint.
+    game = sprague.game(lambda n: {2: [1], 1: [0]}.get(n, []))
+    assert game.solve(game.moves(2).moves[0].to).outcome == "N"
+
+
+def test_flags_and_enumerations_keep_their_type():
+    Light = enum.IntEnum("Light", ["RED", "GREEN"])
+    assert sprague.game(lambda at: [Light.RED] * (at.name == "GREEN")).solve(Light.GREEN).grundy
+    assert sprague.game(lambda n, free: [(n, False)] * (free is True)).solve(1, True).grundy
 
 
 def test_a_negative_option_is_played_with_a_warning():

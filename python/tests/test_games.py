@@ -182,9 +182,10 @@ def test_the_examples_in_the_docstrings_and_the_manual(tmp_path, monkeypatch):
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     modules = [module for name, module in sys.modules.items() if name.startswith("sprague")]
     results = [doctest.testmod(module, optionflags=flags) for module in modules]
-    page = (ROOT / "docs/python.md").read_text(encoding="utf-8").replace("```", "\n")
-    manual = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
-    results.append(doctest.DocTestRunner(optionflags=flags).run(manual))
+    for name in ("docs/python.md", "python/README.md"):
+        page = (ROOT / name).read_text(encoding="utf-8").replace("```", "\n")
+        manual = doctest.DocTestParser().get_doctest(page, {}, name, None, 0)
+        results.append(doctest.DocTestRunner(optionflags=flags).run(manual))
     assert sum(result.attempted for result in results) > 20
     assert sum(result.failed for result in results) == 0
 

@@ -1,8 +1,10 @@
 """The package as users get it: the wheel, and the tutorial notebook."""
 
 import os
+import re
 import subprocess
 import venv
+from importlib.metadata import metadata
 from pathlib import Path
 
 import nbformat
@@ -23,6 +25,12 @@ def test_the_tutorial_notebook_runs_and_shows_plots_tables_and_progress(monkeypa
     assert kinds.count("image/png") == 3
     assert kinds.count("text/html") >= 3
     assert [output.output_type for output in notebook.cells[-1].outputs][0] == "display_data"
+
+
+def test_the_descriptions_on_package_indexes_have_no_relative_links():
+    for text in (metadata("sprague").json["description"], (ROOT / "crates/README.md").read_text()):
+        assert "impartial" in text
+        assert re.findall(r"\]\((?!https://).*?\)", text) == []
 
 
 @pytest.mark.skipif("SPRAGUE_WHEEL" not in os.environ, reason="scripts/test builds the wheel")

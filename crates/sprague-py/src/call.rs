@@ -104,6 +104,11 @@ impl Call {
         }
         Ok(Self { options: settings.options(budget)?, cancel, latest, listener })
     }
+
+    /// Stops the work from another thread, as Ctrl-C would.
+    fn cancel(&self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
 }
 
 impl Call {
@@ -131,7 +136,7 @@ impl Call {
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if let Err(interruption) = py.check_signals().and_then(|()| self.show_progress(py)) {
-                self.cancel.store(true, Ordering::Relaxed);
+                self.cancel();
                 // A checkpoint that is being saved is worth the wait.
                 drop(wait(if self.options.checkpoint.is_some() { 100 * GRACE } else { GRACE }));
                 return Err(interruption);

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use pyo3::prelude::*;
 use sprague::survey::{self, Ledger, Record};
-use sprague::{Error, Result};
+use sprague::{Budget, Error, Result};
 
 use crate::call::{Call, duration};
 use crate::convert::{Answer, Integer, raise};
@@ -82,6 +83,20 @@ impl Survey {
 
     fn add(&self, line: &str) -> PyResult<()> {
         self.ledger.with(|ledger| ledger.add(line.parse()?)).map_err(raise)
+    }
+
+    /// Records that a game could not be examined elsewhere.
+    fn add_failure(&self, game: &str, cause: String, call: &Call) -> PyResult<()> {
+        // A search with no time and no memory gives the game's line, and cannot harm this process.
+        let (mut survey, mut options) = (self.survey.clone(), call.options.clone());
+        survey.each = Some(Duration::ZERO);
+        options.budget = Budget::default().with_threads(1).with_memory(0);
+        let mut record = survey.examine(game, &options).map_err(raise)?;
+        (record.period, record.preperiod, record.saltus) = (None, None, None);
+        (record.order, record.p_portion_size) = (None, None);
+        (record.searched_to, record.basis, record.stopped) = (None, None, None);
+        record.error = Some(cause);
+        self.ledger.with(|ledger| ledger.add(record)).map_err(raise)
     }
 
     fn lines(&self) -> PyResult<Vec<String>> {
