@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -71,9 +72,17 @@ class Game:
         """The text that names this game."""
         return self._handle.name()
 
-    def __call__(self, *position: Any) -> Position:
-        """Heaps or coordinates, tuples of coordinates for a sum, graphs, or text."""
+    def __call__(self, *position: Any, graph_format: str | None = None) -> Position:
+        """Heaps or coordinates, tuples of coordinates for a sum, graphs, or text.
+
+        `graph_format` names the format of a graph's file or text, as `--graph-format` does.
+        """
         given = position[0] if len(position) == 1 else position
+        if graph_format is not None:
+            if not isinstance(given, str | os.PathLike):
+                raise InputError("graph_format is for the file or the text of one graph")
+            handle = self._handle.read(position_text(given), graph_format)
+            return Position._of(handle, (partial(self, graph_format=graph_format), position))
         if isinstance(given, Position):
             return given
         is_several = self._function is None and isinstance(given, list | tuple)
@@ -86,7 +95,7 @@ class Game:
                 [self._function.encode(part) for part in self._parts(position)]
             )
         else:
-            handle = self._handle.read(position_text(given))
+            handle = self._handle.read(position_text(given), None)
         return Position._of(handle, (self, position))
 
     def _parts(self, position: tuple[Any, ...]) -> list[Any]:
@@ -98,13 +107,17 @@ class Game:
         is_one = several and not all(isinstance(part, tuple) for part in position)
         return [position] if is_one else list(position)
 
-    def solve(self, *position: Any, **options: Unpack[Options]) -> Solution:
+    def solve(
+        self, *position: Any, graph_format: str | None = None, **options: Unpack[Options]
+    ) -> Solution:
         """Who wins the position, its value, and every winning move."""
-        return self(*position).solve(**options)
+        return self(*position, graph_format=graph_format).solve(**options)
 
-    def moves(self, *position: Any, **options: Unpack[Options]) -> LegalMoves:
+    def moves(
+        self, *position: Any, graph_format: str | None = None, **options: Unpack[Options]
+    ) -> LegalMoves:
         """The legal moves of the position."""
-        return self(*position).moves(**options)
+        return self(*position, graph_format=graph_format).moves(**options)
 
     def values(self, to: Number, *, from_: Number = 0, **options: Unpack[Options]) -> Values:
         """The values of heaps `from_` to `to`, as a signed NumPy array."""

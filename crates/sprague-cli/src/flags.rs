@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use sprague::{Budget, Convention, Methods, Natural, Options};
+use sprague::{Budget, Convention, GraphFormat, Methods, Natural, Options};
 
 use crate::output::Format;
 
@@ -15,6 +15,9 @@ pub struct Flags {
     /// The last player to move loses
     #[arg(long, global = true, alias = "misère", help_heading = "Play")]
     pub misere: bool,
+    /// The format of a graph, such as edge-list or graphml [default: by its signature or extension]
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Play")]
+    pub graph_format: Option<GraphFormat>,
 
     /// Write JSON; short for --format json
     #[arg(long, global = true, conflicts_with = "format", help_heading = "Output")]

@@ -70,9 +70,23 @@ impl<'a> Session<'a> {
         let words = words
             .iter()
             .map(|word| if words.len() <= 2 { self.word(word) } else { Ok(word.clone()) });
-        let sum = Notation::default().question(&words.collect::<Result<Vec<_>>>()?)?;
+        let notation = match self.flags.graph_format {
+            Some(format) => Notation::default().with_graph_format(format),
+            None => Notation::default(),
+        };
+        let sum = notation.question(&words.collect::<Result<Vec<_>>>()?)?;
         sum.warnings().iter().for_each(|warning| crate::say("warning", warning));
         Ok(sum)
+    }
+
+    /// Refuses `--graph-format` where a command that may take a position is given none.
+    pub fn without_position(&self) -> Result<()> {
+        match self.flags.graph_format {
+            Some(_) => {
+                Err(Error::input("--graph-format needs a game on graphs, and then its graph"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The word itself, or standard input for `-`.

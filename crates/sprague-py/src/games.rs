@@ -36,8 +36,17 @@ impl GameHandle {
         self.0.describe()
     }
 
-    fn read(&self, py: Python<'_>, text: &str) -> PyResult<PositionHandle> {
-        py.detach(|| Notation::default().position(&self.0, text)).map(PositionHandle).map_err(raise)
+    fn read(
+        &self,
+        py: Python<'_>,
+        text: &str,
+        graph_format: Option<&str>,
+    ) -> PyResult<PositionHandle> {
+        let notation = match graph_format {
+            Some(name) => Notation::default().with_graph_format(name.parse().map_err(raise)?),
+            None => Notation::default(),
+        };
+        py.detach(|| notation.position(&self.0, text)).map(PositionHandle).map_err(raise)
     }
 
     /// The sum of positions of a game that [`of_function`](Self::of_function) made.

@@ -51,4 +51,5 @@ pub use error::{Error, ErrorKind, Place, Result};
 pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
 pub use notation::{Notation, expression, game};
 pub use options::{Methods, Options};
+pub use rules::graph::GraphFormat;
 pub use value::{Basis, Convention, Natural, Nimber, Outcome, Value};

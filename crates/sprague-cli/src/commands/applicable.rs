@@ -25,6 +25,21 @@ impl Command {
             ("--no-shortcuts", flags.no_shortcuts, plays, about_games),
             ("--conjectures", flags.conjectures, plays, about_games),
             (
+                "--graph-format",
+                flags.graph_format.is_some(),
+                matches!(
+                    self,
+                    Solve(_)
+                        | Moves(_)
+                        | Play(_)
+                        | Genus(_)
+                        | Canonical(_)
+                        | Quotient(_)
+                        | Properties(_)
+                ),
+                "is for the commands that are given a position",
+            ),
+            (
                 "--max-moves",
                 flags.max_moves.is_some(),
                 matches!(self, Solve(_) | Moves(_) | Play(_)),

@@ -18,6 +18,7 @@ impl Canonical {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         session.output.choose(&[])?;
         let report = if self.is_form() {
+            session.without_position()?;
             let text = session.word(&self.words.join(" "))?;
             canonical_of_text(&text, &Notation::default(), &session.options)?
         } else {

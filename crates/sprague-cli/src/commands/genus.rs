@@ -36,6 +36,7 @@ impl Genus {
             return session.output.report(&report).map(|()| Verdict::Done);
         };
         let format = session.output.choose(&[Format::Csv])?;
+        session.without_position()?;
         let game = whole_game(&self.words, true, session)?
             .ok_or_else(|| Error::input("give either a position or --to, and not both"))?;
         let sizes = self.from.unwrap_or(0)..=to;

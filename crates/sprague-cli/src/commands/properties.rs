@@ -26,7 +26,10 @@ impl Properties {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         session.output.choose(&[])?;
         let report = match (self.words.as_slice(), session.game(&self.words[0])) {
-            ([_], Ok(game)) => sprague::properties(&game, &self.scope(), &session.options)?,
+            ([_], Ok(game)) => {
+                session.without_position()?;
+                sprague::properties(&game, &self.scope(), &session.options)?
+            }
             ([word], Err(error)) if word == "-" => return Err(error),
             _ => {
                 let position = session.position(&self.words)?;

@@ -31,7 +31,10 @@ impl Quotient {
         (settings.to, settings.max_steps) = (self.to, self.max_steps);
         settings.counter_period = self.counter_period;
         let report = match whole_game(&self.words, self.to.is_some(), session)? {
-            Some(game) => quotient(&game, &settings, &session.options)?,
+            Some(game) => {
+                session.without_position()?;
+                quotient(&game, &settings, &session.options)?
+            }
             None => {
                 quotient_of_position(&session.position(&self.words)?, &settings, &session.options)?
             }

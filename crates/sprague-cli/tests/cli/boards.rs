@@ -53,6 +53,53 @@ fn a_file_is_read_or_its_line_is_named() {
 }
 
 #[test]
+fn a_graph_format_comes_from_the_flag_the_signature_or_the_extension() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = |name: &str, contents: &str| {
+        fs::write(folder.path().join(name), contents).unwrap();
+        format!("solve node-kayles '{}'", folder.path().join(name).display())
+    };
+    let position = |command: String| json(&command)["position"].clone();
+    assert_eq!(position(solve("a.adjlist", "0 1 2\n1 2 3")), "0-1,0-2,1-2,1-3");
+    assert_eq!(position(solve("a.edgelist", "0 1 2\n1 2 3")), "0-1,1-2");
+    assert_eq!(
+        position(solve("b.adjlist", "0 1 2\n1 2 3") + " --graph-format edge-list"),
+        "0-1,1-2"
+    );
+    assert_eq!(position(solve("a.csv", "graph { x -- y }")), "x-y");
+    refuses(&solve("a.gml", "0 1\n1 2"), 2, "line 1");
+    refuses(&solve("b.csv", "u,v\np,q\nq,r"), 2, "--graph-format headed-edge-list");
+}
+
+#[test]
+fn a_graph_format_is_honoured_or_refused() {
+    for game in [
+        "node-kayles",
+        "arc-kayles",
+        "poset",
+        "hackenbush",
+        "nimstring",
+        "examples/boards/vertex-or-edge.game",
+    ] {
+        let named = json(&format!("solve {game} '0 1 2 3' --graph-format adjacency-list"));
+        assert_eq!(named["position"], json(&format!("solve {game} 0-1,0-2,0-3"))["position"]);
+    }
+    for (arguments, cause) in [
+        ("solve nim 3 4", "not played on a graph"),
+        ("solve 'node-kayles(0-1)'", "an expression"),
+        ("solve node-kayles no-such-graph.txt", "or a file"),
+        ("values kayles --to 3", "--graph-format"),
+        ("genus kayles --to 3", "--graph-format"),
+        ("quotient 0.75", "--graph-format"),
+        ("properties nim", "--graph-format"),
+        ("canonical '*2'", "--graph-format"),
+    ] {
+        refuses(&format!("{arguments} --graph-format adjacency-list"), 2, cause);
+    }
+    refuses("solve poset a-b --graph-format xls", 2, "the formats are");
+}
+
+#[test]
 fn a_picture_marks_the_winning_moves_and_keeps_names_as_text() {
     let svg = text("solve node-kayles '\"<b>&\"-x,x-y' --format svg");
     assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<b>"));

@@ -2,7 +2,7 @@
 
 use crate::run::{Run, command, refuses};
 
-const FLAGS: [&str; 12] = [
+const FLAGS: [&str; 13] = [
     "--misere",
     "--plain",
     "--no-shortcuts",
@@ -15,32 +15,33 @@ const FLAGS: [&str; 12] = [
     "--json",
     "--format text",
     "-o result",
+    "--graph-format dot",
 ];
 const LIMITS: &str = "--threads 1 --memory 1GB --timeout 600";
 
 /// A question, and for each flag whether it is taken (`+`), refused (`-`), or refused for a reason
 /// that the question gives (`?`).
 const QUESTIONS: [(&str, &str); 20] = [
-    ("solve cram 2x3", "++++++++++++"),
-    ("moves nim 3", "+++++-+--+++"),
-    ("play nim 3", "+++++-+-----"),
-    ("serve --port 0 --no-open", "------------"),
-    ("values kayles --to 5", "++++--+-++++"),
-    ("period kayles --to 200", "?+++--++++++"),
-    ("table wythoff --to 2", "++++--+--+++"),
-    ("losing wythoff --to 2", "++++--+--+++"),
-    ("check wythoff --to 2 --claim 'P or N'", "++++--+--+++"),
-    ("guess 'S(1,2)' --to 200", "++++--+--+++"),
-    ("properties wythoff --to 2", "++++--+--+++"),
-    ("survey 0.33 --to 9", "++++--+--+-+"),
-    ("verify given.json", "------+--+++"),
-    ("genus kayles 3", "++++--+--+++"),
-    ("canonical kayles 3", "++++--+--+++"),
-    ("quotient 0.75 --to 3", "++++--++-+++"),
-    ("process matching --n 10", "------+--+++"),
-    ("waiter-client complete:3 --n 5 --b 2", "------+--+++"),
-    ("games nim", "------+--+++"),
-    ("completions bash", "------+---++"),
+    ("solve cram 2x3", "++++++++++++?"),
+    ("moves nim 3", "+++++-+--+++?"),
+    ("play nim 3", "+++++-+-----?"),
+    ("serve --port 0 --no-open", "-------------"),
+    ("values kayles --to 5", "++++--+-++++-"),
+    ("period kayles --to 200", "?+++--++++++-"),
+    ("table wythoff --to 2", "++++--+--+++-"),
+    ("losing wythoff --to 2", "++++--+--+++-"),
+    ("check wythoff --to 2 --claim 'P or N'", "++++--+--+++-"),
+    ("guess 'S(1,2)' --to 200", "++++--+--+++-"),
+    ("properties wythoff --to 2", "++++--+--+++?"),
+    ("survey 0.33 --to 9", "++++--+--+-+-"),
+    ("verify given.json", "------+--+++-"),
+    ("genus kayles 3", "++++--+--+++?"),
+    ("canonical kayles 3", "++++--+--+++?"),
+    ("quotient 0.75 --to 3", "++++--++-+++?"),
+    ("process matching --n 10", "------+--+++-"),
+    ("waiter-client complete:3 --n 5 --b 2", "------+--+++-"),
+    ("games nim", "------+--+++-"),
+    ("completions bash", "------+---++-"),
 ];
 
 #[test]

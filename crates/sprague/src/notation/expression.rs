@@ -12,6 +12,10 @@ const DEEPEST: usize = 32;
 impl Notation {
     /// Reads a sum in which each term names its game: `kayles(7) + wythoff(3,5) + *3`.
     pub fn expression(&self, text: &str) -> Result<Sum> {
+        if self.graph_format.is_some() {
+            return Err(Error::input("a graph format does not apply to an expression")
+                .with_help("give a game on graphs, and then its graph"));
+        }
         maybe_entailed(&tidy(text), |text| Scope::new(self, None).sum(text))
     }
 }

@@ -8,7 +8,7 @@ mod position;
 mod tests;
 
 use crate::catalogue::Compound;
-use crate::{AnyGame, Error, Result, Sum};
+use crate::{AnyGame, Error, GraphFormat, Result, Sum};
 
 /// Reads games and positions.
 ///
@@ -22,19 +22,32 @@ use crate::{AnyGame, Error, Result, Sum};
 #[derive(Clone, Debug)]
 pub struct Notation {
     opens_files: bool,
+    graph_format: Option<GraphFormat>,
 }
 
 impl Default for Notation {
     /// A reader for which a game or a position may be the name of a file.
     fn default() -> Self {
-        Self { opens_files: true }
+        Self { opens_files: true, graph_format: None }
     }
 }
 
 impl Notation {
     /// A reader that never opens a file, for text from someone else.
     pub fn without_files() -> Self {
-        Self { opens_files: false }
+        Self { opens_files: false, graph_format: None }
+    }
+
+    /// Reads a position, from a file or not, as a graph in this format. Any other is refused.
+    ///
+    /// ```
+    /// let notation = sprague::Notation::default().with_graph_format("adjacency-list".parse()?);
+    /// assert_eq!(notation.question(&["node-kayles", "0 1 2"])?.to_string(), "0-1,0-2");
+    /// # Ok::<(), sprague::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_graph_format(self, format: GraphFormat) -> Self {
+        Self { graph_format: Some(format), ..self }
     }
 
     /// Reads a game followed by its position, or else one expression, however a shell divided it

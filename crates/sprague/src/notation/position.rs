@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Notation;
 use super::expression::{Scope, maybe_entailed, starts_with_term};
 use crate::catalogue::Compound;
-use crate::rules::boards::Remainder;
+use crate::rules::graph::{GraphFormat, GraphReader, GraphText};
 use crate::rules::language::RuleGame;
 use crate::text::{NumberGroups, read_file, read_groups, tidy};
 use crate::{AnyGame, Error, Game, Part, Result, Shape, Sum};
@@ -14,14 +14,32 @@ impl Notation {
     /// Reads a position of `game`. Several heaps of a one-heap game are a sum, and so are several
     /// bracketed lists of coordinates.
     pub fn position(&self, game: &AnyGame, text: &str) -> Result<Sum> {
-        let read = |text: &str| {
-            maybe_entailed(text, |text| Scope::new(self, Some(game)).position(game, text))
+        let reader = game.fact::<GraphReader>();
+        if self.graph_format.is_some() && reader.is_none() {
+            let message =
+                format!("{} is not played on a graph, so no graph format applies", game.name());
+            return Err(Error::input(message));
+        }
+        let read = |text: &str, format: Option<GraphFormat>| match reader.zip(format) {
+            Some((GraphReader(read), _)) => {
+                let (part, warnings) = read(game, GraphText { text, format })?;
+                Ok(Sum { game: Some(game.clone()), warnings, ..Sum::new([part]) })
+            }
+            None => maybe_entailed(text, |text| Scope::new(self, Some(game)).position(game, text)),
         };
-        match read(text) {
+        let checked = self.graph_format.map_or(Ok(()), |format| format.check_typed(text));
+        match checked.and_then(|()| read(text, self.graph_format)) {
             // A file name such as `a-b` may also read as a position; one with a dot or a slash is
             // taken to be the file.
-            typed if self.names_file(text) && (typed.is_err() || text.contains(['.', '/'])) => {
-                read(&read_file(Path::new(text))?).map_err(|error| error.context(text))
+            typed
+                if self.names_file(text)
+                    && (typed.is_err()
+                        || self.graph_format.is_some()
+                        || text.contains(['.', '/'])) =>
+            {
+                let (path, contents) = (Path::new(text), read_file(Path::new(text))?);
+                let format = self.graph_format.or_else(|| GraphFormat::of_file(path, &contents));
+                read(&contents, format).map_err(|error| error.context(text))
             }
             typed => typed,
         }
@@ -45,8 +63,12 @@ impl Scope<'_> {
             let warnings = components.iter().flat_map(|sum| sum.warnings.clone()).collect();
             return Ok(whole(vec![assemble(game, components)?], warnings));
         }
-        match game.read(&text) {
-            Ok(Some(part)) => Ok(whole(vec![part.clone()], Remainder::doubts(&part))),
+        let own = match game.fact() {
+            Some(GraphReader(read)) => read(game, text.as_str().into()).map(Some),
+            None => game.read(&text).map(|part| part.map(|part| (part, Vec::new()))),
+        };
+        match own {
+            Ok(Some((part, warnings))) => Ok(whole(vec![part], warnings)),
             _ if starts_with_term(&text) && !text.trim_start().starts_with('(') => {
                 self.sum(&text).map(|sum| Sum { game: Some(game.clone()), ..sum })
             }

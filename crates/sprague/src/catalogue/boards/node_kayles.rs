@@ -1,6 +1,6 @@
 //! Node-Kayles, with the periods of paths, cycles, spiders and joined trees.
 
-use super::certified;
+use super::on_graphs;
 use crate::catalogue::Entry;
 use crate::engine::search::Strands;
 use crate::game::{Answer, Coverage, Goal, Oracle, Solver};
@@ -28,7 +28,7 @@ pub(super) const NODE_KAYLES: Entry = Entry {
         "node-kayles(joined-trees:2,1,4)",
         "node-kayles(queens:4)",
     ],
-    build: |_| Ok(certified(NodeKayles).with_theorem(StrandValues::default)),
+    build: |_| Ok(on_graphs(NodeKayles).with_theorem(StrandValues::default)),
     ..Entry::BLANK
 };
 

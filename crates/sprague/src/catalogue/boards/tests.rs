@@ -215,3 +215,42 @@ fn boards_are_read_as_people_draw_them() {
     let bar = position("chomp", "3 1").unwrap().parts()[0].clone();
     assert_eq!(bar.game().draw(&bar).unwrap(), "     1 2 3\n   1 x o o\n   2 o");
 }
+
+#[test]
+fn what_is_left_of_a_poset_keeps_its_order() {
+    for (text, nimber) in [("hypercube:2 without 1,2", 2u8), ("a<b<c<d without b,c", 2)] {
+        assert_eq!(solved("poset", text, Methods::Best).grundy, Some(u64::from(nimber).into()));
+    }
+    // Every set of subsets of a set of three, against its inclusions written out.
+    for kept in 1..255 {
+        let (left, gone): (Vec<u8>, Vec<u8>) = (0..8).partition(|set| kept >> set & 1 == 1);
+        let inclusions = iproduct!(&left, &left).filter(|&(a, b)| a != b && a & b == *a);
+        let items = inclusions.map(|(a, b)| format!("{a}<{b}")).collect_vec();
+        let listed = match items.len() {
+            0 => format!("empty:{}", left.len()),
+            _ => format!("{},{}", items.join(","), left.iter().join(",")),
+        };
+        let text = format!("hypercube:3 without {}", gone.iter().join(","));
+        let written = position("poset", &text).unwrap().to_string();
+        let [expected, found, again] =
+            [listed, text, written].map(|text| solved("poset", &text, Methods::Best).grundy);
+        assert_eq!((&found, &again), (&expected, &expected), "{left:?}");
+    }
+}
+
+#[test]
+fn vertices_are_left_out_of_typed_edges() {
+    let solution = solved("node-kayles", "0-1,1-2,2-3 without 1", Methods::Best);
+    assert_eq!(solution.outcome, Outcome::P);
+}
+
+#[test]
+fn directions_are_never_lost_in_silence() {
+    let rules = "game g(G: graph): move delete(G, v) for (u, v) in edges(G)";
+    let error = position(rules, "digraph { b -> a }").unwrap_err();
+    assert!(error.message().contains("direction of the arc b->a"), "{error}");
+    assert_eq!(position(rules, "digraph { b -> a -> b }").unwrap().to_string(), "b-a");
+    for game in ["node-kayles", "arc-kayles"] {
+        assert!(position(game, "b->a").unwrap().warnings()[0].contains("b->a"));
+    }
+}

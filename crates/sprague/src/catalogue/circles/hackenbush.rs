@@ -5,6 +5,7 @@
 use super::strings::{GROUND, Strings, incidence, read_graph};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::game::{Answer, Oracle, Solver};
+use crate::rules::graph::{GraphReader, GraphText, OnGraphs, Warned};
 use crate::text::shorten;
 use crate::value::Known;
 use crate::{AnyGame, Error, Flow, Game, Moves, Result, Value};
@@ -26,7 +27,11 @@ pub(super) const HACKENBUSH: Entry = Entry {
         "hackenbush(0-1,1-2,2-3,3-1)",
         "hackenbush:ground=a,b(a-c,b-c,c-d,d-d,d-e,e-f,e-g,e-g,a-h)",
     ],
-    build: |arguments| Ok(AnyGame::new(Hackenbush::new(arguments)).with_theorem(|| Fusion)),
+    build: |arguments| {
+        Ok(AnyGame::new(Hackenbush::new(arguments))
+            .with_fact(GraphReader::of::<Hackenbush>())
+            .with_theorem(|| Fusion))
+    },
     ..Entry::BLANK
 };
 
@@ -56,6 +61,23 @@ fn standing(lists: &[Vec<(usize, usize)>], edges: usize, cut: Option<usize>) -> 
     stands
 }
 
+impl OnGraphs for Hackenbush {
+    fn read_graph(&self, source: GraphText<'_>) -> Result<Warned<Strings>> {
+        let graph = read_graph(source, true)?;
+        let names = graph.names();
+        if names.is_empty() || names.iter().any(|name| name.eq_ignore_ascii_case(GROUND)) {
+            return Ok((Strings::grounded(&graph, |_| false), graph.warnings));
+        }
+        if let Some(missing) = self.ground.iter().find(|name| !names.contains(name)) {
+            let message = format!("the graph has no vertex `{}` for the ground", shorten(missing));
+            return Err(Error::input(message)
+                .with_help("name a vertex `ground`, or list them as in hackenbush:ground=a,b"));
+        }
+        let is_ground = |name: &str| self.ground.iter().any(|ground| ground == name);
+        Ok((Strings::grounded(&graph, is_ground), graph.warnings))
+    }
+}
+
 impl Game for Hackenbush {
     type Position = Strings;
 
@@ -71,17 +93,7 @@ impl Game for Hackenbush {
     }
 
     fn read(&self, text: &str) -> Result<Option<Strings>> {
-        let graph = read_graph(text, true)?;
-        let names = graph.names();
-        if names.is_empty() || names.iter().any(|name| name.eq_ignore_ascii_case(GROUND)) {
-            return Ok(Some(Strings::grounded(&graph, |_| false)));
-        }
-        if let Some(missing) = self.ground.iter().find(|name| !names.contains(name)) {
-            let message = format!("the graph has no vertex `{}` for the ground", shorten(missing));
-            return Err(Error::input(message)
-                .with_help("name a vertex `ground`, or list them as in hackenbush:ground=a,b"));
-        }
-        Ok(Some(Strings::grounded(&graph, |name| self.ground.iter().any(|ground| ground == name))))
+        Ok(Some(self.read_graph(text.into())?.0))
     }
 
     fn validate(&self, position: &Strings) -> Result<()> {

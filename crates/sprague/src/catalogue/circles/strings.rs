@@ -8,8 +8,8 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use crate::rules::graph::Graph;
 use crate::rules::graph::notation::{self, Accept, write_name};
+use crate::rules::graph::{Graph, GraphText};
 use crate::{Error, Result};
 
 pub(super) const GROUND: &str = "ground";
@@ -23,11 +23,11 @@ pub(super) type Edge = (usize, usize);
 pub(super) struct Strings(Vec<[Arc<str>; 2]>);
 
 /// Reads a graph in any notation. `none` is the graph with no edge.
-pub(super) fn read_graph(text: &str, loops: bool) -> Result<Graph> {
-    if text.trim().eq_ignore_ascii_case("none") {
+pub(super) fn read_graph(source: GraphText<'_>, loops: bool) -> Result<Graph> {
+    if source.text.trim().eq_ignore_ascii_case("none") {
         return Ok(Graph::default());
     }
-    let graph = notation::read(text, Accept { loops, ..Accept::default() })?;
+    let graph = notation::read(source, Accept { loops, ..Accept::default() })?;
     let too_large =
         || Error::too_large(format!("the graph is over the limit of {MOST_EDGES} edges"));
     (graph.edges().len() <= MOST_EDGES).then_some(graph).ok_or_else(too_large)

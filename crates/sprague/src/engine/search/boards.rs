@@ -16,6 +16,7 @@ use crate::rules::boards::{
     ArcKayles, Cells, Cram, KaylesPosition, MOST_VERTICES, NodeKayles, Poset, Remainder,
     RuledGraph, Subgraph,
 };
+use crate::rules::graph::GraphReader;
 use crate::rules::language::RuleGame;
 use crate::{AnyGame, Convention, Error, Game, Result};
 
@@ -24,7 +25,7 @@ pub(crate) const MOST_CRAM_CELLS: usize = 128;
 
 /// The rules as a game on graphs with the search attached, if they are one.
 pub(crate) fn ruled_graph(rules: &RuleGame) -> Option<AnyGame> {
-    RuledGraph::new(rules).map(searched)
+    RuledGraph::new(rules).map(|rules| searched(rules).with_fact(GraphReader::of::<RuledGraph>()))
 }
 
 fn subset<'a>(

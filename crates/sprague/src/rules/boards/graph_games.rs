@@ -3,6 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::{LongGraph, Remainder};
+use crate::rules::graph::{Graph, GraphFormat, GraphText, OnGraphs, Warned};
 use crate::{Error, Flow, Game, Moves, Natural, Result};
 
 /// Pick a vertex, and delete it with its neighbours.
@@ -60,10 +61,7 @@ impl Game for NodeKayles {
     }
 
     fn read(&self, text: &str) -> Result<Option<KaylesPosition>> {
-        Ok(Some(match LongGraph::read(text)? {
-            Some(long) => KaylesPosition::Long(long),
-            None => KaylesPosition::Built(Remainder::read(text)?),
-        }))
+        Ok(Some(self.read_graph(text.into())?.0))
     }
 
     fn write(&self, position: &KaylesPosition) -> String {
@@ -79,6 +77,27 @@ impl Game for NodeKayles {
             KaylesPosition::Long(_) => None,
         }
     }
+}
+
+impl OnGraphs for NodeKayles {
+    fn read_graph(&self, source: GraphText<'_>) -> Result<Warned<KaylesPosition>> {
+        if source.format.is_none_or(|format| format == GraphFormat::Links)
+            && let Some(long) = LongGraph::read(source.text)?
+        {
+            return Ok((KaylesPosition::Long(long), Vec::new()));
+        }
+        read_undirected(source).map(|(graph, warnings)| (KaylesPosition::Built(graph), warnings))
+    }
+}
+
+/// Kayles asks only which vertices are adjacent, so a digraph stands for its underlying graph.
+fn read_undirected(source: GraphText<'_>) -> Result<Warned<Remainder>> {
+    let graph = Remainder::read_as(source, false)?;
+    let mut warnings = graph.warnings();
+    warnings.extend(graph.one_way_arc().map(|arc| {
+        format!("this game has no directions, so arcs such as {arc} are played as edges")
+    }));
+    Ok((graph, warnings))
 }
 
 /// Pick an edge, and delete both its ends.
@@ -99,7 +118,7 @@ impl Game for ArcKayles {
     }
 
     fn read(&self, text: &str) -> Result<Option<Remainder>> {
-        Remainder::read(text).map(Some)
+        Ok(Some(self.read_graph(text.into())?.0))
     }
 
     fn write(&self, graph: &Remainder) -> String {
@@ -111,30 +130,73 @@ impl Game for ArcKayles {
     }
 }
 
+impl OnGraphs for ArcKayles {
+    fn read_graph(&self, source: GraphText<'_>) -> Result<Warned<Remainder>> {
+        read_undirected(source)
+    }
+}
+
 /// Take an element, and all that lie above it. Each edge leads from a lower element to a higher.
 pub(crate) struct Poset;
 
 impl Poset {
-    /// For each element, the elements that an edge leads up to.
-    fn covers(poset: &Remainder) -> Vec<Vec<usize>> {
-        let mut covers = vec![Vec::new(); poset.left.len()];
-        poset.arcs().for_each(|(low, high)| covers[low].push(high));
-        covers
-    }
-
     /// For each element, all that lie above it.
     pub fn above(poset: &Remainder) -> Vec<FixedBitSet> {
-        let covers = Self::covers(poset);
-        let reach = |start: &Vec<usize>| {
-            let (mut seen, mut waiting) = (FixedBitSet::with_capacity(covers.len()), vec![start]);
-            while let Some(higher) = waiting.pop() {
-                waiting.extend(
-                    higher.iter().filter(|&&next| !seen.put(next)).map(|&next| &covers[next]),
-                );
+        let mut above = Self::one_step_above(poset.left.len(), poset.arcs());
+        Self::lead_through(&mut above, poset.left.ones());
+        above
+    }
+
+    fn one_step_above(
+        count: usize,
+        arcs: impl Iterator<Item = (usize, usize)>,
+    ) -> Vec<FixedBitSet> {
+        let mut above = vec![FixedBitSet::with_capacity(count); count];
+        arcs.for_each(|(low, high)| above[low].insert(high));
+        above
+    }
+
+    /// Warshall's closure, along the paths whose inner elements are all in `middles`.
+    fn lead_through(above: &mut [FixedBitSet], middles: impl Iterator<Item = usize>) {
+        for middle in middles {
+            let higher = above[middle].clone();
+            above.iter_mut().filter(|set| set[middle]).for_each(|set| set.union_with(&higher));
+        }
+    }
+
+    /// The order on the elements that `without` has left. Two of them stay related though all that
+    /// lay between them is gone, which play never brings about.
+    fn restricted(poset: Remainder) -> Remainder {
+        let graph = &poset.ground.graph;
+        let mut bridged = Self::one_step_above(poset.left.len(), graph.edges().iter().copied());
+        Self::lead_through(&mut bridged, poset.left.zeroes());
+        let above = Self::above(&poset);
+        let pairs =
+            poset.left.ones().flat_map(|low| bridged[low].ones().map(move |high| (low, high)));
+        let lost: Vec<_> =
+            pairs.filter(|&(low, high)| poset.left[high] && !above[low][high]).collect();
+        if lost.is_empty() && graph.family.is_some() {
+            return poset;
+        }
+        let whole = Graph::new(graph.names().to_vec(), poset.arcs().chain(lost).collect());
+        Remainder::whole(whole.induced(|element| poset.left[element]), true)
+    }
+}
+
+impl OnGraphs for Poset {
+    fn read_graph(&self, source: GraphText<'_>) -> Result<Warned<Remainder>> {
+        let poset = Remainder::read_as(source, true)?;
+        let warnings = poset.warnings();
+        let poset = if poset.left.is_full() { poset } else { Self::restricted(poset) };
+        match Self::above(&poset).iter().enumerate().find(|(element, above)| above[*element]) {
+            Some((element, _)) => {
+                let message =
+                    format!("the order has a cycle: {} lies above itself", poset.name(element));
+                Err(Error::input(message)
+                    .with_help("list each pair once, with the lower element first"))
             }
-            seen
-        };
-        covers.iter().map(reach).collect()
+            None => Ok((poset, warnings)),
+        }
     }
 }
 
@@ -154,16 +216,7 @@ impl Game for Poset {
     }
 
     fn read(&self, text: &str) -> Result<Option<Remainder>> {
-        let poset = Remainder::read_as(text, true)?;
-        match Self::above(&poset).iter().enumerate().find(|(element, above)| above[*element]) {
-            Some((element, _)) => {
-                let message =
-                    format!("the order has a cycle: {} lies above itself", poset.name(element));
-                Err(Error::input(message)
-                    .with_help("list each pair once, with the lower element first"))
-            }
-            None => Ok(Some(poset)),
-        }
+        Ok(Some(self.read_graph(text.into())?.0))
     }
 
     fn write(&self, poset: &Remainder) -> String {

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::{KaylesPosition, Subgraph, picture};
-use crate::rules::graph::Graph;
+use super::picture;
+use crate::Result;
 use crate::rules::graph::notation::{self, Accept};
-use crate::{Part, Result};
+use crate::rules::graph::{Graph, GraphText};
+use crate::text::shorten;
 
 /// The largest graph that a game is played on.
 pub(crate) const MOST_VERTICES: usize = 1024;
@@ -46,33 +47,30 @@ impl Remainder {
     }
 
     pub fn read(text: &str) -> Result<Self> {
-        Self::read_as(text, false)
+        Self::read_as(text.into(), false)
     }
 
-    /// What is left of a family member keeps its family, and so its symmetries.
-    pub fn read_as(text: &str, is_ordered: bool) -> Result<Self> {
+    /// What `without` leaves keeps the whole graph, and so a family's symmetries.
+    pub fn read_as(source: GraphText<'_>, is_ordered: bool) -> Result<Self> {
         let accept = Accept { loops: false, most_vertices: MOST_VERTICES };
-        let graph = notation::read(text, accept)?;
-        let (head, removed) = notation::split_without(text);
-        let Some(family) = notation::read_family(head)?.filter(|_| !removed.is_empty()) else {
-            return Ok(Self::whole(graph, is_ordered));
-        };
-        let mut whole = Self::whole(family.build(MOST_VERTICES)?, is_ordered);
-        let kept = graph.index();
-        for (vertex, name) in whole.ground.graph.names().iter().enumerate() {
-            whole.left.set(vertex, kept.contains_key(name.as_str()));
+        let (mut graph, left) = notation::read_whole(source, accept)?;
+        if graph.family.is_none() {
+            graph.drop_repeats();
         }
-        Ok(whole)
+        if graph.family.is_none() && !is_ordered && !left.is_full() {
+            return Ok(Self::whole(graph.induced(|vertex| left[vertex]), false));
+        }
+        Ok(Self { left, ..Self::whole(graph, is_ordered) })
     }
 
-    /// What the reader of the graph in a position had to decide.
-    pub fn doubts(part: &Part) -> Vec<String> {
-        let graph = match (part.position(), part.position::<Subgraph>()) {
-            (Some(KaylesPosition::Built(graph)), _) => Some(graph),
-            (_, Some(subgraph)) => Some(&subgraph.start.graph),
-            _ => part.position(),
-        };
-        graph.map_or(Vec::new(), |graph| graph.ground.graph.warnings.clone())
+    /// The first arrow with none back, as it would be typed.
+    pub fn one_way_arc(&self) -> Option<String> {
+        let (from, to) = self.ground.graph.one_way_arc()?;
+        Some(format!("{}->{}", shorten(self.name(from)), shorten(self.name(to))))
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.ground.graph.warnings.clone()
     }
 
     pub fn name(&self, vertex: usize) -> &str {

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::{Remainder, locality};
-use crate::rules::graph::Graph;
+use crate::rules::graph::{Graph, GraphText, OnGraphs, Warned};
 use crate::rules::language::ir::Kind;
 use crate::rules::language::{Datum, Machine, RuleGame};
 use crate::{Error, Flow, Game, MoveKind, Moves, Result};
@@ -142,6 +142,21 @@ impl RuledGraph {
     }
 }
 
+impl OnGraphs for RuledGraph {
+    /// Rules written for arcs would run, and give the answer of another game.
+    fn read_graph(&self, source: GraphText<'_>) -> Result<Warned<Subgraph>> {
+        let graph = Remainder::read_as(source, false)?;
+        if let Some(arc) = graph.one_way_arc() {
+            let message = format!("rules on a graph cannot see the direction of the arc {arc}");
+            return Err(Error::input(message).with_help(
+                "give the graph as undirected: a-b when typed, and graph { a -- b } in DOT",
+            ));
+        }
+        let warnings = graph.warnings();
+        Ok((Subgraph::new(graph), warnings))
+    }
+}
+
 impl Game for RuledGraph {
     type Position = Subgraph;
 
@@ -172,7 +187,7 @@ impl Game for RuledGraph {
     }
 
     fn read(&self, text: &str) -> Result<Option<Subgraph>> {
-        Ok(Some(Subgraph::new(Remainder::read(text)?)))
+        Ok(Some(self.read_graph(text.into())?.0))
     }
 
     fn write(&self, graph: &Subgraph) -> String {

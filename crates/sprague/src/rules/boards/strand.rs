@@ -122,7 +122,10 @@ impl LongGraph {
             let vertex = single_number(name).ok().filter(|vertex| *vertex < strand.vertex_count());
             vertex.ok_or_else(|| Error::input(format!("{} has no vertex {name}", strand.family)))
         };
-        let names = list.split([',', ' ', '\n']).filter(|name| !name.is_empty());
+        if list.is_some_and(|list| list.trim().is_empty()) {
+            return Err(Error::input("no vertex follows `without`"));
+        }
+        let names = list.unwrap_or("").split([',', ' ', '\n']).filter(|name| !name.is_empty());
         let removed = names.map(vertex).collect::<Result<_>>()?;
         Ok(Some(Self { strand: Arc::new(strand), removed }))
     }

@@ -5,10 +5,16 @@
 
 mod family;
 pub(crate) mod notation;
+mod reader;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use fixedbitset::FixedBitSet;
 
 pub(crate) use family::{Family, Kind};
+pub use notation::GraphFormat;
+pub(crate) use notation::GraphText;
+pub(crate) use reader::{GraphReader, OnGraphs, Warned};
 
 /// A graph with named vertices, which are numbered from 0.
 ///
@@ -71,6 +77,19 @@ impl Graph {
         neighbours
     }
 
+    /// Keeps the first of each set of edges with the same ends in the same order.
+    pub(crate) fn drop_repeats(&mut self) {
+        let count = self.names.len();
+        let mut seen = FixedBitSet::with_capacity(count * count);
+        self.edges.retain(|&(from, to)| !seen.put(from * count + to));
+    }
+
+    /// An arrow with none back, which a game on undirected graphs cannot tell from an edge.
+    pub(crate) fn one_way_arc(&self) -> Option<(usize, usize)> {
+        let arcs: HashSet<_> = self.directed.then(|| self.edges.iter().collect())?;
+        self.edges.iter().copied().find(|&(from, to)| !arcs.contains(&(to, from)))
+    }
+
     /// The number of each vertex, by name.
     pub(crate) fn index(&self) -> HashMap<&str, usize> {
         self.names.iter().map(String::as_str).zip(0..).collect()
@@ -85,6 +104,7 @@ impl Graph {
             names.push(self.names[vertex].clone());
         }
         let edges = self.edges.iter().filter_map(|&(from, to)| place[from].zip(place[to]));
-        Self { directed: self.directed, ..Self::new(names, edges.collect()) }
+        let (directed, warnings) = (self.directed, self.warnings.clone());
+        Self { directed, warnings, ..Self::new(names, edges.collect()) }
     }
 }

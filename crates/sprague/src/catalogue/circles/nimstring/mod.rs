@@ -7,6 +7,7 @@ use search::LocalRules;
 
 use super::strings::{Strings, incidence, read_graph};
 use crate::catalogue::Entry;
+use crate::rules::graph::{GraphReader, GraphText, OnGraphs, Warned};
 use crate::{AnyGame, Flow, Game, MoveKind, Moves, Result};
 
 pub(super) const NIMSTRING: Entry = Entry {
@@ -22,11 +23,27 @@ pub(super) const NIMSTRING: Entry = Entry {
     ],
     citation: "Berlekamp, Conway and Guy, Winning Ways, 1982",
     examples: &["nimstring(1x3)", "nimstring(ground-a,a-b,b-c,c-d,d-a,c-e,e-f,f-ground,g-h,h-i)"],
-    build: |_| Ok(AnyGame::new(Nimstring).with_theorem(LocalRules::default)),
+    build: |_| {
+        Ok(AnyGame::new(Nimstring)
+            .with_fact(GraphReader::of::<Nimstring>())
+            .with_theorem(LocalRules::default))
+    },
     ..Entry::BLANK
 };
 
 struct Nimstring;
+
+impl OnGraphs for Nimstring {
+    fn read_graph(&self, source: GraphText<'_>) -> Result<Warned<Strings>> {
+        if source.format.is_none()
+            && let Some(board) = board::read(source.text)?
+        {
+            return Ok((board, Vec::new()));
+        }
+        let graph = read_graph(source, false)?;
+        Ok((Strings::grounded(&graph, |_| false), graph.warnings))
+    }
+}
 
 impl Game for Nimstring {
     type Position = Strings;
@@ -44,10 +61,7 @@ impl Game for Nimstring {
     }
 
     fn read(&self, text: &str) -> Result<Option<Strings>> {
-        match board::read(text)? {
-            Some(board) => Ok(Some(board)),
-            None => Ok(Some(Strings::grounded(&read_graph(text, false)?, |_| false))),
-        }
+        Ok(Some(self.read_graph(text.into())?.0))
     }
 
     fn write(&self, position: &Strings) -> String {

@@ -1,4 +1,4 @@
-//! Families by name: `grid:3x9`, `petersen:7,2`, `queens:8 without r1c1,r1c2`.
+//! Families by name: `grid:3x9`, `petersen:7,2`, `K5`.
 
 use itertools::Itertools;
 
@@ -26,7 +26,7 @@ fn kind_named(name: &str) -> Option<Kind> {
 /// The family member that the whole text names, if it names one. `3x4` alone is a grid.
 pub(crate) fn read_family(text: &str) -> Result<Option<Family>> {
     let text = text.trim();
-    if text.contains('\n') || text.contains(" without ") {
+    if text.contains('\n') {
         return Ok(None);
     }
     if let Some((kind, sizes)) = textbook_name(text) {
@@ -79,33 +79,17 @@ fn read_size(text: &str) -> Result<Natural> {
     })
 }
 
-/// The text before and after the word `without`.
-pub(crate) fn split_without(text: &str) -> (&str, &str) {
-    text.split_once(" without ").unwrap_or((text, ""))
-}
-
-/// Builds the family member that the text names, less the vertices listed after `without`, or the
-/// graph with no edge whose vertices are listed after `vertices:`.
+/// Builds the family member that the text names, or the graph with no edge whose vertices are
+/// listed after `vertices:`.
 pub(super) fn read(text: &str, accept: Accept) -> Result<Option<Graph>> {
-    let mut builder = Builder::new(text, accept);
-    let names = |list| lines::pieces(list, |c| c == ',' || c.is_whitespace());
     if let Some(list) = text.trim().strip_prefix("vertices:").filter(|list| !list.contains('\n')) {
-        names(list).into_iter().try_for_each(|name| builder.field(name).map(drop))?;
+        let mut builder = Builder::new(text, accept);
+        for name in lines::pieces(list, |c| c == ',' || c.is_whitespace()) {
+            builder.quoted(name)?;
+        }
         return Ok(Some(builder.finish()));
     }
-    let (head, removed) = split_without(text);
-    let Some(family) = read_family(head)? else { return Ok(None) };
-    let graph = family.build(accept.most_vertices)?;
-    if removed.is_empty() {
-        return Ok(Some(graph));
-    }
-    let index = graph.index();
-    let mut kept = vec![true; index.len()];
-    for name in names(removed) {
-        let missing = || builder.error(name, format!("{family} has no vertex {name}"));
-        kept[*index.get(name).ok_or_else(missing)?] = false;
-    }
-    Ok(Some(graph.induced(|vertex| kept[vertex])))
+    read_family(text)?.map(|family| family.build(accept.most_vertices)).transpose()
 }
 
 /// The error for a word that is no graph.

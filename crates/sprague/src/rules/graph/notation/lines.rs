@@ -1,105 +1,126 @@
-//! Lines and fields. Everything returned is a slice of the user's text, so it knows its place.
+//! Lines and fields. What is returned is a slice of the user's text, so it knows its place.
 
-/// The lines that say something, trimmed and without their comments.
-pub(super) fn content(text: &str) -> Vec<&str> {
-    let lines = text.split(['\n', '\r']).map(|line| without_comment(line).trim());
-    let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() || ",;\"\u{1a}".contains(c));
+use std::borrow::Cow;
+
+/// The lines that say something, without their comments. A leading tab stays: it ends a cell.
+pub fn content(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() || ",;\u{1a}".contains(c));
     let is_frame =
         |line: &str| line.starts_with("sep=") || line.starts_with("```") && line.len() < 12;
-    lines.filter(|line| !is_blank(line) && !is_frame(line)).collect()
+    text.split(['\n', '\r'])
+        .map(|line| without_comment(line).trim_end().trim_start_matches(' '))
+        .filter(move |line| !is_blank(line) && !is_frame(line))
 }
 
-fn without_comment(line: &str) -> &str {
-    let starts_comment = |&(at, _): &(usize, char)| {
-        // A spreadsheet's `#N/A` is a missing vertex, which is reported later.
-        !is_error_cell(&line[at..])
-            && ["#", "%", "//"].iter().any(|mark| line[at..].starts_with(mark))
-            && line[..at].chars().next_back().is_none_or(char::is_whitespace)
+/// A comment starts a line or follows a space. `Room #1` is a name, and `#N/A` a missing one.
+pub fn without_comment(line: &str) -> &str {
+    if !line.bytes().any(|byte| matches!(byte, b'#' | b'%' | b'/')) {
+        return line;
+    }
+    let starts_comment = |&(at, c): &(usize, char)| {
+        let (before, rest) = line.split_at(at);
+        let ends_name = || {
+            c == '#'
+                && before.ends_with(' ')
+                && rest[1..].starts_with(|c: char| c.is_ascii_digit())
+                && before.trim_end().ends_with(char::is_alphabetic)
+        };
+        (c == '#' || c == '%' || rest.starts_with("//"))
+            && before.chars().next_back().is_none_or(char::is_whitespace)
+            && !is_error_cell(rest)
+            && !ends_name()
     };
-    unquoted(line).find(starts_comment).map_or(line, |(at, _)| &line[..at])
+    outside_brackets(line).find(starts_comment).map_or(line, |(at, _)| &line[..at])
 }
 
-pub(super) fn is_error_cell(text: &str) -> bool {
+pub fn is_error_cell(text: &str) -> bool {
     ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
         .iter()
         .any(|cell| text.starts_with(cell))
 }
 
+/// The line without the attributes that NetworkX writes after an edge, in braces.
+pub fn without_attributes(line: &str) -> &str {
+    let is_gap = |c: char| c.is_whitespace() || ",;|".contains(c);
+    let opens = |&(at, c): &(usize, char)| {
+        c == '{' && line[..at].ends_with(is_gap) && line[at + 1..].starts_with(['\'', '"', '}'])
+    };
+    let start = line.ends_with('}').then(|| unquoted(line).find(opens)).flatten();
+    start.map_or(line, |(at, _)| line[..at].trim_end_matches(is_gap))
+}
+
 /// The characters that stand outside double quotes, with their offsets.
-pub(super) fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
+pub fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut quoted = false;
     text.char_indices().filter(move |&(_, c)| {
-        quoted ^= is_quote(c);
-        !quoted && !is_quote(c)
+        quoted ^= c == '"';
+        !quoted && c != '"'
     })
 }
 
-fn is_quote(c: char) -> bool {
-    matches!(c, '"' | '“' | '”')
+/// As [`unquoted`], without what stands in brackets.
+pub fn outside_brackets(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut depth = 0usize;
+    unquoted(text).filter(move |&(_, c)| {
+        match c {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0
+    })
 }
 
-/// The trimmed pieces between the separators that stand outside quotes. Some may be empty.
-pub(super) fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
-    let mut start = 0;
-    let mut pieces = Vec::new();
-    for (at, c) in unquoted(text).filter(|&(_, c)| is_separator(c)) {
-        pieces.push(text[start..at].trim());
-        start = at + c.len_utf8();
-    }
-    pieces.push(text[start..].trim());
-    pieces
+/// The trimmed pieces between the separators outside quotes and brackets. Some may be empty.
+fn each_piece(text: &str, is_separator: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
+    let ends = outside_brackets(text).filter(move |&(_, c)| is_separator(c));
+    ends.chain([(text.len(), ' ')]).scan(0, |start, (at, c)| {
+        Some(text[std::mem::replace(start, at + c.len_utf8())..at].trim())
+    })
+}
+
+pub fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
+    each_piece(text, is_separator).collect()
 }
 
 /// As [`split`], without the empty pieces.
-pub(super) fn pieces(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
-    split(text, is_separator).into_iter().filter(|piece| !piece.is_empty()).collect()
+pub fn pieces(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
+    each_piece(text, is_separator).filter(|piece| !piece.is_empty()).collect()
 }
 
-/// The name in a field, or `None` if its quote is not closed. Data frames write the vertex 7
-/// as `7.0` or `7.00E+00`.
-pub(super) fn unquote(field: &str) -> Option<String> {
+/// The pieces between spaces. `"New York"` and `(0, 1)` are one word each.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    each_piece(text, char::is_whitespace).filter(|word| !word.is_empty())
+}
+
+/// The name in a field, or `None` if its quote is not closed.
+pub fn unquote(field: &str) -> Option<Cow<'_, str>> {
     let single = || field.strip_prefix('\'')?.strip_suffix('\'');
-    let name = match field.strip_prefix(is_quote) {
-        Some(rest) => rest.strip_suffix(is_quote)?.replace("\"\"", "\""),
-        None => single().unwrap_or(field).to_owned(),
-    };
-    Some(whole_number(name.trim()).unwrap_or(name))
+    Some(match field.strip_prefix('"') {
+        Some(rest) => rest.strip_suffix('"')?.replace("\"\"", "\"").into(),
+        None => single().unwrap_or(field).into(),
+    })
 }
 
-fn whole_number(name: &str) -> Option<String> {
-    let plain = crate::text::tidy(name).replace(',', ".");
-    let is_decimal = plain.starts_with(|c: char| c.is_ascii_digit()) && plain.contains(['.', '+']);
-    let value = plain
-        .parse::<f64>()
-        .ok()
-        .filter(|value| is_decimal && value.fract() == 0.0 && *value < 1e15);
-    value.map(|value| value.to_string()).or_else(|| is_digits(&plain).then_some(plain))
-}
-
-pub(super) fn is_digits(text: &str) -> bool {
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The whole number in a field. One that overflows counts as the largest.
-pub(super) fn number(field: &str) -> Option<usize> {
-    unquote(field).filter(|name| is_digits(name)).map(|name| name.parse().unwrap_or(usize::MAX))
+/// The number in a field, with a decimal point or comma.
+pub fn real(field: &str) -> Option<f64> {
+    let is_number = field.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
+    is_number.then(|| field.parse().or_else(|_| field.replace(',', ".").parse()).ok())?
 }
 
-/// Whether a whole text of one line is a mistyped family or a missing file, and not edges.
-pub(super) fn is_stray_word(line: &str) -> bool {
-    let is_file = line.rsplit_once('.').is_some_and(|(_, extension)| {
-        extension.starts_with(|c: char| c.is_ascii_alphabetic())
-            && extension.chars().all(|c| c.is_ascii_alphanumeric())
-    });
-    let is_path = unquoted(line).any(|(_, c)| c == '/' || c == '\\');
-    let is_word = line.chars().all(|c| c.is_alphanumeric() || c == '_');
-    is_word || ((is_file || is_path) && !line.contains([',', ';']))
-}
-
-/// Whether a line has a term such as `kayles(7)` or `*3`, or is several heaps, as other games have.
-pub(super) fn is_expression(line: &str) -> bool {
-    let follows_name = |at: usize| line[..at].ends_with(char::is_alphanumeric);
-    let words = pieces(line, |c| c == ',' || c == ' ');
-    let is_heaps = words.len() % 2 == 1 && words.iter().all(|word| is_digits(word));
-    is_heaps || unquoted(line).any(|(at, c)| c == '*' || c == '(' && follows_name(at))
+/// The whole number in a field, such as `7` or `7.0`. One that overflows counts as the largest.
+pub fn number(field: &str) -> Option<usize> {
+    if is_digits(field) {
+        return Some(field.parse().unwrap_or(usize::MAX));
+    }
+    // `1.000` may be a thousand, and `1e3` a name.
+    let is_grouped = field.rsplit_once(['.', ',']).is_some_and(|(_, end)| end == "000");
+    let is_decimal =
+        field.starts_with(|c: char| c.is_ascii_digit()) && field.contains(['.', ',', '+']);
+    let value = real(field).filter(|value| value.fract() == 0.0 && *value < 1e15);
+    value.filter(|_| is_decimal && !is_grouped).map(|value| value as usize)
 }

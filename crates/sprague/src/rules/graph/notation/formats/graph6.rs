@@ -1,31 +1,38 @@
-//! McKay's graph6 and sparse6: six bits to a character, the number of vertices first.
+//! McKay's graph6, sparse6 and digraph6: six bits to a character, the number of vertices first.
 
-use super::{Builder, family};
+use super::super::{Builder, family, lines};
 use crate::Result;
 
+const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
+
 fn body(line: &str) -> &str {
-    line.trim_start_matches(">>graph6<<").trim_start_matches(">>sparse6<<")
+    HEADERS.iter().find_map(|header| line.strip_prefix(header)).unwrap_or(line)
 }
 
-fn is_code(line: &str) -> bool {
-    body(line).trim_start_matches(':').bytes().all(|byte| (63..=126).contains(&byte))
+/// The code without the mark of sparse6 or digraph6.
+fn digits(code: &str) -> &str {
+    code.strip_prefix([':', '&']).unwrap_or(code)
 }
 
-pub(super) fn is_graph6(lines: &[&str]) -> bool {
-    lines[0].starts_with(">>") || lines.iter().all(|line| is_code(line))
+pub fn has_header(text: &str) -> bool {
+    body(text).len() < text.len()
 }
 
-pub(super) fn read(lines: &[&str], builder: &mut Builder<'_>) -> Result<()> {
-    let mut codes = lines.iter().map(|line| body(line)).filter(|code| !code.is_empty());
-    let code = codes.next().unwrap_or(lines[0]);
-    if let Some(second) = codes.next() {
-        let error = builder.error(second, "a second graph6 line starts here");
-        return Err(error.with_help("keep one graph in the file"));
-    }
+pub fn is_code(line: &str) -> bool {
+    digits(line).bytes().all(|byte| (63..=126).contains(&byte))
+}
+
+pub fn read(builder: &mut Builder<'_>) -> Result<()> {
+    let codes = lines::content(builder.text).map(|line| body(line.trim()));
+    let mut codes = codes.filter(|code| !code.is_empty());
+    let code = codes.next().unwrap_or(builder.text.trim());
     if !is_code(code) {
         return Err(builder.error(code, "graph6 uses only the characters from ? to ~"));
     }
-    let digits: Vec<u8> = code.trim_start_matches(':').bytes().map(|byte| byte - 63).collect();
+    if let Some(second) = codes.next() {
+        return Err(builder.second_graph(second));
+    }
+    let digits: Vec<u8> = digits(code).bytes().map(|byte| byte - 63).collect();
     let (size, data) = match &digits[..] {
         [63, 63, rest @ ..] => rest.split_at_checked(6),
         [63, rest @ ..] => rest.split_at_checked(3),
@@ -38,7 +45,9 @@ pub(super) fn read(lines: &[&str], builder: &mut Builder<'_>) -> Result<()> {
     if code.starts_with(':') {
         return read_sparse(count, bits.collect(), code, builder);
     }
-    let wanted = (count * count.saturating_sub(1) / 2).div_ceil(6);
+    builder.directed = code.starts_with('&');
+    let cells = if builder.directed { count * count } else { count * count.saturating_sub(1) / 2 };
+    let wanted = cells.div_ceil(6);
     if data.len() != wanted {
         if code.chars().all(|c| c.is_ascii_lowercase()) {
             return Err(family::unknown(code));
@@ -50,7 +59,12 @@ pub(super) fn read(lines: &[&str], builder: &mut Builder<'_>) -> Result<()> {
         );
         return Err(builder.error(code, message));
     }
-    let pairs = (0..count).flat_map(|to| (0..to).map(move |from| (from, to)));
+    // digraph6 has the whole matrix by rows, and graph6 its upper triangle by columns.
+    let directed = builder.directed;
+    let pairs = (0..count).flat_map(|outer| {
+        let pair = move |inner| if directed { (outer, inner) } else { (inner, outer) };
+        (0..if directed { count } else { outer }).map(pair)
+    });
     let mut edges = pairs.zip(bits).filter(|&(_, present)| present);
     edges.try_for_each(|((from, to), _)| builder.edge(from, to, code))
 }
