@@ -89,10 +89,9 @@ class _Dispatcher:
         self._cancel(list(self._running))
 
     def _cancel(self, results: list[Future[Any]]) -> None:
-        for result in results:
-            result.cancel()
-        if results and self._client.status == "running":
-            self._client.cancel([self._running.pop(result).future for result in results])
+        futures = [self._running.pop(result).future for result in results]
+        if futures and self._client.status == "running":
+            self._client.cancel(futures)
 
     def _call_roll(self) -> None:
         self.workers = self._client.nthreads()
@@ -116,6 +115,9 @@ class _Dispatcher:
         taken = {task.worker for task in self._running.values()}
         if None in taken:
             return
+        if self.workers.keys() - taken:
+            # A worker that the last suspect killed must not count against the next.
+            self._call_roll()
         for worker in self.workers.keys() - taken:
             if self._suspects:
                 game, stage = self._suspects.popleft()

@@ -1,5 +1,6 @@
 """Surveys on real Dask clusters, with worker processes on the loopback address."""
 
+import gc
 import os
 import re
 import signal
@@ -16,7 +17,7 @@ import sprague
 from distributed import Client, LocalCluster, WorkerPlugin
 
 ROOT = Path(__file__).parents[2]
-LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None}
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 PATIENCE = 240
 
 
@@ -72,7 +73,7 @@ def test_a_time_limit_stops_the_running_tasks(client):
     wait_until(lambda: busy_threads(client) == 0)
 
 
-def test_ctrl_c_stops_the_running_tasks_and_keeps_the_lines(client, tmp_path, monkeypatch):
+def test_ctrl_c_stops_the_running_tasks_and_keeps_the_lines(client, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr("sprague._cluster._STAGES", [(1e6, 1)])
 
     def interrupt(progress):
@@ -85,6 +86,8 @@ def test_ctrl_c_stops_the_running_tasks_and_keeps_the_lines(client, tmp_path, mo
         )
     wait_until(lambda: busy_threads(client) == 0)
     assert ['"0.77"' in line for line in lines(tmp_path / "a")] == [True]
+    gc.collect()
+    assert [record for record in caplog.records if record.name == "asyncio"] == []
 
 
 def test_a_cluster_that_loses_a_worker_writes_the_lines_of_a_local_run(client, tmp_path):
@@ -96,8 +99,8 @@ def test_a_cluster_that_loses_a_worker_writes_the_lines_of_a_local_run(client, t
             killed_at.append(progress.done)
             os.kill(victim, signal.SIGKILL)
 
-    sprague.survey(family, 20000, output=local)
-    survey = sprague.survey(family, 20000, output=spread, client=client, progress=kill_one)
+    sprague.survey(family, 5000, output=local)
+    survey = sprague.survey(family, 5000, output=spread, client=client, progress=kill_one)
     assert killed_at[0] < survey.games == 72
     assert lines(spread) == lines(local)
 
@@ -112,6 +115,7 @@ def test_a_game_that_kills_its_worker_is_the_only_one_blamed(tmp_path):
             def examine(game, *rest):
                 time.sleep(0.5 if game in ("0.13", "0.54") else 0)
                 if game == "0.13":
+                    (tmp_path / f"died-{os.getpid()}").touch()
                     os._exit(1)
                 if game == "0.14":
                     raise RuntimeError("the engine failed")
@@ -131,6 +135,7 @@ def test_a_game_that_kills_its_worker_is_the_only_one_blamed(tmp_path):
     wrong = [mine for mine, right in zip(survey.records, local, strict=True) if mine != right]
     assert [record.game for record in wrong] == ["0.13", "0.14"]
     assert ("worker died" in wrong[0].error, wrong[1].error) == (True, "the engine failed")
+    assert len(list(tmp_path.glob("died-*"))) == 1 + 3
     resumed = sprague.survey("0.??", 500, output=path)
     assert (resumed.resumed, resumed.failed) == (64, 2)
 
