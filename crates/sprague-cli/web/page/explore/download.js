@@ -16,14 +16,25 @@ export function saveCsv(survey) {
 /**
  * A table is read by antidiagonals, as the OEIS reads one.
  * @param {Survey} survey
+ * @returns {string | null} Why the OEIS would not accept the terms, in which case nothing is saved.
  */
 export function saveBfile(survey) {
   const table = survey.table ?? [];
   const terms =
     survey.sequence ??
     table.flatMap((_, sum) => table.slice(0, sum + 1).map((column, x) => column[sum - x]));
-  const lines = terms.map((value, index) => (value === null ? "" : `${index} ${value}\n`));
+  // Forbidden positions at either end only move the ends of the sequence.
+  const start = terms.findIndex((value) => value !== null);
+  if (start < 0) return "there is no term";
+  if (survey.grounds.basis === "conjectured") return "the terms are only conjectured";
+  let end = terms.length;
+  while (terms[end - 1] === null) end--;
+  const kept = terms.slice(start, end);
+  const at = kept.findIndex((value) => !/^\d{1,1000}$/.test(String(value)));
+  if (at >= 0) return `term ${start + at} is ${kept[at] ?? "missing"}`;
+  const lines = kept.map((value, index) => `${start + index} ${value}\n`);
   save(survey, "txt", new Blob([lines.join("")], { type: "text/plain" }));
+  return null;
 }
 
 /**

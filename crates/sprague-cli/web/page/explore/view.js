@@ -59,7 +59,12 @@ onPress("zoom-out", () => chart.zoom(0.5));
 onPress("zoom-fit", () => chart.zoom(0));
 onPress("losing-only", () => toggle("losing"));
 onPress("save-csv", () => shown && saveCsv(shown.survey));
-onPress("save-bfile", () => shown && saveBfile(shown.survey));
+onPress("save-bfile", () => {
+  const why = shown && saveBfile(shown.survey);
+  if (!why) return;
+  const message = `the OEIS would not accept this b-file: ${why}`;
+  put(byId("explore-problem"), problem({ kind: "input", message, help: "save it as CSV" }));
+});
 onPress("save-png", () => shown && savePng(shown.survey, chart.canvas));
 
 /** @param {URLSearchParams} settings */
