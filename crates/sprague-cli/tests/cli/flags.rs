@@ -32,7 +32,7 @@ const QUESTIONS: [(&str, &str); 20] = [
     ("losing wythoff --to 2", "++++--+--+++-"),
     ("check wythoff --to 2 --claim 'P or N'", "++++--+--+++-"),
     ("guess 'S(1,2)' --to 200", "++++--+--+++-"),
-    ("properties wythoff --to 2", "++++--+--+++?"),
+    ("properties wythoff --to 2", "?+++--+--+++?"),
     ("survey 0.33 --to 9", "++++--+--+-+-"),
     ("verify given.json", "------+--+++-"),
     ("genus kayles 3", "++++--+--+++?"),
