@@ -48,7 +48,7 @@ def assert_same(path, graph, **keywords):
     game = sprague.game("poset" if graph.is_directed() else "node-kayles")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        text = str(game(path, **keywords))
+        text = str(game(path, **keywords)).removeprefix(f"{game.name}(")
     edge = tuple if graph.is_directed() else frozenset
     items = re.findall(rf"({NAME})(?:->?({NAME}))?", text)
     items = [[name.strip('"') for name in item if name] for item in items]
@@ -156,7 +156,8 @@ def test_a_heading_that_could_be_an_edge_is_settled_by_name(tmp_path):
     assert_same(path, nx.path_graph("pqr"), graph_format="headed-edge-list")
     assert_same(path, nx.Graph(["uv", "pq", "qr"]), graph_format="edge-list")
     assert kayles.solve(path, graph_format="edge-list").grundy == 3
-    assert str(pickle.loads(pickle.dumps(kayles(path, graph_format="edge-list")))) == "u-v,p-q,q-r"
+    copy = pickle.loads(pickle.dumps(kayles(path, graph_format="edge-list")))
+    assert str(copy) == "node-kayles(u-v,p-q,q-r)"
     assert len(kayles.moves(path, graph_format="headed-edge-list").moves) == 3
     with pytest.raises(sprague.InputError, match="not played on a graph"):
         sprague.game("nim").solve("3 4", graph_format="dot")

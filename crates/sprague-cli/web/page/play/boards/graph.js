@@ -23,7 +23,7 @@ export function without({ names, edges }, gone) {
 /** @param {Graph} graph */
 export function writeGraph({ names, edges }) {
   const words = names.map((name) =>
-    /^\w+$/.test(name) ? name : `"${name.replaceAll('"', '""')}"`,
+    /^(?!without$)\w+$/i.test(name) ? name : `"${name.replaceAll('"', '""')}"`,
   );
   if (names.length === 0) return "empty:0";
   if (edges.length === 0) return `vertices:${words.join(",")}`;

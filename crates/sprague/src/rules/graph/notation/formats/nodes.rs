@@ -10,11 +10,13 @@ use super::super::builder::plain_name;
 use crate::Result;
 use crate::text::shorten;
 
+pub type Label<'a> = Option<Cow<'a, str>>;
+
 #[derive(Default)]
 pub struct Nodes<'a> {
     index: HashMap<Cow<'a, str>, usize>,
     /// Each node's id, label and place.
-    nodes: Vec<(Cow<'a, str>, Option<Cow<'a, str>>, &'a str)>,
+    nodes: Vec<(Cow<'a, str>, Label<'a>, &'a str)>,
     /// An edge may come before its ends.
     edges: Vec<([Cow<'a, str>; 2], &'a str)>,
 }
@@ -30,7 +32,7 @@ impl<'a> Nodes<'a> {
     }
 
     /// Labels the latest node.
-    pub fn label(&mut self, label: Option<Cow<'a, str>>) {
+    pub fn label(&mut self, label: Label<'a>) {
         if let Some((_, old, _)) = self.nodes.last_mut() {
             *old = label.filter(|label| !label.is_empty());
         }

@@ -1,12 +1,10 @@
 //! Files with a section of vertices and then one of edges: Pajek, LEDA and the Trivial Graph Format.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
 
 use super::super::{Builder, lines};
 use super::dimacs::check_promise;
-use super::nodes::Nodes;
+use super::nodes::{Label, Nodes};
 use crate::Result;
 
 /// Whether lines numbered in order stand above a lone `#`, and are not themselves numbered edges.
@@ -53,7 +51,7 @@ pub fn read_tgf(builder: &mut Builder<'_>) -> Result<()> {
 pub fn read_pajek(builder: &mut Builder<'_>) -> Result<()> {
     let content = builder.text.lines().map(str::trim);
     let (mut nodes, mut section) = (Nodes::default(), String::new());
-    let mut labels: Option<Vec<(Option<Cow<'_, str>>, &str)>> = None;
+    let mut labels: Option<Vec<(Label<'_>, &str)>> = None;
     for line in content.filter(|line| !line.is_empty() && !line.starts_with('%')) {
         let mut words = lines::words(line);
         let first = words.next().unwrap_or(line);
