@@ -12,7 +12,7 @@ from . import _native
 from ._arrays import Table, Values, receive_table, receive_values
 from ._errors import InputError
 from ._function_game import FunctionGame, Rules
-from ._graphs import is_graph, is_undirected
+from ._graphs import graph_text, is_graph, is_undirected
 from ._numbers import Number, optional_count, optional_whole, whole
 from ._options import Options, calling
 from ._position import Position, find_quotient
@@ -88,15 +88,29 @@ class Game:
         is_several = self._function is None and isinstance(given, list | tuple)
         if is_several and any(map(is_graph, given)):
             return sum(map(self, given[1:]), self(given[0]))
-        if self._function is None and is_undirected(given) and self.name == "poset":
-            warnings.warn(_NO_DIRECTIONS, stacklevel=3)
         if self._function is not None and not self._function.is_notation(given):
             handle = self._handle.at(
                 [self._function.encode(part) for part in self._parts(position)]
             )
+        elif is_graph(given):
+            handle = self._read_graph(given)
         else:
             handle = self._handle.read(position_text(given), None)
         return Position._of(handle, (self, position))
+
+    def _read_graph(self, graph: Any) -> _native.PositionHandle:
+        is_order = self.name == "poset"
+        if is_order and is_undirected(graph):
+            warnings.warn(_NO_DIRECTIONS, stacklevel=4)
+        try:
+            return self._handle.read(graph_text(graph), None)
+        except InputError:
+            if is_order or is_undirected(graph):
+                raise
+        # Rules on a graph refuse the text of a digraph.
+        handle = self._handle.read(graph_text(graph, directions=False), None)
+        warnings.warn("this game has no directions, so arcs are played as edges", stacklevel=4)
+        return handle
 
     def _parts(self, position: tuple[Any, ...]) -> list[Any]:
         if not position:

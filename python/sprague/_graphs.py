@@ -43,7 +43,7 @@ def _escaped(character: str) -> str:
     return f"<U+{ord(character):04X}>"
 
 
-def graph_text(graph: Any) -> str:
+def graph_text(graph: Any, *, directions: bool = True) -> str:
     """The graph as DOT, with its own names for the vertices."""
     if _is_poset(graph):
         graph = graph.hasse_diagram()
@@ -56,8 +56,9 @@ def graph_text(graph: Any) -> str:
         raise InputError("two nodes of the graph have the same text, so moves could not name them")
     places = {vertex: place for place, vertex in enumerate(vertices)}
     pairs = [[places[a], places[b]] for a, b in edges]
-    kind, link = ("digraph", "->") if graph.is_directed() else ("graph", "--")
-    if not graph.is_directed():
+    is_directed = directions and graph.is_directed()
+    kind, link = ("digraph", "->") if is_directed else ("graph", "--")
+    if not is_directed:
         pairs = [sorted(pair) for pair in pairs]
     lines = [f'"{name}";' for name in names]
     lines += [f'"{names[a]}" {link} "{names[b]}";' for a, b in pairs]

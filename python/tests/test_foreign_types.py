@@ -106,6 +106,16 @@ def test_a_poset_without_directions_follows_the_order_of_the_vertices_and_says_s
             assert poset.solve(graph).grundy == poset.solve("0<1,0<2").grundy
 
 
+def test_a_game_on_undirected_graphs_plays_arcs_as_edges_and_says_so():
+    rules = "game g(G: graph): move delete(G, v, neighbours(G, v)) for v in vertices(G)"
+    for game in (node_kayles, sprague.game(rules)):
+        for graph in (networkx.DiGraph([(0, 1), (2, 1)]), sage.DiGraph(3, [(0, 1), (2, 1)])):
+            with pytest.warns(UserWarning, match="no directions"):
+                assert game.solve(graph).grundy == 2
+    with pytest.raises(sprague.InputError):
+        poset.solve(networkx.cycle_graph(3, networkx.DiGraph))
+
+
 def test_vertices_with_like_names_stay_apart():
     plain = [("1", "01"), ("a", "a "), ("a\\", "a"), ("node", "graph"), ("", "a\nb")]
     for names in [*plain, ("a-b", "a−b"), ("x²", "x^2"), ("“é”", "é")]:
