@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+use crate::game::Move;
 use crate::{Budget, Error, MoveKind, Part, Result};
 
 pub(super) type Node = u32;
@@ -19,7 +20,8 @@ pub(super) struct Graph {
     options: Vec<Option<Box<[Node]>>>,
     /// The nodes that have each node as an option.
     sources: Vec<Vec<Node>>,
-    /// Whether a move wins the whole game at once.
+    /// Whether a move ends the whole game at once. It is not among the options, which are kept
+    /// beside it for misère play, where it loses.
     loony: Vec<bool>,
     moves: usize,
     /// The first part that was seen to have a move to itself.
@@ -31,6 +33,12 @@ fn canonical(parts: &[Part]) -> Vec<Part> {
     let mut parts: Vec<Part> = parts.iter().filter(is_kept).cloned().collect();
     parts.sort();
     parts
+}
+
+/// Whether a move ends the whole game, by entailing a reply where there is none.
+pub(super) fn ends_play(option: &Move<'_, Part>, budget: &Budget) -> Result<bool> {
+    Ok(option.kind == MoveKind::Entailing
+        && option.to.first().map_or(Ok(true), |first| first.is_over(budget))?)
 }
 
 impl Graph {
@@ -91,14 +99,14 @@ impl Graph {
             let is_repeat = index > 0 && sum[index - 1] == *part;
             let finished = is_repeat
                 || part.each_move(budget, |option| {
-                    match (option.kind, option.to.first()) {
-                        (MoveKind::Ordinary, _) => {
+                    match option.kind {
+                        MoveKind::Ordinary => {
                             if self.passes.is_none() && option.to == std::slice::from_ref(part) {
                                 self.passes = Some(part.clone());
                             }
                             options.push(self.insert(&[&sum[..index], option.to, &sum[index + 1..]].concat()));
                         }
-                        (MoveKind::Entailing, Some(first)) if first.is_over(budget)? => is_loony = true,
+                        _ if ends_play(&option, budget)? => is_loony = true,
                         _ => {
                             let message = "no theory covers carry-on or entailing moves in a game that can go on for ever";
                             return Err(Error::input(message).into());
@@ -111,7 +119,6 @@ impl Graph {
                 return Ok(());
             }
         }
-        options.retain(|_| !is_loony);
         options.sort_unstable();
         options.dedup();
         options.iter().for_each(|&option| self.sources[option as usize].push(node));

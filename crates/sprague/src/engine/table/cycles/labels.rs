@@ -73,8 +73,11 @@ fn outcomes(graph: &Graph, convention: Convention) -> Vec<Label> {
     let nodes = || 0..graph.len() as Node;
     let is_misere = convention == Convention::Misere;
     let is_end = |node| graph.options(node).is_some_and(<[Node]>::is_empty);
-    // Whoever can win at once makes the last move, which loses misère play.
-    let is_won = |node| is_end(node) && graph.is_loony(node) != is_misere;
+    // A move that ends the game loses misère play, so there the other options decide.
+    let is_won = |node| match is_misere {
+        true => is_end(node) && !graph.is_loony(node),
+        false => graph.is_loony(node),
+    };
     let won = || nodes().filter(|&node| is_won(node)).map(|node| (node, false));
     let certain = retrograde(graph, |_| true, |node| !is_won(node), won());
     let horizon = nodes().filter(|&node| graph.options(node).is_none());

@@ -18,9 +18,9 @@ use crate::game::{Coverage, Found, Goal, Step};
 use crate::text::shorten;
 use crate::value::Known;
 use crate::{
-    Budget, Convention, Error, ErrorKind, MoveKind, Natural, Outcome, Part, Result, Value,
+    Budget, Convention, Error, ErrorKind, MoveKind, Natural, Outcome, Part, Result, Stop, Value,
 };
-use graph::{Graph, Node};
+use graph::{Graph, Node, ends_play};
 use labels::Label;
 
 /// How many positions one question may add, unless the caller set a deadline.
@@ -218,6 +218,7 @@ impl Cycles {
     }
 
     /// The moves that are certain to meet the goal, those that make the most progress first.
+    /// `None` if a move changes the order of play and does not end it.
     pub fn moves_to(
         &mut self,
         part: &Part,
@@ -231,13 +232,19 @@ impl Cycles {
             Goal::Fickle => return Ok(None),
         };
         let (mut steps, mut seen) = (Vec::<Step>::new(), HashSet::new());
-        part.each_move(budget, |option| {
+        let is_covered = part.each_move(budget, |option| {
             self.graph.check_memory(budget)?;
-            steps.extend(
-                seen.insert((option.kind, self.graph.insert(option.to))).then(|| option.keep()),
-            );
+            if option.kind != MoveKind::Ordinary && !ends_play(&option, budget)? {
+                return Err(Stop::Enough);
+            }
+            let key = (option.to.first().filter(|_| option.kind != MoveKind::Ordinary)).cloned();
+            let key = (option.kind, key, self.graph.insert(option.to));
+            steps.extend(seen.insert(key).then(|| option.keep()));
             Ok(())
         })?;
+        if !is_covered {
+            return Ok(None);
+        }
         let ordinary = steps.iter().filter(|step| step.kind == MoveKind::Ordinary);
         self.explore(ordinary.map(|step| &step.to[..]), mode, budget)?;
         let mut coverage = Coverage::All;

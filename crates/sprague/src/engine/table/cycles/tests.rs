@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use crate::testing::options;
 use crate::{
-    AnyGame, Bounds, Convention, Flow, Game, Methods, Moves, Options, Outcome, Sum, game, outcomes,
-    solve, table,
+    AnyGame, Bounds, Convention, Flow, Game, Methods, Moves, Notation, Options, Outcome, Sum, game,
+    outcomes, solve, table,
 };
 
 /// A token on a directed graph.
@@ -100,4 +100,23 @@ fn a_horizon_decides_only_what_is_certain() {
         (Outcome::N, None, false)
     );
     assert_eq!(solution.winning_moves[0].to, "0");
+}
+
+#[test]
+fn a_move_that_ends_the_game_leaves_the_other_moves_to_misere_play() {
+    let ladder = "move n - 1; move n - 2; move 4 if n == 2; move n - 1 entailing if n == 1";
+    for (rules, heaps, outcome, wins) in [
+        ("move n - 1; move n if n == 2; win if n == 2", "2", Outcome::N, &["1"][..]),
+        ("move n - 1; move 2 if n == 1; win if n == 1", "1", Outcome::D, &[]),
+        ("move n - 1; move n if n == 2; move nothing entailing if n == 2", "2", Outcome::N, &["1"]),
+        (ladder, "2 2", Outcome::P, &[]),
+    ] {
+        let position = Notation::default().question(&[&format!("game g(n): {rules}"), heaps]);
+        for methods in [Methods::Best, Methods::NoShortcuts, Methods::Plain] {
+            let misere = options(methods, Convention::Misere);
+            let solution = solve(position.as_ref().unwrap(), &misere).unwrap();
+            assert_eq!(solution.outcome, outcome, "{rules}");
+            assert_eq!(solution.winning_moves.iter().map(|played| &played.to).collect_vec(), wins);
+        }
+    }
 }
