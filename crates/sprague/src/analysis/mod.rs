@@ -13,6 +13,7 @@ pub(crate) mod planner;
 mod properties;
 pub(crate) mod ranges;
 mod resume;
+mod scale;
 mod solution;
 pub(crate) mod solve;
 mod summary;

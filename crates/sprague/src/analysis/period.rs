@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::heading::{keep_limit, stop_message};
 use super::planner::Planner;
 use super::resume::saveable;
+use super::scale::largest_named;
 use super::values::require_one_heap;
 use super::{Column, Heading, values};
 use crate::certificate::period::{Certificate, FORMAT, VERSION};
@@ -17,11 +18,16 @@ use crate::engine::sequence::kernel::Kernel;
 use crate::engine::sequence::{Sequence, checkpoint, repeats};
 use crate::game::{Oracle, SolverKind};
 use crate::rules::code::Code;
+use crate::rules::take_and_break::LargeSubtraction;
+use crate::text::shorten;
 use crate::value::{Known, Period, json};
 use crate::{AnyGame, Basis, Convention, Error, Game, Methods, Natural, Options, Result};
 
 /// How long the search runs when it is given neither a last heap nor a deadline.
 const PATIENCE: Duration = Duration::from_secs(60);
+
+/// What a search keeps for each heap: its value, and its place in the search for a repeat.
+const BYTES_PER_HEAP: u128 = 16;
 
 /// The outcome of a search for a period.
 #[derive(Clone, Debug, Serialize)]
@@ -124,7 +130,7 @@ fn search(game: &AnyGame, end: Option<u64>, options: &Options) -> Result<Search>
         (Some(known), _) => Ok(Search { period: Some(known), ..Search::default() }),
         (None, Some(code)) if Kernel::takes(code) => hunt(code, end, options),
         (None, Some(code)) => search_code(code, end, options),
-        (None, None) => search_pattern(game, end, options),
+        (None, None) => search_without_code(game, end, options),
     }
 }
 
@@ -216,8 +222,36 @@ fn search_code(code: &Code, end: Option<u64>, options: &Options) -> Result<Searc
     Ok(Search { period, len: sequence.len(), stopped, ..Search::default() })
 }
 
+/// Searches a range that can show the rules, or says why there is none.
+fn search_without_code(game: &AnyGame, end: Option<u64>, options: &Options) -> Result<Search> {
+    let named = largest_named(game);
+    let (largest, named) = (u64::try_from(&named).unwrap_or(u64::MAX), shorten(named));
+    let bytes = 2 * u128::from(largest) * BYTES_PER_HEAP;
+    let fits = options.budget.check_memory(bytes, "a table of twice as many heaps");
+    if let (None, Err(limit)) = (end, &fits) {
+        return Err(limit.clone().context(format!("the rules name {named}")));
+    }
+    let is_in_range = fits.is_ok() && largest < end.unwrap_or(u64::MAX).min(u32::MAX.into());
+    let mut search = match game.rules() {
+        Some(LargeSubtraction { amounts }) if is_in_range && options.methods != Methods::Plain => {
+            let amounts: Vec<u64> = amounts.iter().flat_map(u64::try_from).collect();
+            search_code(&Code::subtraction(&amounts), end, options)?
+        }
+        _ => search_pattern(game, largest, end, options)?,
+    };
+    if search.len / 2 <= largest {
+        search.outlook = format!("; these heaps are too few to show rules that name {named}");
+    }
+    Ok(search)
+}
+
 /// No theorem covers the game, so a period can only be observed.
-fn search_pattern(game: &AnyGame, end: Option<u64>, options: &Options) -> Result<Search> {
+fn search_pattern(
+    game: &AnyGame,
+    largest_named: u64,
+    end: Option<u64>,
+    options: &Options,
+) -> Result<Search> {
     let mut search = Search::default();
     loop {
         let len = end.unwrap_or(10_000.max(4 * search.len));
@@ -226,7 +260,7 @@ fn search_pattern(game: &AnyGame, end: Option<u64>, options: &Options) -> Result
         search.stopped = refusal.or(report.as_ref().and_then(|report| report.stopped.clone()));
         if let Some(report) = report.filter(|report| report.values.len() as u64 > search.len) {
             search.len = report.values.len() as u64;
-            let pattern = repeats::pattern(&comparable(report.values));
+            let pattern = repeats::pattern(&comparable(report.values), largest_named);
             search.period = pattern.map(|period| repeats::conjecture(period, search.len));
         }
         let convinced =

@@ -63,7 +63,7 @@ impl Code {
         Self::new(digits(head), digits(cycle))
     }
 
-    /// Take any of `amounts`, each from 1 to `MAX_PLACE`.
+    /// Take any of `amounts`, each from 1 and below 2^32. The code has a byte for every place.
     pub fn subtraction(amounts: &[u64]) -> Self {
         Self::new(Self::marked(amounts, Digit::SUBTRACT, Digit(0)), Vec::new())
     }

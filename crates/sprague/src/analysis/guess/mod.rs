@@ -20,7 +20,9 @@ use search::{Formula, Sample, periodic};
 use super::Heading;
 use super::heading::keep_limit;
 use super::ranges::{Bounds, check_table};
+use super::scale::largest_named;
 use crate::rules::code::Code;
+use crate::text::shorten;
 use crate::value::Period;
 use crate::{AnyGame, Basis, Convention, Error, Methods, Options, Result};
 
@@ -81,7 +83,7 @@ pub fn guess(game: &AnyGame, settings: &GuessSettings, options: &Options) -> Res
         return Err(too_few(evidence.whole(), settings, options));
     }
     let mut guesser = Guesser { game, settings, options, evidence, found: Vec::new() };
-    let (_, stopped) = keep_limit(guesser.run(&rounds))?;
+    let (_, stopped) = keep_limit(guesser.check_scale().and_then(|()| guesser.run(&rounds)))?;
     let Guesser { evidence, found, .. } = guesser;
     Ok(GuessReport {
         heading: Heading::of_game(game, options),
@@ -135,6 +137,17 @@ struct Guesser<'a> {
 }
 
 impl Guesser<'_> {
+    /// The heaps below an amount that the rules name follow the formulas of another game.
+    fn check_scale(&self) -> Result<()> {
+        let (largest, last) = (largest_named(self.game), self.evidence.whole().to);
+        if self.evidence.names().len() > 1 || largest <= last.into() {
+            return Ok(());
+        }
+        let largest = shorten(largest);
+        Err(Error::too_large(format!("heaps up to {last} cannot show rules that name {largest}"))
+            .with_help("go further with --to N"))
+    }
+
     fn run(&mut self, rounds: &[Extent]) -> Result<()> {
         let has_values = !self.evidence.table.has_outcomes();
         let (proved, mut values) = (self.proved_period()?, None);

@@ -63,8 +63,8 @@ impl Sequence {
 
     /// A period that the values follow but that no theorem here could prove.
     pub fn pattern(&self) -> Option<Known<Period>> {
-        let period =
-            proof::may_rise_unproved(&self.code).then(|| repeats::pattern(&self.values))??;
+        let period = proof::may_rise_unproved(&self.code)
+            .then(|| repeats::pattern(&self.values, self.code.last_place()))??;
         (period.saltus > 0).then(|| repeats::conjecture(period, self.len()))
     }
 

@@ -37,11 +37,13 @@ pub(super) fn best_fit(values: &[u32]) -> Option<Period> {
     Some(Period { start, length, saltus: saltus.into() })
 }
 
-/// A period that holds over most of the values, and at least three times.
-pub(crate) fn pattern(values: &[u32]) -> Option<Period> {
+/// A period that holds over most of the values, at least three times, and for twice as many heaps
+/// as the largest number that the rules name.
+pub(crate) fn pattern(values: &[u32], largest_named: u64) -> Option<Period> {
     best_fit(values).filter(|period| {
         let evidence = values.len() as u64 - period.start - period.length;
         evidence >= LEAST_EVIDENCE.max(period.start).max(2 * period.length)
+            && evidence / 2 >= largest_named
     })
 }
 

@@ -186,6 +186,12 @@ impl Game for RuledGraph {
         self.0.describe()
     }
 
+    fn validate(&self, graph: &Subgraph) -> Result<()> {
+        self.0.check_allowed(0, &[graph.datum()], || {
+            format!("{}({})", self.name(), self.write(graph))
+        })
+    }
+
     fn read(&self, text: &str) -> Result<Option<Subgraph>> {
         Ok(Some(self.read_graph(text.into())?.0))
     }

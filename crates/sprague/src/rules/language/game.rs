@@ -78,11 +78,21 @@ impl RuleGame {
         let completed = Machine::new(&self.program, &budget, &[]).complete(game, &mut values);
         completed
             .map_err(|error| self.blame(&State { game, values: values.clone(), coins }, error))?;
-        // A default below zero, as in `limit = n - 1` for the empty heap, allows nothing.
-        for value in values.iter_mut().filter(|value| matches!(value, Datum::Number(_))) {
-            *value = Datum::ZERO.max(value.clone());
-        }
         self.target((game, values), coins)
+    }
+
+    /// Fails if a statement forbids the position, which `written` names.
+    pub fn check_allowed(
+        &self,
+        game: usize,
+        values: &[Datum],
+        written: impl Fn() -> String,
+    ) -> Result<()> {
+        let found = Machine::new(&self.program, &Budget::default(), &[]).forbidding(game, values);
+        let blame = |error| self.blame(&State { game, values: values.into(), coins: 0 }, error);
+        let Some(span) = found.map_err(blame)? else { return Ok(()) };
+        let message = format!("{} is not a position of the game", written());
+        Err(self.program.source.error(span, message, "the marked line rules it out"))
     }
 
     /// Marks a game's name as the place of an error.
@@ -214,11 +224,7 @@ impl Game for RuleGame {
 
     fn validate(&self, position: &Position) -> Result<()> {
         let Position::Own(state) = position else { return Ok(()) };
-        let budget = Budget::default();
-        let found = Machine::new(&self.program, &budget, &[]).forbidding(state.game, &state.values);
-        let Some(span) = found.map_err(|error| self.blame(state, error))? else { return Ok(()) };
-        let message = format!("{} is not a position of the game", self.write_call(state));
-        Err(self.program.source.error(span, message, "the marked line rules it out"))
+        self.check_allowed(state.game, &state.values, || self.write_call(state))
     }
 
     fn read(&self, text: &str) -> Result<Option<Position>> {

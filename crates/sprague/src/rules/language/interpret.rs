@@ -300,9 +300,8 @@ impl<'a> Machine<'a> {
         }
         self.complete(term.game, &mut values)?;
         let mut kinds = self.program.games[term.game].coordinates.iter().zip(&values);
-        let is_off_board = kinds.any(|((_, kind), value)| {
-            value.has_negative() || *kind == Kind::Coins && value.contains(&Datum::ZERO)
-        });
+        let is_off_board =
+            kinds.any(|((_, kind), value)| *kind == Kind::Coins && value.contains(&Datum::ZERO));
         if is_off_board || self.forbidding(term.game, &values)?.is_some() {
             return Err(Stop::Enough);
         }

@@ -61,6 +61,8 @@ pub(crate) enum Op {
     Union,
     Intersection,
     Difference,
+    SymmetricDifference,
+    /// As `SymmetricDifference`, but a place below 1 leaves a negative one, which no option has.
     Flip,
     Subsets,
     Take,

@@ -4,6 +4,7 @@
 //! form its meaning; everything faster is tested against it.
 
 pub(crate) mod arithmetic;
+mod constants;
 mod datum;
 mod expression;
 pub(crate) mod flatten;

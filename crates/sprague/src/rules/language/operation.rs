@@ -61,9 +61,11 @@ pub(crate) fn apply(op: Op, arguments: &[Datum]) -> Result<Datum> {
         (Op::Union, [a, b]) => Datum::set(gather([copies(a), copies(b)].concat())?),
         (Op::Intersection, [a, b]) => Datum::set(copies(a).into_iter().filter(|x| b.contains(x))),
         (Op::Difference, [a, b]) => Datum::set(copies(a).into_iter().filter(|x| !b.contains(x))),
-        (Op::Flip, _) => {
-            let all = arguments.iter().flat_map(Datum::items).sorted().dedup_with_count();
-            Datum::set(all.filter(|(count, _)| count % 2 == 1).map(|(_, item)| item.clone()))
+        (Op::SymmetricDifference, _) => Datum::set(in_odd_number(arguments)),
+        (Op::Flip, [_, places @ ..]) => {
+            // Naming such a place twice must not cancel it.
+            let is_off_row = places.iter().flat_map(Datum::items).any(|at| *at <= Datum::ZERO);
+            Datum::set(in_odd_number(arguments).chain(is_off_row.then(|| Datum::of(-1))))
         }
         (Op::Subsets, [a, sizes]) => subsets(a, sizes)?,
         (Op::Take | Op::Put, [heaps, chosen, amount]) => change(op, heaps, chosen, amount)?,
@@ -75,6 +77,12 @@ pub(crate) fn apply(op: Op, arguments: &[Datum]) -> Result<Datum> {
         (_, [a, b]) => Datum::Number(arithmetic::binary(op, a.number(), b.number())?),
         _ => unreachable!("the arguments of {op:?} were checked"),
     })
+}
+
+/// The items that occur an odd number of times in all.
+fn in_odd_number(collections: &[Datum]) -> impl Iterator<Item = Datum> {
+    let all = collections.iter().flat_map(Datum::items).sorted().dedup_with_count();
+    all.filter(|(count, _)| count % 2 == 1).map(|(_, item)| item.clone())
 }
 
 /// An index counts from 0, or from the end if it is negative.

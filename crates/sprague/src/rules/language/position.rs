@@ -88,6 +88,13 @@ impl RuleGame {
     /// The error for text that is not a position of a game.
     pub(super) fn misread(&self, game: usize) -> Error {
         let definition = &self.program.games[game];
+        if definition.coordinates.iter().any(|(_, kind)| *kind == Kind::Graph) {
+            let error = Error::input("these rules cannot be played on a graph").with_help(
+                "a game on a graph is alone in its file, with no other coordinate, and without \
+                 `win`, `again` or `entailing`",
+            );
+            return self.locate(game, error);
+        }
         let samples = definition.coordinates.iter().map(|(_, kind)| match kind {
             Kind::Number => "7",
             Kind::Heaps => "[3, 5, 7]",
@@ -105,7 +112,7 @@ impl RuleGame {
         let kinds = self.program.games[state.game].coordinates.iter().map(|(_, kind)| kind);
         let side = |heads: &Datum, place| if heads.contains(&Datum::of(place)) { 'H' } else { 'T' };
         let written = kinds.zip(&state.values).map(|(kind, value)| match kind {
-            Kind::Coins => (1..=state.coins.max(1)).map(|place| side(value, place)).collect(),
+            Kind::Coins if state.coins > 0 => (1..=state.coins).map(|at| side(value, at)).collect(),
             _ => value.to_string(),
         });
         written.collect()
@@ -137,7 +144,9 @@ impl RuleGame {
             (Position::Won, _) => WON.to_owned(),
             (Position::Foreign(part), _) => format!("{part:?}"),
             (Position::Own(state), _)
-                if state.game == 0 && matches!(self.main().coordinates[..], [(_, Kind::Coins)]) =>
+                if state.game == 0
+                    && state.coins > 0
+                    && matches!(self.main().coordinates[..], [(_, Kind::Coins)]) =>
             {
                 self.write_values(state).concat()
             }

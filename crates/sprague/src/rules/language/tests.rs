@@ -133,6 +133,13 @@ fn rules_give_the_moves_that_they_describe() {
         ("game g(h: heaps, m): move (take(h, 0, m), m + 1)", "5 6 2", "3 6 3"),
         ("game g(n): require n != 2; forbid n == 0; move n - k for k in 1..n", "4", "3; 1"),
         ("game g(n): move n + 1; end if n == 1", "1", ""),
+        ("game g(n, m = n - 1): move g(n - 1)", "1", "0"),
+        ("game g(n, a = n - 3, b = a + 1): move (n, a, b + 1)", "1", "g(1, 0, 2)"),
+        ("game g(n, h = [n - 2, 1], s = {n - 2}): move (5, h, s)", "1", "g(5, [0, 1], {0})"),
+        ("game g(n, c: coins = {n - 1, 2}): move (5, c)", "1", "g(5, TH)"),
+        ("game g(c: coins): move flip(c, i, i // 2, i // 3) for i in c", "H", ""),
+        ("game g(c: coins): move flip(flip(c, 1, -1), {-1}); move flip(flip(c, 0), 0)", "H", ""),
+        ("game g(s: set): move s xor {0, 1}", "{0}", "g({1})"),
         (
             "game g(n): win if n == 2; move n - 1 again; move g(0) + g(1) entailing",
             "2",

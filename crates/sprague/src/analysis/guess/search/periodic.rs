@@ -14,7 +14,9 @@ const LONGEST_LISTED: u64 = 200;
 pub fn period(sample: &Sample) -> Option<Period> {
     let (first, run) = sample.run()?;
     let values: Vec<u32> = run.iter().map(|value| u32::try_from(value + 1)).try_collect().ok()?;
-    repeats::pattern(&values).map(|period| Period { start: period.start + first as u64, ..period })
+    // The claim is checked on the whole table, which is known to show the rules.
+    repeats::pattern(&values, 0)
+        .map(|period| Period { start: period.start + first as u64, ..period })
 }
 
 /// The claim that lists the period and its exceptions, or else just says that the values repeat.

@@ -285,7 +285,7 @@ fn operator(sign: &str, operands: &Type) -> Option<Op> {
         ("+" | "|", Type::Set(_)) => Op::Union,
         ("&", Type::Set(_)) => Op::Intersection,
         ("-", Type::Set(_)) => Op::Difference,
-        ("xor", Type::Set(_)) => Op::Flip,
+        ("xor", Type::Set(_)) => Op::SymmetricDifference,
         _ if !operands.is_number() => return None,
         ("+", _) => Op::Add,
         ("-", _) => Op::Subtract,

@@ -46,7 +46,8 @@ impl Lowerer<'_> {
         for coordinate in &game.coordinates {
             let kind = self.kind(coordinate)?;
             if let Some(default) = &coordinate.default {
-                definition.defaults.push(self.typed(default, &kind.of_values())?);
+                let value = self.typed(default, &kind.of_values())?;
+                definition.defaults.push(self.not_below_zero(value, kind, default.span)?);
             } else if !definition.defaults.is_empty() {
                 let message = "this coordinate has no default, but an earlier one has";
                 let help = "put the coordinates with defaults last";
@@ -71,6 +72,23 @@ impl Lowerer<'_> {
             definition.is_symmetric = true;
         }
         Ok(definition)
+    }
+
+    /// A starting value in which each number below zero counts as zero. Coins have no such place,
+    /// so there it is left out.
+    fn not_below_zero(&mut self, value: Expr, kind: Kind, span: Span) -> Result<Expr> {
+        let raised = |number| Expr::Apply(Op::Max, vec![Expr::number(0), number], span);
+        match kind {
+            Kind::Number => return Ok(raised(value)),
+            Kind::Graph => return Ok(value),
+            Kind::Heaps | Kind::Set | Kind::Coins => {}
+        }
+        let slot = self.scoped(|this| Ok(this.declare("", Type::Number)))?;
+        let item = raised(Expr::Variable(slot));
+        let mut clauses = vec![Clause::For(slot, value)];
+        clauses.extend((kind == Kind::Coins).then(|| Clause::If(item.clone())));
+        let list = Expr::Fold(Fold::List, clauses, Box::new(item), span);
+        Ok(if kind == Kind::Heaps { list } else { Expr::Apply(Op::ToSet, vec![list], span) })
     }
 
     fn kind(&mut self, coordinate: &Coordinate) -> Result<Kind> {

@@ -29,7 +29,10 @@ fn plain_game(program: &Program) -> Option<&Definition> {
 pub(crate) fn turns_coins(program: &Program) -> bool {
     const ROW: Expr = Expr::Variable(0);
     let turns = |rule: &Rule| match (&rule.clauses[..], lone_option(rule)) {
-        ([Clause::For(_, row), later @ ..], Some([Expr::Apply(Op::Flip, sets, _)])) => {
+        (
+            [Clause::For(_, row), later @ ..],
+            Some([Expr::Apply(Op::Flip | Op::SymmetricDifference, sets, _)]),
+        ) => {
             let mut rest = later.iter().map(Clause::expr).chain(&sets[1..]);
             *row == ROW && sets[0] == ROW && !rest.any(|expr| expr.uses(0))
         }
