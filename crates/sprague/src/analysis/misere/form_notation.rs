@@ -101,6 +101,13 @@ impl<'a> Reader<'a> {
             let wanted = "a Nim heap, a set of options or a position such as kayles(5)";
             return if starred { Ok(Term::Nim(1)) } else { Err(self.expected(wanted)) };
         }
+        if token.split('_').skip(1).any(|group| group.len() != 3) {
+            let error = Error::input("a subscript is not read here").with_help(
+                "write the sum that it stands for, as in '*2 + *2' for 2_2; in a number, `_` \
+                 separates thousands",
+            );
+            return Err(self.place(error, token.len()));
+        }
         let size = number(token).map_err(|error| self.place(error, token.len()))?;
         let too_large = |_| Error::too_large("this Nim heap is too large to have its form listed");
         let size = usize::try_from(size).map_err(too_large);

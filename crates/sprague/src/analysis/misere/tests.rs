@@ -215,3 +215,12 @@ fn a_quotient_finds_the_same_wins_as_search() {
     }
     assert!(periodic > 10, "only {periodic} sums used a period");
 }
+
+#[test]
+fn a_subscript_is_not_taken_for_a_digit() {
+    for text in ["2_2", "*2_21", "{2_2, 1}"] {
+        let error = form_notation::read(text, &Notation::default()).err().expect(text);
+        assert!(error.message().contains("subscript"), "{error}");
+    }
+    assert_eq!(form_notation::read("1_000", &Notation::default()).unwrap().0.to_string(), "*1000");
+}
