@@ -15,8 +15,9 @@ pub(crate) mod variants;
 pub(crate) use arguments::Arguments;
 pub use listing::{GameInfo, ParameterInfo, game_info, games};
 
+use crate::game::Compound;
 use crate::text::{fold_name, nearest, shorten, word_list};
-use crate::{AnyGame, Error, Part, Result, Sum};
+use crate::{AnyGame, Error, Result};
 
 const FAMILIES: &[&[Entry]] =
     &[heaps::ENTRIES, variants::ENTRIES, circles::ENTRIES, boards::ENTRIES];
@@ -80,10 +81,6 @@ pub(crate) enum Presence {
     Optional,
     Default(&'static str),
 }
-
-/// Attached as a fact to a game whose position is a list of whole games, such as `pass(…)` or
-/// `conjunctive(…, …)`. It builds the position from those components.
-pub(crate) struct Compound(pub fn(&AnyGame, Vec<Sum>) -> Result<Part>);
 
 /// Attached as a fact to a game in which every play ends: any entry but a compound.
 pub(crate) struct PlayEnds;

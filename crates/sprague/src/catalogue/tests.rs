@@ -6,10 +6,10 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Entry, entries, heaps::stars};
-use crate::testing::{Comparison, options};
+use crate::testing::{Comparison, options, read_back};
 use crate::{
-    Budget, Convention, Game, Methods, MoveKind, Natural, Notation, Options, Outcome, Part, Stop,
-    Sum, expression, move_to, moves, solve,
+    Budget, Convention, Game, Methods, MoveKind, Natural, Options, Outcome, Part, Stop, Sum,
+    expression, move_to, solve,
 };
 
 /// How many positions are taken from the box under an example, and how many from its play.
@@ -107,14 +107,14 @@ fn misere_play_agrees_with_the_plain_solver() {
 }
 
 #[test]
-fn every_option_reads_back_from_its_text() {
+fn every_move_reads_back_as_the_position_that_it_leads_to() {
+    let mut random = fastrand::Rng::with_seed(5);
     for example in examples() {
-        let position = Sum::from(example.clone());
-        for played in moves(&position, &Options::default()).unwrap().moves {
-            let read = Notation::without_files().position(example.game(), &played.to);
-            assert_eq!(read.expect(&played.to).to_string(), played.to, "{example}");
-            let whole = played.position.expression();
-            assert_eq!(expression(&whole).expect(&whole).expression(), whole);
+        let twice = Sum::new([example.clone(), example.clone()]);
+        let mixed =
+            Sum { game: None, ..Sum::new([example.clone(), stars().at_numbers(&[2]).unwrap()]) };
+        for start in [Sum::from(example), twice, mixed] {
+            read_back::check_plays(&start, true, &mut random);
         }
     }
 }

@@ -20,6 +20,7 @@ pub(crate) use cycle::{cycle, is_cycle};
 pub(crate) use erase::AnySolver;
 pub use moves::{Flow, MoveKind, Moves, Stop};
 pub(crate) use moves::{Move, Step, visit_moves};
+pub(crate) use part::Compound;
 pub use part::{Part, Sum};
 pub(crate) use solver::{Answer, Coverage, Found, Goal, Oracle, Solver, Tame};
 pub(crate) use write::OwnTerms;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Game, Part, Shape, Sum};
+use super::{Compound, Game, Part, Shape, Sum};
 use crate::Budget;
 use crate::text::word_list;
 
@@ -37,6 +37,10 @@ impl Sum {
     /// The word before a position in whose first part a reply is entailed.
     pub(crate) const ENTAILED: &str = "entailed";
 
+    /// The word before what is left once play has left the compound that was named beside it.
+    /// Without it the parts would be read as that compound's components.
+    pub(crate) const PASSED: &str = "passed";
+
     /// The parts as one expression that names each game.
     pub fn expression(&self) -> String {
         let (entailed, free) = self.parts.split_at(usize::from(self.entailed));
@@ -62,9 +66,10 @@ impl Sum {
         format!("{} {text}", Self::ENTAILED)
     }
 
-    /// Whether `part` is a position of the game that was named beside this sum.
+    /// Whether `part` can be written without its game, which was named beside this sum. A move
+    /// can leave a compound, so that is always named.
     fn owns(&self, part: &Part) -> bool {
-        self.game.as_ref() == Some(&part.game)
+        self.game.as_ref() == Some(&part.game) && part.game.fact::<Compound>().is_none()
     }
 
     /// One part in words: "heap 7", "(3, 5)", "kayles(7)".
@@ -104,6 +109,11 @@ impl fmt::Display for Sum {
             return f.write_str(&self.write_entailed());
         }
         let parts: Vec<&Part> = self.parts.iter().filter(|part| !part.is_empty_heap()).collect();
+        if let Some(compound) = self.game.as_ref().filter(|it| it.fact::<Compound>().is_some())
+            && (parts.is_empty() || parts.iter().any(|part| part.game != *compound))
+        {
+            return write!(f, "{} {}", Self::PASSED, self.expression());
+        }
         let game = self.game.as_ref().filter(|_| parts.iter().all(|part| self.owns(part)));
         let Some(game) = game else { return f.write_str(&self.expression()) };
         let heaps: Option<Vec<_>> = parts.iter().map(|part| part.heap()).collect();

@@ -16,20 +16,22 @@ impl Notation {
             return Err(Error::input("a graph format does not apply to an expression")
                 .with_help("give a game on graphs, and then its graph"));
         }
-        maybe_entailed(&tidy(text), |text| Scope::new(self, None).sum(text))
+        let text = tidy(text);
+        let text = after(Sum::PASSED, &text).unwrap_or(&text);
+        maybe_entailed(text, |text| Scope::new(self, None).sum(text))
     }
 }
 
-/// What follows the word `entailed`, if the text starts with it.
-pub(super) fn after_entailed(text: &str) -> Option<&str> {
-    let (word, rest) = text.trim_start().split_at_checked(Sum::ENTAILED.len())?;
+/// What follows a word such as `entailed`, if the text starts with it.
+pub(super) fn after<'t>(word: &str, text: &'t str) -> Option<&'t str> {
+    let (first, rest) = text.trim_start().split_at_checked(word.len())?;
     let stands_alone = rest.is_empty() || rest.starts_with(char::is_whitespace);
-    (word.eq_ignore_ascii_case(Sum::ENTAILED) && stands_alone).then(|| rest.trim_start_matches(' '))
+    (first.eq_ignore_ascii_case(word) && stands_alone).then(|| rest.trim_start_matches(' '))
 }
 
 /// Reads a whole position, which may start with the word `entailed`.
 pub(super) fn maybe_entailed(text: &str, read: impl FnOnce(&str) -> Result<Sum>) -> Result<Sum> {
-    match after_entailed(text) {
+    match after(Sum::ENTAILED, text) {
         Some(rest) => read(rest).map(|sum| Sum { entailed: !sum.parts.is_empty(), ..sum }),
         None => read(text),
     }
@@ -75,6 +77,12 @@ impl<'a> Scope<'a> {
             )));
         }
         self.depth += 1;
+        let sum = self.terms(text);
+        self.depth -= 1;
+        sum
+    }
+
+    fn terms(&mut self, text: &str) -> Result<Sum> {
         let mut sum = Sum::new([]);
         for term in split_after_terms(text, '+') {
             let start = term.as_ptr().addr() - text.as_ptr().addr();
@@ -86,12 +94,11 @@ impl<'a> Scope<'a> {
             sum.parts.extend(parts);
             sum.warnings.extend(warnings);
         }
-        self.depth -= 1;
         Ok(sum)
     }
 
     fn term(&mut self, text: &str) -> Result<Sum> {
-        if after_entailed(text).is_some() {
+        if after(Sum::ENTAILED, text).is_some() {
             return Err(Error::input("`entailed` belongs before the whole position")
                 .with_help("put it first, followed by the part in which the player must move"));
         }

@@ -7,7 +7,6 @@ mod position;
 #[cfg(test)]
 mod tests;
 
-use crate::catalogue::Compound;
 use crate::{AnyGame, Error, GraphFormat, Result, Sum};
 
 /// Reads games and positions.
@@ -57,17 +56,14 @@ impl Notation {
         let Some((first, rest)) = words.split_first() else {
             return Err(Error::input("no game is given"));
         };
-        if expression::after_entailed(first).is_some() {
+        if [Sum::ENTAILED, Sum::PASSED].iter().any(|word| expression::after(word, first).is_some())
+        {
             return self.expression(&words.join(" "));
         }
         // `subtraction:S=1,3(20)` would pass for a game too, but a game is followed by a position.
         let continues_sum = rest.first().is_none_or(|word| word.starts_with('+'));
         let is_term = expression::starts_with_term(first) && !game::ends_in_own_bracket(first);
         match self.game(first) {
-            // A move can leave a compound, so its results are written as whole expressions.
-            Ok(game) if !is_term && game.fact::<Compound>().is_some() => {
-                Ok(Sum { game: None, ..self.position(&game, &rest.join(" "))? })
-            }
             Ok(game) if !(is_term && continues_sum) => self.position(&game, &rest.join(" ")),
             Err(error) if !is_term => Err(error),
             _ => self.expression(&words.join(" ")),

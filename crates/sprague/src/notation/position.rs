@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Notation;
-use super::expression::{Scope, maybe_entailed, starts_with_term};
-use crate::catalogue::Compound;
+use super::expression::{Scope, after, maybe_entailed, starts_with_term};
+use crate::game::Compound;
 use crate::rules::graph::{GraphFormat, GraphReader, GraphText};
 use crate::rules::language::RuleGame;
 use crate::text::{NumberGroups, read_file, read_groups, tidy};
@@ -25,7 +25,7 @@ impl Notation {
                 let (part, warnings) = read(game, GraphText { text, format })?;
                 Ok(Sum { game: Some(game.clone()), warnings, ..Sum::new([part]) })
             }
-            None => maybe_entailed(text, |text| Scope::new(self, Some(game)).position(game, text)),
+            None => maybe_entailed(text, |text| Scope::new(self, Some(game)).beside(game, text)),
         };
         let checked = self.graph_format.map_or(Ok(()), |format| format.check_typed(text));
         match checked.and_then(|()| read(text, self.graph_format)) {
@@ -47,6 +47,23 @@ impl Notation {
 }
 
 impl Scope<'_> {
+    /// The whole position beside a named game. Beside a compound, the forms in which its moves are
+    /// written are not taken for its components.
+    fn beside(&mut self, game: &AnyGame, text: &str) -> Result<Sum> {
+        if game.fact::<Compound>().is_none() {
+            return self.position(game, text);
+        }
+        let text = tidy(text);
+        let is_whole = |sum: &Sum| sum.parts().iter().all(|part| part.game() == game);
+        let sum = match after(Sum::PASSED, &text) {
+            Some(rest) => self.sum(rest),
+            None => {
+                self.sum(&text).ok().filter(is_whole).map_or_else(|| self.position(game, &text), Ok)
+            }
+        };
+        Ok(Sum { game: Some(game.clone()), ..sum? })
+    }
+
     pub(super) fn position(&mut self, game: &AnyGame, text: &str) -> Result<Sum> {
         let text = tidy(text);
         let whole = |parts: Vec<Part>, warnings| Sum {

@@ -81,3 +81,35 @@ fn files_are_read_only_where_allowed() {
     assert_eq!(question(&words).unwrap().to_string(), "3 5");
     assert!(Notation::without_files().question(&words).is_err());
 }
+
+#[test]
+fn the_moves_of_rules_read_back() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for words in [
+        ["game g(n, most = n - 1): move (n - t, 2 * t) for t in 1..most; move g(n - 2)", "6 3"],
+        ["game g(x, y, m = x - y): move (x - 1, y, m + 1); move (x, y - 1)", "(2, 3) + (3, 1)"],
+        ["game g(n, used = {}): move (n - k, used | {k}) for k in 1..n if k not in used", "4 5"],
+        ["game g(n): move g(n - 2) + g(1) entailing; move n - 1 again; win if n == 3", "3 5"],
+        ["game g(n): move g(0) + g(n - 1) entailing; move nothing entailing if n == 2", "2 3"],
+        ["game g(n): move r(n - 1, 0) + nim(2)\ngame r(a, b): move g(a) + g(b) entailing", "3 2"],
+        ["game g(h: heaps): move g(take(h, 0, 1)) + g([1]) if h; move g([]) if h", "2 1"],
+        ["game g(c: coins): move flip(c, i) for i in c; move g({}) entailing if c", "HTHT"],
+        ["game g(n): move r({}, n - 1)\ngame r(c: coins, n): move (flip(c, n), n - 1)", "4 2"],
+    ] {
+        crate::testing::read_back::check_plays(&question(&words).unwrap(), false, &mut random);
+    }
+}
+
+#[test]
+fn a_pass_is_used_once_by_one_who_follows_the_text_of_the_moves() {
+    let listed = |words: &[&str]| {
+        let legal = crate::moves(&question(words).unwrap(), &Default::default()).unwrap();
+        legal.moves.into_iter().map(|played| played.to).collect::<Vec<_>>()
+    };
+    for start in [["pass", "nim(2)"], ["pass", "pass(nim(2))"], ["with-pass", "pass(nim(2))"]] {
+        assert_eq!(listed(&start), ["passed nim(2)", "pass(nim(1))", "pass(*0)"]);
+    }
+    assert_eq!(listed(&["pass", "passed nim(2)"]), ["passed nim(1)", "passed *0"]);
+    assert_eq!(listed(&["passed nim(2)"]), ["nim(1)", "*0"]);
+    assert_eq!(listed(&["pass", "pass(pass(nim(1)))"])[0], "pass(nim(1))");
+}

@@ -2,6 +2,7 @@
 
 mod cross_check;
 mod random_games;
+pub(crate) mod read_back;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

@@ -11,8 +11,9 @@ use super::components::{
 };
 use super::hypergraph::{EDGES, Form, Hypergraph, HypergraphNim, Law};
 use super::traits::is_decreasing_by_theorem;
-use crate::catalogue::{Compound, Entry};
+use crate::catalogue::Entry;
 use crate::engine::Nested;
+use crate::game::Compound;
 use crate::{AnyGame, Flow, Game, Moves, Part};
 
 const CITATION: &str = "Smith, Graphs and composite games, 1966; Boros, Gurvich, Kitrossky and \

@@ -12,8 +12,9 @@ use super::components::{
     Component, Components, allows, checked, each_option, inner_parts, write_components,
 };
 use super::vertex_lists::VertexLists;
-use crate::catalogue::{Arguments, Compound, Entry, Parameter, Presence};
+use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::engine::Nested;
+use crate::game::Compound;
 use crate::{AnyGame, Flow, Game, Moves, Result};
 
 pub(super) const ORDERED: Entry = Entry {

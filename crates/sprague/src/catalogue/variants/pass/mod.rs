@@ -8,8 +8,9 @@ pub(crate) use subtraction::{PassValues, TwoAndFours, subtraction_amounts};
 use super::components::{
     Component, allows, component, each_option, given_component, write_component,
 };
-use crate::catalogue::{Compound, Entry};
+use crate::catalogue::Entry;
 use crate::engine::Nested;
+use crate::game::Compound;
 use crate::{AnyGame, Flow, Game, Moves, Part, Result};
 
 pub(super) const PASS: Entry = Entry {
