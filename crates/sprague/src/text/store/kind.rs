@@ -54,6 +54,11 @@ impl Stored {
         if start.is_empty() {
             return Self::Nothing;
         }
+        // A survey that was killed within its first line must not pass for a certificate.
+        let is_torn = Self::Survey.signature().starts_with(start);
+        if is_torn && start.starts_with(Self::Certificate.signature()) {
+            return Self::Survey;
+        }
         // An editor may have spaced JSON out, or given it a byte-order mark.
         let text = encoding_rs::UTF_8.decode(start).0;
         let json: String = text.split_whitespace().collect();

@@ -67,7 +67,7 @@ fn each_kind_of_file_is_named_when_it_is_taken_for_another() {
     for (held, wanted) in
         itertools::iproduct!(KINDS.into_iter().chain([Stored::Certificate]), KINDS)
     {
-        fs::write(&path, held.signature()).unwrap();
+        fs::write(&path, [held.signature(), b"more"].concat()).unwrap();
         let refusal = Store::open(&path, wanted).err().map(|error| error.message().to_owned());
         let expected = format!("{} is {held}, and not {wanted}", path.display());
         assert_eq!(refusal, (held != wanted).then_some(expected));
