@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use sprague::Methods;
-use sprague::internal::verify_stream;
+use sprague::verify_stream;
 use sprague_fuzz::{options, shown};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

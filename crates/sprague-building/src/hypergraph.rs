@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use sprague::internal::Graph;
 use sprague::{Error, Result};
+use sprague_rules::graph::Graph;
 
 use crate::{Vertex, binomial, plain_name, read_count, require};
 
-const MOST_VERTICES: u32 = 1000;
-const MOST_EDGES: u32 = 10_000;
+const MAX_VERTICES: u32 = 1000;
+const MAX_EDGES: u32 = 10_000;
 
 /// A small graph, or a hypergraph whose edges all have one size. It has at least one edge.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,8 +19,8 @@ pub struct Hypergraph {
 }
 
 fn check_size(vertices: f64, edges: f64) -> Result<()> {
-    if vertices > f64::from(MOST_VERTICES) || edges > f64::from(MOST_EDGES) {
-        let limits = format!("H can have at most {MOST_VERTICES} vertices and {MOST_EDGES} edges");
+    if vertices > f64::from(MAX_VERTICES) || edges > f64::from(MAX_EDGES) {
+        let limits = format!("H can have at most {MAX_VERTICES} vertices and {MAX_EDGES} edges");
         return Err(Error::too_large(limits));
     }
     Ok(())

@@ -3,14 +3,16 @@
 //! In a [semi-random process](process) a player builds a graph against chance. In the
 //! [Waiter–Client game](waiter_client) one player makes another build many copies of a small graph.
 
+#![warn(missing_docs)]
+
 mod hypergraph;
 pub mod process;
 mod small_graph;
 pub mod waiter_client;
 
 use rayon::prelude::*;
-use sprague::internal::json_integer;
 use sprague::{Error, Result};
+use sprague_core::value::json::integer as json_integer;
 
 pub use self::hypergraph::Hypergraph;
 
@@ -40,7 +42,7 @@ fn plain_name(name: &str) -> String {
 }
 
 fn read_count(text: &str) -> Result<u32> {
-    let number = sprague::internal::single_number(text)?;
+    let number = sprague_core::text::single_number(text)?;
     u32::try_from(&number).map_err(|_| Error::input(format!("{} is too large", text.trim())))
 }
 

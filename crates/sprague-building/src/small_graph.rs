@@ -3,7 +3,7 @@
 use crate::{Hypergraph, Vertex};
 
 /// The most vertices whose edges fit one 64-bit word.
-pub(crate) const MOST_VERTICES: usize = 11;
+pub(crate) const MAX_VERTICES: usize = 11;
 
 /// A set of vertices, one bit each.
 type Set = u16;
@@ -23,12 +23,12 @@ pub(crate) fn edge_index(a: Vertex, b: Vertex) -> usize {
 #[derive(Clone, Copy)]
 pub(crate) struct SmallGraph {
     n: u32,
-    rows: [Set; MOST_VERTICES],
+    rows: [Set; MAX_VERTICES],
 }
 
 impl SmallGraph {
     pub fn empty(n: u32) -> Self {
-        Self { n, rows: [0; MOST_VERTICES] }
+        Self { n, rows: [0; MAX_VERTICES] }
     }
 
     pub fn of(graph: &Hypergraph) -> Self {
@@ -166,8 +166,8 @@ impl SmallGraph {
 pub(crate) fn relabel<const N: usize>(layers: [SmallGraph; N]) -> [u64; N] {
     let n = layers[0].n as usize;
     let mix = |hash: u64| (hash ^ hash >> 29).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mut hashes = [0u64; MOST_VERTICES];
-    let mut order: [usize; MOST_VERTICES] = std::array::from_fn(|vertex| vertex);
+    let mut hashes = [0u64; MAX_VERTICES];
+    let mut order: [usize; MAX_VERTICES] = std::array::from_fn(|vertex| vertex);
     for pass in 0..n + 2 {
         let old = hashes.map(mix);
         for (vertex, hash) in hashes[..n].iter_mut().enumerate() {
@@ -189,7 +189,7 @@ pub(crate) fn relabel<const N: usize>(layers: [SmallGraph; N]) -> [u64; N] {
         let Some(tie) = order[..n].windows(2).find(is_tie) else { break };
         hashes[tie[0]] ^= 1;
     }
-    let mut labels = [0; MOST_VERTICES];
+    let mut labels = [0; MAX_VERTICES];
     (0..).zip(&order[..n]).for_each(|(label, &vertex)| labels[vertex] = label);
     layers.map(|layer| {
         let edges = (0..n)

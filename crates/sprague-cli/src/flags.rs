@@ -8,7 +8,7 @@ use sprague::{Budget, Convention, GraphFormat, Methods, Natural, Options};
 
 use crate::output::Format;
 
-const MOST_THREADS: u64 = 1024;
+const MAX_THREADS: u64 = 1024;
 
 #[derive(Args)]
 pub struct Flags {
@@ -99,7 +99,7 @@ impl Flags {
 
 /// Reads a flag that takes one number of any size.
 pub fn natural(text: &str) -> Result<Natural, String> {
-    sprague::internal::single_number(text).map_err(|error| error.to_string())
+    sprague_core::text::single_number(text).map_err(|error| error.to_string())
 }
 
 /// Reads a flag that takes one number of 64 bits.
@@ -109,13 +109,13 @@ pub fn count(text: &str) -> Result<u64, String> {
 
 fn threads(text: &str) -> Result<usize, String> {
     match count(text)? {
-        threads @ 1..=MOST_THREADS => Ok(threads as usize),
-        _ => Err(format!("use from 1 to {MOST_THREADS} threads")),
+        threads @ 1..=MAX_THREADS => Ok(threads as usize),
+        _ => Err(format!("use from 1 to {MAX_THREADS} threads")),
     }
 }
 
 fn size(text: &str) -> Result<u64, String> {
-    sprague::internal::byte_size(text).map_err(|error| error.to_string())
+    sprague_core::text::byte_size(text).map_err(|error| error.to_string())
 }
 
 /// Reads a flag that takes a time.

@@ -8,12 +8,13 @@ mod picture;
 mod progress;
 mod serve;
 mod session;
+mod terms;
 
 use std::ffi::OsString;
 use std::io::Write;
 
 use clap::Parser;
-use sprague::internal::holds_work;
+use sprague::holds_work;
 use sprague::{Error, ErrorKind};
 
 use commands::{Command, Verdict};
@@ -60,7 +61,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Verdict::False) => 1,
         Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
-            say("error", &error);
+            say("error", &error.words(&terms::CommandLine));
             if let Some(path) =
                 cli.flags.checkpoint.filter(|path| error.is_limit() && holds_work(path))
             {

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use itertools::Itertools;
 use serde::Serialize;
-use sprague::internal::{check_destination, write_file, write_partial};
 use sprague::{Error, Result};
+use sprague_core::text::{check_destination, write_file, write_partial};
 
 use crate::commands::Verdict;
 use crate::flags::Flags;

@@ -65,7 +65,7 @@ impl Settings {
         }
         match self.memory {
             Some(Size::Text(text)) => {
-                budget = budget.with_memory(sprague::internal::byte_size(&text).map_err(raise)?)
+                budget = budget.with_memory(sprague_core::text::byte_size(&text).map_err(raise)?)
             }
             Some(Size::Bytes(bytes)) => budget = budget.with_memory(bytes.small()?),
             None => {}

@@ -28,7 +28,7 @@ impl FromPyObject<'_, '_> for Integer {
             return Ok(Self(small.into()));
         }
         if let Ok(text) = object.extract::<String>() {
-            return sprague::internal::single_number(&text).map(Self).map_err(raise);
+            return sprague_core::text::single_number(&text).map(Self).map_err(raise);
         }
         // Hexadecimal, because Python limits the length of decimal text.
         let hex: String =

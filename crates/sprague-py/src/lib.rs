@@ -50,5 +50,5 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
-    const SURVEY_SECONDS: f64 = sprague::internal::SURVEY_PATIENCE.as_secs_f64();
+    const SURVEY_SECONDS: f64 = sprague::survey::PATIENCE.as_secs_f64();
 }

@@ -13,43 +13,42 @@
 //! # Ok::<(), sprague::Error>(())
 //! ```
 
-mod analysis;
-mod budget;
+#![warn(missing_docs)]
+
 mod catalogue;
-mod certificate;
-mod engine;
-mod error;
-mod game;
-#[doc(hidden)]
-pub mod internal;
+mod compounds;
+mod guess;
 mod notation;
-mod options;
-mod rules;
+mod planner;
+mod questions;
+mod registry;
+pub mod survey;
 #[cfg(test)]
 mod testing;
-mod text;
-mod value;
 
-pub use analysis::guess::{Conjecture, Extent, GuessReport, GuessSettings, Subject, guess};
-pub use analysis::ranges::{
+pub use sprague_core::error::{Error, ErrorKind, FrontEnd, Place, Remedy, Result, Setting};
+pub use sprague_core::game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
+pub use sprague_core::meter::{Budget, CountingAllocator, Limit, Meter, Progress};
+pub use sprague_core::options::{Methods, Options};
+pub use sprague_core::value::{Basis, Convention, Natural, Nimber, Outcome, Value};
+pub use sprague_engines::search::{Searchable, holds_work};
+pub use sprague_rules::graph::GraphFormat;
+pub use sprague_verify::{Verification, verify, verify_stream};
+
+pub use guess::{Conjecture, Extent, GuessReport, GuessSettings, Subject, guess};
+pub use questions::ranges::{
     Bounds, CheckReport, LosingReport, Table, TableEntry, check, count_losing, losing, outcomes,
     table,
 };
-pub use analysis::solve::solve;
-pub use analysis::survey;
-pub use analysis::{
-    Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, RareHeaps, Solution, Summary,
-    ValueCount, Values, misere, move_to, moves, period, summary, values,
-};
-pub use analysis::{Properties, Property, PropertyScope, position_properties, properties};
-pub use budget::{Budget, Progress};
+pub use questions::solve::solve;
+
 pub use catalogue::boards::family;
-pub use catalogue::{GameInfo, ParameterInfo, game_info, games};
-pub use certificate::{Verification, verify};
-pub use engine::search::Searchable;
-pub use error::{Error, ErrorKind, Place, Result};
-pub use game::{AnyGame, Flow, Game, MoveKind, Moves, Part, Shape, Stop, Sum};
 pub use notation::{Notation, expression, game};
-pub use options::{Methods, Options};
-pub use rules::graph::GraphFormat;
-pub use value::{Basis, Convention, Natural, Nimber, Outcome, Value};
+pub use questions::drawing::{Drawing, Spot, drawing};
+pub use questions::move_named;
+pub use questions::{
+    Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, Properties, Property,
+    PropertyScope, RareHeaps, Solution, Summary, ValueCount, Values, misere, move_to, moves,
+    period, position_properties, properties, summary, values,
+};
+pub use registry::{GameInfo, ParameterInfo, game_info, games};

@@ -4,7 +4,7 @@ use differential_equations::prelude::{ExplicitRungeKutta, IVP, ODE};
 use serde::Serialize;
 
 /// The greatest minimum degree whose equations are solved; their trajectory grows as its square.
-pub(super) const MOST_DEGREES: u32 = 100;
+pub(super) const MAX_DEGREES: u32 = 100;
 
 pub(super) const MATCHED: &str = "matched";
 pub(super) const STUBS: &str = "live stubs";
@@ -109,7 +109,7 @@ impl System {
 /// up from q. Degree q then has no inflow, so the length of the phase has a closed form.
 fn min_degree(k: u32, offered: f64, chosen: f64) -> Option<Trajectory> {
     const ROWS_PER_PHASE: u32 = 48;
-    let degrees = (k <= MOST_DEGREES).then_some(k as usize)?;
+    let degrees = (k <= MAX_DEGREES).then_some(k as usize)?;
     let mut trajectory = Trajectory::new((0..k).map(degree_name).collect());
     let (mut time, mut shares) = (0.0, vec![0.0; degrees]);
     shares[0] = 1.0;

@@ -13,7 +13,7 @@ use super::{Process, Property, Report};
 use crate::small_graph::{SmallGraph, members, relabel};
 
 /// There are 274,668 graphs on 9 vertices, and 12 million on 10.
-const MOST_VERTICES: u32 = 9;
+const MAX_VERTICES: u32 = 9;
 const BYTES_PER_GRAPH: u128 = 256;
 
 /// The expected rounds of the best strategy for a graph process, by exhaustive search.
@@ -21,9 +21,9 @@ pub fn optimum(process: &Process, budget: &Budget) -> Result<Report> {
     if !process.is_graph() {
         return Err(Error::input("an exact search is offered for graphs only (r = 1, s = 2)"));
     }
-    if process.n() > MOST_VERTICES {
+    if process.n() > MAX_VERTICES {
         let message = format!(
-            "an exact search on {} vertices is too large: it visits every graph, so n can be at most {MOST_VERTICES}",
+            "an exact search on {} vertices is too large: it visits every graph, so n can be at most {MAX_VERTICES}",
             process.n()
         );
         return Err(Error::too_large(message)

@@ -95,7 +95,7 @@ pub struct Process {
     s: u32,
 }
 
-const MOST_VERTICES: u32 = 2_000_000_000;
+const MAX_VERTICES: u32 = 2_000_000_000;
 const LARGEST_EDGE: u32 = 64;
 
 fn check_board(n: u32, r: u32, s: u32) -> Result<()> {
@@ -106,8 +106,8 @@ fn check_board(n: u32, r: u32, s: u32) -> Result<()> {
         )
     })?;
     require(s <= n, || format!("an edge has s = {s} vertices, but there are only n = {n}"))?;
-    if n > MOST_VERTICES || s > LARGEST_EDGE {
-        let limits = format!("--n can be at most {MOST_VERTICES}, and --s at most {LARGEST_EDGE}");
+    if n > MAX_VERTICES || s > LARGEST_EDGE {
+        let limits = format!("--n can be at most {MAX_VERTICES}, and --s at most {LARGEST_EDGE}");
         return Err(Error::too_large(limits));
     }
     Ok(())

@@ -70,7 +70,7 @@ impl Run {
 
     /// Plays to the end, and records the measures at a few hundred evenly spaced rounds.
     pub fn trace(&mut self) -> Result<Trajectory> {
-        const MOST_ROWS: usize = 256;
+        const MAX_ROWS: usize = 256;
         let names = self.measures().into_iter().map(|(name, _)| name).collect();
         let mut trajectory = Trajectory::new(names);
         let mut spacing = self.first_spacing;
@@ -80,7 +80,7 @@ impl Run {
             if self.advance(0)? {
                 return Ok(trajectory);
             }
-            if trajectory.rows.len() > MOST_ROWS {
+            if trajectory.rows.len() > MAX_ROWS {
                 trajectory.rows = trajectory.rows.drain(..).step_by(2).collect();
                 spacing *= 2;
             }

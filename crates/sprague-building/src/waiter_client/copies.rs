@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::Edge;
-use crate::small_graph::{MOST_VERTICES, SmallGraph, members};
+use crate::small_graph::{MAX_VERTICES, SmallGraph, members};
 use crate::{Hypergraph, Vertex};
 
 /// A graph on the board's vertices, as an adjacency matrix.
@@ -67,7 +67,7 @@ impl Found<'_> {
     }
 }
 
-type Places = [Vertex; MOST_VERTICES];
+type Places = [Vertex; MAX_VERTICES];
 
 #[derive(Clone)]
 pub(super) struct Copies {
@@ -132,13 +132,13 @@ impl Copies {
 
     /// The copies that put each vertex in its own part of `size` vertices, as seen from `edge` of H.
     pub fn in_parts(graph: &Hypergraph, size: u32, edge: Edge) -> Self {
-        let steps = search(graph, edge, &[0; MOST_VERTICES], |part| part * size..(part + 1) * size);
+        let steps = search(graph, edge, &[0; MAX_VERTICES], |part| part * size..(part + 1) * size);
         Self { edges: edges_of(graph), searches: vec![steps] }
     }
 
     /// Visits the copies that hold `edge` and have all their other edges in `board`.
     pub fn through(&self, board: &Matrix, (a, b): Edge, mut visit: impl FnMut(Found<'_>)) {
-        let mut places = [0; MOST_VERTICES];
+        let mut places = [0; MAX_VERTICES];
         for steps in &self.searches {
             (places[steps[0].vertex], places[steps[1].vertex]) = (a, b);
             if steps[0].range.contains(&a) && steps[1].range_given(&places).contains(&b) {

@@ -13,7 +13,7 @@ use sprague::{Basis, Error, Result};
 
 use super::copies::{Copies, Matrix};
 use super::{Game, Report, Settings};
-use crate::small_graph::{MOST_VERTICES, SmallGraph, edge_index, members, relabel};
+use crate::small_graph::{MAX_VERTICES, SmallGraph, edge_index, members, relabel};
 
 /// Beyond this, a search is made only if the caller sets its limit of steps.
 const USUAL_VERTICES: u32 = 7;
@@ -27,11 +27,11 @@ impl Game {
         if self.client_guarantee() == 0 || self.b() == 1 {
             return Ok(Report::solved(self, self.client_guarantee(), Basis::Proved));
         }
-        let most = if settings.max_steps.is_some() { MOST_VERTICES as u32 } else { USUAL_VERTICES };
+        let most = if settings.max_steps.is_some() { MAX_VERTICES as u32 } else { USUAL_VERTICES };
         if self.n() > most {
             let n = self.n();
             return Err(Error::too_large(format!("an exact search on {n} vertices is too large: n can be at most {most}"))
-                .with_help(format!("leave out --exact to play a game; with --max-steps STEPS, n may reach {MOST_VERTICES}")));
+                .with_help(format!("leave out --exact to play a game; with --max-steps STEPS, n may reach {MAX_VERTICES}")));
         }
         settings.budget.check_memory(self.all_copies * 32, "the exact search")?;
         let mut search =

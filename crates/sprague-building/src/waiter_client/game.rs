@@ -7,7 +7,7 @@ use super::clients::{Potential, RandomClient};
 use super::copies::orbits;
 use super::waiters::{Greedy, RandomWaiter, Staged};
 use super::{Board, Client, Report, Waiter};
-use crate::small_graph::MOST_VERTICES;
+use crate::small_graph::MAX_VERTICES;
 use crate::{Hypergraph, plain_name, require};
 
 /// The seed and the limits of a game or a search.
@@ -64,8 +64,8 @@ impl Game {
         require(vertices <= n, || {
             format!("H has {vertices} vertices, but the board has only n = {n}")
         })?;
-        if vertices as usize > MOST_VERTICES {
-            return Err(Error::too_large(format!("H can have at most {MOST_VERTICES} vertices")));
+        if vertices as usize > MAX_VERTICES {
+            return Err(Error::too_large(format!("H can have at most {MAX_VERTICES} vertices")));
         }
         let board = u64::from(n) * u64::from(n - 1) / 2;
         require(b >= 1, || "b must be at least 1: each round offers b edges".to_owned())?;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use sprague::internal::{Outputs, Stored, companions};
 use sprague::{Error, Result};
+use sprague_core::text::{Outputs, Stored, companions};
 
 use super::Command;
 use crate::session::Session;

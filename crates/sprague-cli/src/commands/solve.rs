@@ -1,5 +1,5 @@
 use clap::Args;
-use sprague::internal::holds_work;
+use sprague::holds_work;
 use sprague::{Error, Options, Result, Solution};
 
 use super::{PositionArguments, Verdict, moves};
@@ -23,7 +23,7 @@ impl Solve {
         let position = session.position(&self.position.words)?;
         if matches!(format, Format::Png | Format::Svg) {
             // A position with no picture is refused before the work.
-            sprague::internal::drawing(&position, &[])?;
+            sprague::drawing(&position, &[])?;
         }
         if self.remoteness && !matches!(format, Format::Text | Format::Json) {
             return Err(Error::input("--remoteness is shown only in text and JSON"));
@@ -38,7 +38,7 @@ impl Solve {
         session.output.deliver(&solution.stopped, |output| match format {
             Format::Csv => moves::write_csv(output, &solution.winning_moves),
             Format::Png | Format::Svg => {
-                let drawing = sprague::internal::drawing(&position, &solution.winning_moves)?;
+                let drawing = sprague::drawing(&position, &solution.winning_moves)?;
                 output.picture(&BoardPicture::new(drawing, &solution))
             }
             _ => output.report(&solution),

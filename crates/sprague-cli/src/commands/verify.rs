@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sprague::Result;
-use sprague::internal::verify_stream;
+use sprague::verify_stream;
 
 use super::Verdict;
 use crate::session::Session;

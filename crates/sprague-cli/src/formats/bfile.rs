@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use sprague::{Basis, Error, Natural, Result};
 
-const MOST_DIGITS: usize = 1000;
+const MAX_DIGITS: usize = 1000;
 
 /// Terms that the OEIS accepts.
 pub struct Bfile<Terms> {
@@ -21,9 +21,9 @@ impl<Terms: Iterator<Item = Natural> + Clone> Bfile<Terms> {
         if terms.clone().next().is_none() {
             return Err(refusal("there is no term"));
         }
-        let bound = Natural::from(10u8).pow(MOST_DIGITS);
+        let bound = Natural::from(10u8).pow(MAX_DIGITS);
         match terms.clone().position(|term| term >= bound) {
-            Some(at) => Err(refusal(format!("term {} has over {MOST_DIGITS} digits", first + at))),
+            Some(at) => Err(refusal(format!("term {} has over {MAX_DIGITS} digits", first + at))),
             None => Ok(Self { first, terms }),
         }
     }

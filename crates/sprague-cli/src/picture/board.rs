@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use sprague::internal::{Drawing, Spot};
+use sprague::{Drawing, Spot};
 use sprague::{Outcome, Solution};
 
 use super::{Canvas, Drawn, FONT, PALETTE, Picture};

@@ -21,7 +21,7 @@ pub struct LinePlot {
     pub series: Vec<Series>,
 }
 
-const MOST_LABELS: usize = 12;
+const MAX_LABELS: usize = 12;
 
 impl LinePlot {
     fn points<'a>(&self, series: &'a Series) -> impl Iterator<Item = (f64, f64)> + use<'a> {
@@ -72,7 +72,7 @@ impl Picture for LinePlot {
             } else {
                 chart.draw_series(LineSeries::new(self.points(series), colour.stroke_width(2)))?
             };
-            if index < MOST_LABELS {
+            if index < MAX_LABELS {
                 let (width, height) = if dots { (3, 3) } else { (10, 1) };
                 drawn.label(&series.label).legend(move |(x, y)| {
                     let corners = [(x + 10 - width, y - height), (x + 10 + width, y + height)];

@@ -11,9 +11,9 @@ use super::{Canvas, Drawn, FONT, PALETTE, Picture};
 
 const SIDE: u32 = 960;
 const LEGEND_WIDTH: u32 = 200;
-const MOST_PANELS: u64 = 16;
+const MAX_PANELS: u64 = 16;
 /// The most blocks across the picture; an SVG has an element for each.
-const MOST_BLOCKS: (u64, u64) = (840, 240);
+const MAX_BLOCKS: (u64, u64) = (840, 240);
 /// Colours for values above zero, between which the rest are mixed. Zero is black.
 const RAMP: [(f64, f64, f64); 4] =
     [(70., 90., 190.), (40., 170., 160.), (150., 210., 80.), (250., 230., 60.)];
@@ -67,14 +67,14 @@ impl TablePicture {
             .collect_vec();
         let (shown, sliced) = by_freedom.split_at(by_freedom.len().min(2));
         let slices: u64 = sliced.iter().map(|&axis| length(&coordinates[axis].1)).product();
-        let count = slices.min(MOST_PANELS);
+        let count = slices.min(MAX_PANELS);
         let axis = |place: usize| {
             shown.get(place).map_or((String::new(), 0..=0), |&axis| {
                 (coordinates[axis].0.to_owned(), coordinates[axis].1.clone())
             })
         };
         let most =
-            if is_vector { MOST_BLOCKS.1 } else { MOST_BLOCKS.0 } / columns(count as usize) as u64;
+            if is_vector { MAX_BLOCKS.1 } else { MAX_BLOCKS.0 } / columns(count as usize) as u64;
         let what = if table.has_outcomes() { "Losing positions" } else { "Grundy values" };
         let sample =
             if count < slices { format!(" ({count} of {slices} slices)") } else { String::new() };

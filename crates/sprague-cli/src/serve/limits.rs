@@ -12,7 +12,7 @@ use crate::flags::Flags;
 pub const LARGEST_QUESTION: usize = 256 << 10;
 pub const LARGEST_ANSWER: usize = 64 << 20;
 /// Further questions wait for a thread.
-pub const MOST_AT_ONCE: usize = 32;
+pub const MAX_AT_ONCE: usize = 32;
 
 pub struct Limits {
     pub time: Duration,

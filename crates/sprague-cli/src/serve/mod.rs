@@ -30,7 +30,7 @@ use sprague::{Error, ErrorKind};
 
 use failure::Failure;
 pub use limits::Limits;
-use limits::{LARGEST_ANSWER, LARGEST_QUESTION, MOST_AT_ONCE};
+use limits::{LARGEST_ANSWER, LARGEST_QUESTION, MAX_AT_ONCE};
 use question::Question;
 
 /// The time after its deadline in which an engine may still hand in a partial result.
@@ -53,7 +53,7 @@ pub fn serve(listener: TcpListener, limits: Limits) -> io::Result<()> {
         .with_state(Arc::new(Server { limits, running: AtomicUsize::new(0) }));
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread()
-        .max_blocking_threads(MOST_AT_ONCE)
+        .max_blocking_threads(MAX_AT_ONCE)
         .thread_stack_size(STACK_BYTES)
         .enable_all()
         .build()?

@@ -8,7 +8,7 @@ use sprague_building::process::{self, Plan, Process, Report, Run, Solution, Traj
 use super::Question;
 
 /// A longer game has too many edges to draw.
-const MOST_ROUNDS_LISTED: u64 = 5000;
+const MAX_ROUNDS_LISTED: u64 = 5000;
 
 #[derive(Serialize)]
 pub struct Recording {
@@ -39,7 +39,7 @@ pub fn run(question: &Question, options: &Options) -> Result<Recording> {
     let start = || Run::new(&process, &plan, &trials, 0);
     let mut game = start()?;
     let trajectory = game.trace()?;
-    let is_short = game.rounds() <= MOST_ROUNDS_LISTED;
+    let is_short = game.rounds() <= MAX_ROUNDS_LISTED;
     Ok(Recording {
         strategy: plan.name().to_owned(),
         strategies: process.plans().iter().map(|plan| plan.name().to_owned()).collect(),

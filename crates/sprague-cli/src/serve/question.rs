@@ -59,7 +59,7 @@ impl Number {
                 })?
             }
         };
-        sprague::internal::single_number(&text)
+        sprague_core::text::single_number(&text)
             .map(Some)
             .map_err(|error| error.context(format!("`{field}`")))
     }

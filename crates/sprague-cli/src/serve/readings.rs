@@ -1,8 +1,8 @@
 //! How text was read, in a form from which the page can draw it.
 
 use serde_json::{Value, json};
-use sprague::internal::Graph;
 use sprague::{AnyGame, Game, Part, Shape, Sum};
+use sprague_rules::graph::Graph;
 
 pub fn game(game: &AnyGame) -> Value {
     let (shape, coordinates) = match game.shape() {

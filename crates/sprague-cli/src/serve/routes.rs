@@ -1,9 +1,9 @@
 //! The JSON routes. Each is one call of the library; `docs/web.md` lists them.
 
 use serde_json::json;
-use sprague::internal::Graph;
 use sprague::misere::QuotientSettings;
 use sprague::{GuessSettings, Options, Result};
+use sprague_rules::graph::Graph;
 
 use super::limits::encode;
 use super::{Question, process, readings};

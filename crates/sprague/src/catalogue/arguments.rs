@@ -1,7 +1,8 @@
 //! The `key=value` arguments of a catalogue name, checked against its parameters.
 
+use sprague_core::text::{fold_name, read_list, shorten, single_number, word_list};
+
 use super::{Entry, Presence};
-use crate::text::{fold_name, read_list, shorten, single_number, word_list};
 use crate::{Error, Natural, Result};
 
 pub(crate) struct Arguments {

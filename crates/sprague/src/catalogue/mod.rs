@@ -4,23 +4,36 @@
 //! then checks its theorems against the plain solver.
 
 mod arguments;
+pub(crate) mod bisect;
 pub(crate) mod boards;
-mod circles;
-pub(crate) mod heaps;
-mod listing;
+pub(crate) mod coins;
+pub(crate) mod entailing;
+pub(crate) mod graphs;
+pub(crate) mod heap_lists;
+pub(crate) mod many_heaps;
+pub(crate) mod one_heap;
+pub(crate) mod take_and_break;
 #[cfg(test)]
 mod tests;
-pub(crate) mod variants;
+pub(crate) mod vertex_lists;
+pub(crate) mod wythoff_like;
 
-pub(crate) use arguments::Arguments;
-pub use listing::{GameInfo, ParameterInfo, game_info, games};
+use sprague_core::game::Compound;
+use sprague_core::text::shorten;
 
-use crate::game::Compound;
-use crate::text::{fold_name, nearest, shorten, word_list};
 use crate::{AnyGame, Error, Result};
+pub(crate) use arguments::Arguments;
 
-const FAMILIES: &[&[Entry]] =
-    &[heaps::ENTRIES, variants::ENTRIES, circles::ENTRIES, boards::ENTRIES];
+pub(crate) const FAMILIES: &[&[Entry]] = &[
+    take_and_break::ENTRIES,
+    one_heap::ENTRIES,
+    wythoff_like::ENTRIES,
+    many_heaps::ENTRIES,
+    coins::ENTRIES,
+    graphs::ENTRIES,
+    boards::ENTRIES,
+    entailing::ENTRIES,
+];
 
 /// One named game, or one family with parameters.
 pub(crate) struct Entry {
@@ -84,22 +97,3 @@ pub(crate) enum Presence {
 
 /// Attached as a fact to a game in which every play ends: any entry but a compound.
 pub(crate) struct PlayEnds;
-
-pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
-    FAMILIES.iter().copied().flatten()
-}
-
-/// The entry with this name or alias, however it is spaced or capitalised.
-pub(crate) fn find(name: &str) -> Result<&'static Entry> {
-    let folded = fold_name(name);
-    let names = |entry: &'static Entry| entry.aliases.iter().copied().chain([entry.name]);
-    entries().find(|entry| names(entry).any(|known| known == folded)).ok_or_else(|| {
-        let near = nearest(&folded, entries().flat_map(names));
-        let list = "`sprague games` lists the names";
-        let help = match near.is_empty() {
-            true => format!("{list}; a code such as 0.77 or a rule file will do too"),
-            false => format!("did you mean {}? {list}", word_list(near, "or")),
-        };
-        Error::input(format!("no game is called `{}`", shorten(name))).with_help(help)
-    })
-}

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use sprague_core::text::{shorten, single_number, tidy};
+
 use super::Notation;
-use crate::catalogue::heaps::stars;
-use crate::text::{shorten, single_number, tidy};
+use crate::catalogue::take_and_break::stars;
 use crate::{AnyGame, Error, Game, Natural, Result, Sum};
 
 const DEEPEST: usize = 32;

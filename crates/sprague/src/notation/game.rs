@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use super::{Notation, code, expression};
-use crate::catalogue::{self, heaps::code_game};
-use crate::engine::search::ruled_graph;
-use crate::engine::table::rule_game;
-use crate::rules::language;
-use crate::text::{read_file, shorten, tidy};
-use crate::{AnyGame, Error, Game, Result};
+use sprague_core::text::{read_file, shorten, tidy};
+use sprague_engines::search::ruled_graph;
+use sprague_engines::table::rule_game;
+use sprague_rules::code::notation as code;
+use sprague_rules::language;
+
+use super::{Notation, expression};
+use crate::catalogue::take_and_break::code_game;
+use crate::{AnyGame, Error, Game, Result, registry};
 
 impl Notation {
     /// Reads a game: a code, a subtraction set, a catalogue name, a rule file or inline rules.
@@ -20,7 +22,7 @@ impl Notation {
             return Self::rules("rules", rules, &pairs(&arguments)?);
         }
         let (head, arguments) = split_arguments(text.trim());
-        let catalogued = catalogue::find(&tidy(head));
+        let catalogued = registry::find(&tidy(head));
         if catalogued.is_err() && code::read(plain).is_err() && self.names_file(head) {
             let game = Self::rules(head, &read_file(Path::new(head))?, &pairs(&arguments)?)?;
             let description = game.describe();
@@ -37,7 +39,7 @@ impl Notation {
                 ))
                 .with_help("`sprague canonical` reads forms"));
             }
-            return catalogue::find("subtraction")?
+            return registry::find("subtraction")?
                 .game(&[("S".to_owned(), amounts.replace(", ", ","))]);
         }
         catalogued.map_err(|error| self.explain_unknown(head, error))?.game(&pairs(&arguments)?)

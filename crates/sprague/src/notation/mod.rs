@@ -1,6 +1,5 @@
 //! Games and positions from text. `docs/notation.md` lists the forms.
 
-mod code;
 mod expression;
 mod game;
 mod position;

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use sprague_core::game::Compound;
+use sprague_core::text::{NumberGroups, read_file, read_groups, tidy};
+use sprague_rules::graph::{GraphFormat, GraphReader, GraphText};
+use sprague_rules::language::RuleGame;
+
 use super::Notation;
 use super::expression::{Scope, after, maybe_entailed, starts_with_term};
-use crate::game::Compound;
-use crate::rules::graph::{GraphFormat, GraphReader, GraphText};
-use crate::rules::language::RuleGame;
-use crate::text::{NumberGroups, read_file, read_groups, tidy};
 use crate::{AnyGame, Error, Game, Part, Result, Shape, Sum};
 
 impl Notation {
@@ -111,7 +112,7 @@ impl Scope<'_> {
 
 /// `kayles 7 + nim 3` was meant as an expression.
 fn hint_at_sum(error: Error, text: &str) -> Error {
-    match text.split([' ', '+']).any(|word| crate::catalogue::find(word).is_ok()) {
+    match text.split([' ', '+']).any(|word| crate::registry::find(word).is_ok()) {
         true => error.with_help("different games go in one expression, as in 'kayles(7) + nim(3)'"),
         false => error,
     }

@@ -1,15 +1,20 @@
 //! What the tests share: the comparison with the plain solver, and the published data.
 
 mod cross_check;
+mod cycles;
 mod random_games;
 pub(crate) mod read_back;
+mod recognition;
+mod search;
+mod sequences;
+mod tables;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::analysis::planner::Planner;
-use crate::analysis::solve::solve_with;
+use crate::planner::Planner;
+use crate::questions::solve::solve_with;
 use crate::{Convention, Methods, Options, Outcome, Solution, Sum};
 
 /// Options that allow conjectures, list every move, and never give up on a loaded machine.
@@ -62,7 +67,9 @@ impl Comparison {
 /// A file of public data, such as `oeis/b002186.txt`, if `SPRAGUE_DATA` names their folder.
 pub(crate) fn data(file: &str) -> Option<String> {
     let path = PathBuf::from(std::env::var_os("SPRAGUE_DATA")?).join(file);
-    Some(crate::text::read_file(&path).expect("SPRAGUE_DATA names the folder of public data"))
+    Some(
+        sprague_core::text::read_file(&path).expect("SPRAGUE_DATA names the folder of public data"),
+    )
 }
 
 /// The rows of a published table, without its header; none if the data is not at hand.

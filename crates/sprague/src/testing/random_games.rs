@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::catalogue::entries;
+use crate::registry::entries;
 
 /// A position small enough for the plain solver: one term, a sum, or a compound.
 pub(super) fn position(random: &mut Rng) -> String {

@@ -9,7 +9,7 @@ use sprague::Result;
 
 use super::buckets::Buckets;
 use crate::Vertex;
-use crate::process::equations::{MOST_DEGREES, degree_name};
+use crate::process::equations::{MAX_DEGREES, degree_name};
 use crate::process::offers::Upcoming;
 use crate::process::{Process, Strategy};
 
@@ -141,7 +141,7 @@ impl Strategy for MinDegree {
 
     fn measures(&self) -> Vec<(String, f64)> {
         let share = |degree| self.degrees.count(degree) as f64 / f64::from(self.n);
-        let degrees = 0..self.k.min(MOST_DEGREES);
+        let degrees = 0..self.k.min(MAX_DEGREES);
         degrees.map(|degree| (degree_name(degree), share(degree))).collect()
     }
 }

@@ -13,7 +13,7 @@ use crate::session::Session;
 const HELP: &str = "Write an edge as 0-1. Type board to see the edges, or quit to stop.";
 
 /// The most edges shown in one list.
-const MOST_SHOWN: usize = 200;
+const MAX_SHOWN: usize = 200;
 
 pub struct Person<'a> {
     session: &'a Session<'a>,
@@ -42,7 +42,7 @@ fn tell(text: &str) {
 
 fn list(edges: impl Iterator<Item = Edge>) -> String {
     let mut edges = edges.map(|(a, b)| format!("{a}-{b}"));
-    match (edges.by_ref().take(MOST_SHOWN).join(" "), edges.next()) {
+    match (edges.by_ref().take(MAX_SHOWN).join(" "), edges.next()) {
         (shown, None) if shown.is_empty() => "none".to_owned(),
         (shown, None) => shown,
         (shown, Some(_)) => format!("{shown} ..."),

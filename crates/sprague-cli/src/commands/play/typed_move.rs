@@ -1,7 +1,7 @@
 //! A move as the user types it.
 
-use sprague::internal::single_number;
 use sprague::{Error, Game, Natural, Notation, Options, PlayedMove, Result, Sum};
+use sprague_core::text::single_number;
 
 use super::board::heap;
 
@@ -20,7 +20,7 @@ pub fn read(text: &str, position: &Sum, options: &Options) -> Result<PlayedMove>
         return Ok(played);
     }
     if position.parts().iter().all(|part| heap(part).is_none())
-        && let Some(played) = sprague::internal::move_named(position, text, options)?
+        && let Some(played) = sprague::move_named(position, text, options)?
     {
         return Ok(played);
     }

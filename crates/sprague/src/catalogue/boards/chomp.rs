@@ -1,11 +1,12 @@
 //! Chomp, with what is known of bars that are too large for a table.
 
+use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
+use sprague_core::value::Known;
+use sprague_engines::search::is_within_reach;
+use sprague_rules::boards::Chomp;
+
 use super::certified;
 use crate::catalogue::Entry;
-use crate::engine::search::is_within_reach;
-use crate::game::{Answer, Coverage, Goal, Oracle, Solver};
-use crate::rules::boards::Chomp;
-use crate::value::Known;
 use crate::{Convention, Moves, Natural, Outcome, Value};
 
 const HOOK: &str = "the two arms of a hook, which are Nim heaps";

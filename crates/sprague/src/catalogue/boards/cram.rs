@@ -1,11 +1,12 @@
 //! Cram, with the mirror strategy and the values of single rows.
 
+use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
+use sprague_core::value::Known;
+use sprague_engines::search::{MAX_CRAM_CELLS, Strands};
+use sprague_rules::boards::{Cells, Cram};
+
 use super::certified;
 use crate::catalogue::Entry;
-use crate::engine::search::{MOST_CRAM_CELLS, Strands};
-use crate::game::{Answer, Coverage, Goal, Oracle, Solver};
-use crate::rules::boards::{Cells, Cram};
-use crate::value::Known;
 use crate::{Convention, Moves, Outcome, Value};
 
 const MIRROR: &str = "the strategy of answering each move with its image under a half turn";
@@ -48,7 +49,7 @@ fn centre(cells: &Cells) -> Option<Vec<usize>> {
 /// The central domino, on a board that is too large for the search to find the value and every move.
 fn opening(cells: &Cells) -> Option<(usize, usize)> {
     match centre(cells)?[..] {
-        [first, second] if cells.free.count_ones(..) > MOST_CRAM_CELLS && !is_line(cells) => {
+        [first, second] if cells.free.count_ones(..) > MAX_CRAM_CELLS && !is_line(cells) => {
             Some((first, second))
         }
         _ => None,

@@ -1,9 +1,10 @@
 //! Values and periods over a family of boards or graphs with one free size.
 
-use crate::engine::search::Strands;
-use crate::game::{Answer, Oracle, Solver};
-use crate::rules::boards::{FamilyGame, KaylesPosition, LongGraph, Member};
-use crate::value::Period;
+use sprague_core::game::{Answer, Oracle, Solver};
+use sprague_core::value::Period;
+use sprague_engines::search::Strands;
+use sprague_rules::boards::{FamilyGame, KaylesPosition, LongGraph, Member};
+
 use crate::{AnyGame, Budget, Convention, ErrorKind, Natural, Outcome, Result, Value};
 
 /// A size so large that it can only be the length of a strand's path.
@@ -19,7 +20,7 @@ const FAR: u64 = 1 << 40;
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn family(game: &AnyGame, text: &str) -> Result<AnyGame> {
-    let rules = FamilyGame::new(game, &crate::text::tidy(text))?;
+    let rules = FamilyGame::new(game, &sprague_core::text::tidy(text))?;
     Ok(AnyGame::new(rules).with_theorem(|| GrowingPath).with_engine(|| MemberValues))
 }
 

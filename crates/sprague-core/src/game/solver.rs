@@ -1,0 +1,193 @@
+//! What a theorem or an engine can say about a game, and what it may ask in return.
+
+use super::{AnyGame, Game, Moves, Part, Step, Stop};
+use crate::table::{Mode, Region, Sheet};
+use crate::value::{Known, NimberSet, Period};
+use crate::{Budget, Convention, Natural, Nimber, Options, Outcome, Result, Value};
+
+/// A solver's reply: `None` where the question lies outside its domain.
+pub type Answer<T> = Result<Option<Known<T>>>;
+
+/// The options that are wanted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Those of this value, which may exceed the position's own. Zero asks for the winning moves,
+    /// so a solver that knows only outcomes can answer that. A carry-on or entailing move meets
+    /// the goal if it wins beside this value.
+    Value(Nimber),
+    /// Those that win the position, played alone, in misère play.
+    MisereWin,
+    /// The fickle options of a tame position.
+    Fickle,
+}
+
+/// Whether the moves offered are all that meet the goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    /// There is no other.
+    All,
+    /// There may be others. The planner looks for them when the options are few.
+    Some,
+}
+
+/// A position that adds in misère play as a Nim position does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tame {
+    pub value: Nimber,
+    /// Whether it plays like heaps of one counter, so that its two outcomes differ.
+    pub fickle: bool,
+}
+
+impl Tame {
+    /// The empty sum.
+    pub const NOTHING: Self = Self { value: Nimber::ZERO, fickle: true };
+
+    /// The sum, which is fickle if both parts are.
+    pub fn plus(&self, other: &Self) -> Self {
+        Self { value: &self.value ^ &other.value, fickle: self.fickle && other.fickle }
+    }
+
+    /// A fickle position is lost on the value 1, and any other on 0.
+    pub fn misere_outcome(&self) -> Outcome {
+        Outcome::losing_if(self.value == Nimber::from(u64::from(self.fickle)))
+    }
+}
+
+/// A theorem or an engine for the game `G`. Every capability is optional.
+///
+/// The planner makes one for each analysis, so it may keep tables between calls.
+#[allow(unused_variables)]
+pub trait Solver<G: Game>: Send + 'static {
+    /// The normal-play value.
+    fn value(&mut self, game: &G, at: &G::Position, oracle: &mut dyn Oracle) -> Answer<Value> {
+        Ok(None)
+    }
+
+    /// The outcome of the position played alone. In normal play `value` makes this needless.
+    fn outcome(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        convention: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Outcome> {
+        Ok(None)
+    }
+
+    /// Offers moves that meet the goal, labelled as the rules label them.
+    ///
+    /// `moves` stops the listing once it has enough, so the basis is settled first: return
+    /// `Ok(Some(known))` through [`Known::listing`].
+    fn moves_to(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        goal: &Goal,
+        oracle: &mut dyn Oracle,
+        moves: &mut Moves<'_, G::Position>,
+    ) -> Answer<Coverage> {
+        Ok(None)
+    }
+
+    /// Whether a player who must move in this position wins normal play beside parts worth `rest`.
+    fn wins_beside(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        rest: &Value,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<bool> {
+        Ok(None)
+    }
+
+    /// The values of the options, on which an ordinal sum depends.
+    fn option_values(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<NimberSet> {
+        Ok(None)
+    }
+
+    /// The length of best play, when the winner hurries and the loser stalls.
+    fn remoteness(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        convention: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Natural> {
+        Ok(None)
+    }
+
+    /// How the position adds in misère play, if it and all its followers are tame.
+    fn tame(&mut self, game: &G, at: &G::Position, oracle: &mut dyn Oracle) -> Answer<Tame> {
+        Ok(None)
+    }
+
+    /// The values or outcomes of a whole region of positions at once, by their numbers.
+    fn table(
+        &mut self,
+        game: &G,
+        region: &Region,
+        mode: Mode,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Sheet> {
+        Ok(None)
+    }
+
+    /// The least period of a one-heap game's values.
+    fn period(&mut self, game: &G, oracle: &mut dyn Oracle) -> Answer<Period> {
+        Ok(None)
+    }
+}
+
+impl Known<Coverage> {
+    /// The reply of [`Solver::moves_to`], once `listed` has offered the moves.
+    pub fn listing(self, listed: Result<(), Stop>) -> Answer<Coverage> {
+        match listed {
+            Ok(()) => Ok(Some(self)),
+            Err(Stop::Enough) => Ok(Some(self.map(|_| Coverage::Some))),
+            Err(Stop::Failed(error)) => Err(error),
+        }
+    }
+}
+
+/// Moves that meet a goal, each to a different option.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub steps: Vec<Step>,
+    pub coverage: Coverage,
+}
+
+/// The planner as a solver sees it: the way to the values of other games.
+///
+/// An answer built on these must rest on their bases too.
+pub trait Oracle {
+    /// The settings of this analysis.
+    fn options(&self) -> &Options;
+
+    /// The limits of this analysis.
+    fn budget(&self) -> &Budget {
+        &self.options().budget
+    }
+
+    /// The normal-play value of a sum.
+    fn value(&mut self, parts: &[Part]) -> Result<Known<Value>>;
+
+    /// The outcome of a sum.
+    fn outcome(&mut self, parts: &[Part], convention: Convention) -> Result<Known<Outcome>>;
+
+    /// The length of best play in a sum.
+    fn remoteness(&mut self, parts: &[Part], convention: Convention) -> Result<Known<Natural>>;
+
+    /// The values of the options of one part.
+    fn option_values(&mut self, part: &Part) -> Result<Known<NimberSet>>;
+
+    /// Up to `most` moves in one part that meet the goal.
+    fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>>;
+
+    /// The period of a one-heap game, if one is found in a few seconds.
+    fn period(&mut self, game: &AnyGame) -> Answer<Period>;
+}

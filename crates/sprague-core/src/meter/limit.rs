@@ -1,0 +1,87 @@
+//! The table of default limits on work.
+//!
+//! A step is the least work worth counting, such as one look-up in a table that is in the cache. An
+//! engine charges for its own operations so that a step takes from one to three nanoseconds on a
+//! current core. docs/limits.md repeats the table for users.
+
+use crate::error::{Remedy, Setting};
+use crate::{Error, ErrorKind};
+
+const BILLION: u64 = 1_000_000_000;
+
+/// A number of steps, and the work that it bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    /// The steps allowed.
+    pub steps: u64,
+    /// What is bounded, or `None` if the user chose the number.
+    work: Option<&'static str>,
+}
+
+impl Limit {
+    /// `period`, when no last heap is given.
+    pub const PERIOD: Self = Self::on("a search for a period", 60 * BILLION);
+    /// A period for a heap that is too large for a table.
+    pub const PERIOD_FOR_HEAP: Self = Self::on("a search for a period", 4 * BILLION);
+    /// A table whose size the user did not choose.
+    pub const TABLE: Self = Self::on("a table", 60 * BILLION);
+    /// The work on such a table after which the rest of it is forecast.
+    pub const FORECAST: Self = Self::on("a forecast", 4 * BILLION);
+    /// A walk over positions whose number is not known beforehand.
+    pub const SEARCH: Self = Self::on("a search", 10 * BILLION);
+    /// An engine that is written for one game of the catalogue.
+    pub const CATALOGUE_ENGINE: Self = Self::on("this game's engine", 30 * BILLION);
+    /// `genus`, `canonical` and `quotient`.
+    pub const MISERE: Self = Self::on("misère theory", 60 * BILLION);
+    /// Each game of a survey, when no last heap is given.
+    pub const SURVEYED_GAME: Self = Self::on("each game of a survey", 2 * BILLION);
+    /// A value, or more moves, once the question is answered.
+    pub const EXTRA: Self = Self::on("what the answer can do without", 2 * BILLION);
+    /// The table that `guess` computes when no range is given.
+    pub const GUESS_TABLE: Self = Self::on("the table of a guess", 12 * BILLION);
+    /// The check of one guessed formula on that table.
+    pub const GUESS_CHECK: Self = Self::on("the check of a formula", 15 * BILLION);
+
+    const fn on(work: &'static str, steps: u64) -> Self {
+        Self { steps, work: Some(work) }
+    }
+
+    /// A limit that the user set.
+    pub const fn given(steps: u64) -> Self {
+        Self { steps, work: None }
+    }
+
+    /// The same work with another number of steps, for one turn or stage of it.
+    #[must_use]
+    pub const fn with_steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
+    }
+
+    pub(super) fn reached(self) -> Error {
+        match self.work {
+            Some(work) => {
+                let message = format!("the limit of {} steps for {work} was reached", self.count());
+                Error::new(ErrorKind::Time, message).with_help(Self::lifting())
+            }
+            None => Error::too_large(format!("the limit of {} steps was reached", self.steps))
+                .with_help(Remedy::from("allow more with ") + Setting::MaxSteps),
+        }
+    }
+
+    pub(super) fn foreseen(self) -> Error {
+        let work = self.work.unwrap_or("this work");
+        let message = format!("it would pass the limit of {} steps for {work}", self.count());
+        Error::too_large(message).with_help(Self::lifting())
+    }
+
+    fn lifting() -> Remedy {
+        Remedy::from("allow a time in place of that limit with ") + Setting::Timeout
+    }
+
+    fn count(self) -> String {
+        match self.steps.is_multiple_of(BILLION) {
+            true => format!("{} billion", self.steps / BILLION),
+            false => self.steps.to_string(),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Bounds the bytes of a whole question.
+//!
+//! Many small allocations are caught by [`Budget::check`]. A large one is asked for first, so that
+//! it neither passes the limit between two checks nor fails and ends the process.
+
+use std::hash::{BuildHasher, Hash};
+
+use bytesize::ByteSize;
+use hashbrown::HashMap;
+
+use super::allocator::Account;
+use super::{Budget, Counting};
+use crate::error::{Remedy, Setting};
+use crate::{Error, ErrorKind, Result};
+
+impl Budget {
+    /// This budget for a new question, which holds nothing yet.
+    #[must_use]
+    pub fn for_new_question(&self) -> Self {
+        Self { account: Account::default(), ..self.clone() }
+    }
+
+    /// Counts what this thread allocates, until the result is dropped. A question's own thread calls
+    /// it first, and so does each worker that allocates much.
+    pub fn count_this_thread(&self) -> Counting {
+        self.account.count_this_thread()
+    }
+
+    /// The bytes that may still be allocated.
+    pub fn memory_left(&self) -> u64 {
+        self.memory().saturating_sub(self.account.bytes())
+    }
+
+    /// Fails if `what` ("the table"), which needs `bytes` in all, does not fit the memory allowed.
+    pub fn check_memory(&self, bytes: u128, what: &str) -> Result<()> {
+        if bytes <= self.memory().into() { Ok(()) } else { Err(self.out_of_memory(bytes, what)) }
+    }
+
+    /// Fails unless `bytes` more, for `what`, fit beside all that the question holds.
+    pub fn check_room(&self, bytes: u128, what: &str) -> Result<()> {
+        self.check_memory(bytes.saturating_add(self.account.bytes().into()), what)
+    }
+
+    /// Makes room for `more` items. The list doubles if that fits, and else grows by what is left.
+    #[inline]
+    pub fn reserve<T>(&self, list: &mut Vec<T>, more: usize, what: &str) -> Result<()> {
+        if list.capacity() - list.len() >= more { Ok(()) } else { self.grow(list, more, what) }
+    }
+
+    #[cold]
+    fn grow<T>(&self, list: &mut Vec<T>, more: usize, what: &str) -> Result<()> {
+        let (size, capacity) = (size_of::<T>().max(1) as u128, list.capacity() as u128);
+        let needed = list.len() as u128 + more as u128;
+        let others = u128::from(self.account.bytes()).saturating_sub(capacity * size);
+        self.check_memory(others + needed * size, what)?;
+        // Half of what is left stays for the lists that grow beside this one.
+        let spare = ((u128::from(self.memory()) - others) / size - needed) / 2;
+        let wanted = (2 * capacity).max(4).clamp(needed, needed + spare);
+        let extra = usize::try_from(wanted).unwrap_or(usize::MAX) - list.len();
+        list.try_reserve_exact(extra).map_err(|_| refused(wanted * size, what))
+    }
+
+    /// Makes room for one more entry. While a map grows, its old and new tables are both held.
+    #[inline]
+    pub fn reserve_entry<K: Hash + Eq, V, S: BuildHasher>(
+        &self,
+        map: &mut HashMap<K, V, S>,
+        what: &str,
+    ) -> Result<()> {
+        if map.len() < map.capacity() {
+            return Ok(());
+        }
+        let doubled = 2 * map.allocation_size() as u128;
+        self.check_room(doubled, what)?;
+        map.try_reserve(1).map_err(|_| refused(doubled, what))
+    }
+
+    /// A list of `count` zeros, whose pages are not touched until they are used.
+    pub fn zeroed<T: bytemuck::Zeroable>(&self, count: u128, what: &str) -> Result<Vec<T>> {
+        let bytes = count.saturating_mul(size_of::<T>() as u128);
+        self.check_room(bytes, what)?;
+        let list = usize::try_from(count).ok().and_then(|n| bytemuck::try_zeroed_vec(n).ok());
+        list.ok_or_else(|| refused(bytes, what))
+    }
+
+    fn out_of_memory(&self, bytes: u128, what: &str) -> Error {
+        let (needed, limit) = (size(bytes), size(self.memory().into()));
+        let message = match needed == limit {
+            true => format!("{what} needs more than the memory limit of {limit}"),
+            false => format!("{what} needs {needed}, over the memory limit of {limit}"),
+        };
+        Error::new(ErrorKind::Memory, message)
+            .with_help(Remedy::from("allow more with ") + Setting::Memory)
+    }
+}
+
+fn refused(bytes: u128, what: &str) -> Error {
+    Error::new(ErrorKind::Memory, format!("the system cannot give {} for {what}", size(bytes)))
+}
+
+fn size(bytes: u128) -> String {
+    u64::try_from(bytes).map_or("more than 16 EiB".to_owned(), |bytes| ByteSize(bytes).to_string())
+}

@@ -1,0 +1,11 @@
+//! Engines turn rules into values.
+
+pub mod cycles;
+mod effort;
+pub mod misere;
+pub mod search;
+pub mod sum_search;
+pub mod table;
+pub mod walk;
+
+pub use effort::{Effort, Nested, is_huge};

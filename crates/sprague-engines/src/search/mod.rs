@@ -1,0 +1,34 @@
+//! The search engine for boards and graphs: positions that are too many to tabulate, but fall apart
+//! into components as play goes on.
+//!
+//! A [`Space`] says what the options of a position are, and how it splits and is keyed. A
+//! [`Search`](driver::Search) answers questions about its nimbers within a fixed memory. The games
+//! of the catalogue have spaces of their own on bit sets, and any other game gets one through
+//! [`Searchable`].
+
+mod bits;
+mod boards;
+mod checkpoint;
+mod chomp;
+mod driver;
+mod knowledge;
+mod modules;
+mod processor;
+mod prove;
+mod searchable;
+mod sets;
+mod solver;
+mod space;
+mod spaces;
+mod strands;
+mod table;
+mod worker;
+
+pub use boards::{MAX_CRAM_CELLS, ruled_graph};
+pub use checkpoint::{hold_checkpoint, holds_work};
+pub use chomp::is_within_reach;
+pub use prove::Prover;
+pub use searchable::Searchable;
+pub use solver::{Board, Searched, searched};
+use space::{Grundy, Space};
+pub use strands::Strands;

@@ -1,0 +1,164 @@
+//! The search as a solver that the planner can ask.
+
+use std::borrow::Cow;
+
+use fixedbitset::FixedBitSet;
+use sprague_core::game::{Answer, Coverage, Goal, Move, Oracle, Solver, visit_moves};
+use sprague_core::value::Known;
+use sprague_core::{AnyGame, Budget, Convention, Game, Moves, Outcome, Result, Stop, Value};
+
+use super::Grundy;
+use super::sets::{SetSearch, Setup};
+
+pub(super) const METHOD: &str = "a search of the components, pruned on nimbers";
+const MISERE_METHOD: &str = "a search of the whole position in misère play";
+
+/// A game whose positions are subsets of the position that play started from.
+pub trait Board: Game {
+    /// A search of the positions within `root`.
+    fn open(&self, root: &Self::Position, setup: &Setup<'_>) -> Result<Box<dyn SetSearch>>;
+
+    /// The set that stands for `at` in the search opened at `root`, if that search covers it.
+    fn members<'a>(root: &Self::Position, at: &'a Self::Position) -> Option<Cow<'a, FixedBitSet>>;
+
+    /// Whether every option is one position, as the misère search needs.
+    fn has_single_options(&self) -> bool {
+        true
+    }
+}
+
+/// Attached as a fact to a game whose search fills all the memory that it is given.
+pub struct Searched;
+
+/// The game with the search attached.
+pub fn searched<G: Board>(rules: G) -> AnyGame {
+    AnyGame::new(rules).with_engine(|| SearchSolver(BoardSearch::<G>(None))).with_fact(Searched)
+}
+
+/// Questions about positions of `G`, from a search that is opened when it is first needed.
+pub(super) trait Answers<G: Game>: Send + 'static {
+    /// Prepares for questions about `root` and its options. The answer names the method, or is
+    /// `None` if the convention is not served.
+    fn prepare(
+        &mut self,
+        game: &G,
+        root: &G::Position,
+        setup: &Setup<'_>,
+    ) -> Result<Option<&'static str>>;
+
+    fn value(&mut self, at: &G::Position, budget: &Budget) -> Result<Grundy>;
+
+    fn has_value(&mut self, at: &G::Position, nimber: Grundy, budget: &Budget) -> Result<bool>;
+}
+
+/// The one search that is kept, with its root and its convention.
+struct BoardSearch<G: Board>(Option<(G::Position, Convention, Box<dyn SetSearch>)>);
+
+impl<G: Board> BoardSearch<G> {
+    fn locate<'a>(&mut self, at: &'a G::Position) -> (&mut dyn SetSearch, Cow<'a, FixedBitSet>) {
+        let (root, _, search) = self.0.as_mut().expect("the search was prepared");
+        (search.as_mut(), G::members(root, at).expect("play stays within the root"))
+    }
+}
+
+impl<G: Board> Answers<G> for BoardSearch<G> {
+    fn prepare(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        setup: &Setup<'_>,
+    ) -> Result<Option<&'static str>> {
+        if setup.convention == Convention::Misere && !game.has_single_options() {
+            return Ok(None);
+        }
+        let kept = self.0.take().filter(|(root, convention, _)| {
+            *convention == setup.convention && G::members(root, at).is_some()
+        });
+        let opened = match kept {
+            Some(kept) => kept,
+            None => (at.clone(), setup.convention, game.open(at, setup)?),
+        };
+        Ok(Some(self.0.insert(opened).2.method()))
+    }
+
+    fn value(&mut self, at: &G::Position, budget: &Budget) -> Result<Grundy> {
+        let (search, set) = self.locate(at);
+        search.value(&set, budget)
+    }
+
+    fn has_value(&mut self, at: &G::Position, nimber: Grundy, budget: &Budget) -> Result<bool> {
+        let (search, set) = self.locate(at);
+        search.has_value(&set, nimber, budget)
+    }
+}
+
+pub(super) struct SearchSolver<A>(pub A);
+
+impl<A> SearchSolver<A> {
+    fn prepare<G: Game>(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        convention: Convention,
+        oracle: &dyn Oracle,
+    ) -> Result<Option<&'static str>>
+    where
+        A: Answers<G>,
+    {
+        let method = self.0.prepare(game, at, &Setup::new(oracle.options(), convention))?;
+        let is_misere = convention == Convention::Misere;
+        Ok(method.map(|method| if is_misere && method == METHOD { MISERE_METHOD } else { method }))
+    }
+}
+
+impl<G: Game, A: Answers<G>> Solver<G> for SearchSolver<A> {
+    fn value(&mut self, game: &G, at: &G::Position, oracle: &mut dyn Oracle) -> Answer<Value> {
+        let Some(method) = self.prepare(game, at, Convention::Normal, oracle)? else {
+            return Ok(None);
+        };
+        Ok(Some(Known::computed(u64::from(self.0.value(at, oracle.budget())?).into(), method)))
+    }
+
+    fn outcome(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        convention: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Outcome> {
+        let Some(method) = self.prepare(game, at, convention, oracle)? else { return Ok(None) };
+        let loses = self.0.has_value(at, 0, oracle.budget())?;
+        Ok(Some(Known::computed(Outcome::losing_if(loses), method)))
+    }
+
+    fn moves_to(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        goal: &Goal,
+        oracle: &mut dyn Oracle,
+        moves: &mut Moves<'_, G::Position>,
+    ) -> Answer<Coverage> {
+        let (convention, target) = match goal {
+            Goal::Value(nimber) => (Convention::Normal, Grundy::try_from(nimber.size()).ok()),
+            Goal::MisereWin => (Convention::Misere, Some(0)),
+            Goal::Fickle => return Ok(None),
+        };
+        let Some(method) = self.prepare(game, at, convention, oracle)? else { return Ok(None) };
+        let (known, budget) = (Known::computed(Coverage::All, method), oracle.budget());
+        let Some(target) = target else { return Ok(Some(known)) };
+        let offer_if_wanted = |option: Move<'_, G::Position>| {
+            let is_wanted = match option.to {
+                [] => target == 0,
+                [others @ .., last] => {
+                    let add = |sum, part| self.0.value(part, budget).map(|value| sum ^ value);
+                    let rest = others.iter().try_fold(target, add)?;
+                    self.0.has_value(last, rest, budget)?
+                }
+            };
+            if is_wanted { moves.offer(option.kind, option.to, option.label) } else { Ok(()) }
+        };
+        let finished = visit_moves(budget, |all| game.moves(at, all), offer_if_wanted)?;
+        known.listing(if finished { Ok(()) } else { Err(Stop::Enough) })
+    }
+}

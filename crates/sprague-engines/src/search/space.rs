@@ -1,0 +1,116 @@
+//! What the search needs to know about a game.
+
+use sprague_core::{Budget, Result};
+
+use super::table::Key;
+
+/// A nimber. None exceeds the length of a play, which the search bounds.
+pub type Grundy = u32;
+
+/// One part of one option.
+#[derive(Clone, Copy)]
+pub struct Part<N, const W: usize> {
+    pub node: N,
+    pub key: Key<W>,
+    /// The place of the option in its [`Expansion`].
+    pub option: u32,
+    pub difficulty: u32,
+    /// The slot in the endgame table, or [`NO_SLOT`].
+    pub slot: u32,
+}
+
+pub(crate) const NO_SLOT: u32 = u32::MAX;
+
+/// The options of a position. Each is a Nim heap, plus the parts that name it, in any order.
+pub struct Expansion<N, const W: usize> {
+    pub heaps: Vec<Grundy>,
+    pub parts: Vec<Part<N, W>>,
+}
+
+impl<N: Clone, const W: usize> Expansion<N, W> {
+    /// Adds the sum of the nodes and the heap as an option, with each node split or left whole.
+    #[inline]
+    pub fn add(
+        &mut self,
+        space: &impl Space<W, Node = N>,
+        nodes: &[N],
+        mut heap: Grundy,
+        split: bool,
+    ) {
+        let option = self.heaps.len() as u32;
+        let mut add = |node: N| {
+            let (key, difficulty) = (Key::new(space.key(&node)), space.difficulty(&node));
+            let slot = space.endgame_slot(&node).filter(|_| split).unwrap_or(NO_SLOT);
+            self.parts.push(Part { node, key, option, difficulty, slot });
+        };
+        for node in nodes {
+            if split {
+                heap ^= space.split(node, &mut add);
+            } else {
+                add(node.clone());
+            }
+        }
+        self.heaps.push(heap);
+    }
+}
+
+/// The positions of a game, with keys of `W` words. Only `options` and `key` are needed for a right
+/// answer; everything else saves time.
+pub trait Space<const W: usize>: Send + Sync + Sized {
+    type Node: Clone + Send + Sync;
+
+    /// The number of slots in the endgame table.
+    const ENDGAME_SLOTS: usize = 0;
+
+    /// The difficulty from which it pays to rank options by their own options.
+    const LOOK_AHEAD_FROM: u32 = u32::MAX;
+
+    /// Hands over each option, as a sum of nodes and a Nim heap.
+    fn options(
+        &self,
+        node: &Self::Node,
+        budget: &Budget,
+        visit: impl FnMut(&[Self::Node], Grundy),
+    ) -> Result<()>;
+
+    /// Nodes with equal keys have the same game tree.
+    fn key(&self, node: &Self::Node) -> [u64; W];
+
+    /// Hands over parts, and returns a Nim heap, whose sum has the nimber of the node.
+    fn split(&self, node: &Self::Node, mut visit: impl FnMut(Self::Node)) -> Grundy {
+        visit(node.clone());
+        0
+    }
+
+    /// Lists the options, split. A space may override this to treat them all at once.
+    fn expand(
+        &self,
+        node: &Self::Node,
+        budget: &Budget,
+        expansion: &mut Expansion<Self::Node, W>,
+    ) -> Result<()> {
+        self.options(node, budget, |nodes, heap| expansion.add(self, nodes, heap, true))
+    }
+
+    /// A second key for a part, which merges more and costs more. It is asked for only when the
+    /// part is about to be searched.
+    fn class_key(&self, _part: &Self::Node) -> Option<[u64; W]> {
+        None
+    }
+
+    /// A guess at the work that a part takes. The cheapest option is tried first.
+    fn difficulty(&self, _part: &Self::Node) -> u32 {
+        1
+    }
+
+    /// The slot of a part so small that it is solved on sight. Parts that share a slot have the
+    /// same nimber.
+    fn endgame_slot(&self, _part: &Self::Node) -> Option<u32> {
+        None
+    }
+
+    /// Whether the part has this nimber, where a method of the game's own is faster than the search.
+    fn settle(&self, _part: &Self::Node, _nimber: Grundy) -> Option<bool> {
+        None
+    }
+}

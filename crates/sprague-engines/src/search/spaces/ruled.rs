@@ -1,0 +1,74 @@
+//! A graph game from the rule language. A node is the set of vertices and edges that are left.
+
+use sprague_core::game::visit_moves;
+use sprague_core::{Budget, Game, Result};
+use sprague_rules::boards::{RuledGraph, Subgraph};
+
+use super::reductions;
+use crate::search::bits::Bits;
+use crate::search::{Grundy, Space};
+
+pub struct RuledSpace<const N: usize> {
+    rules: RuledGraph,
+    root: Subgraph,
+    /// Each vertex's edges and each edge's ends, if the rules let components add.
+    incidence: Option<Vec<Bits<N>>>,
+}
+
+impl<const N: usize> RuledSpace<N> {
+    pub fn new(rules: &RuledGraph, root: &Subgraph) -> Self {
+        let mut incidence = vec![Bits::EMPTY; root.left.len()];
+        for (edge, &(from, to)) in (root.vertex_count()..).zip(&root.start.edges) {
+            incidence[edge] = [from, to].into_iter().collect();
+            for end in [from, to] {
+                incidence[end] = incidence[end] | Bits::single(edge);
+            }
+        }
+        let incidence = rules.is_local().then_some(incidence);
+        Self { rules: rules.clone(), root: root.clone(), incidence }
+    }
+}
+
+impl<const N: usize> Space<N> for RuledSpace<N> {
+    type Node = Bits<N>;
+
+    fn options(
+        &self,
+        node: &Bits<N>,
+        budget: &Budget,
+        mut visit: impl FnMut(&[Bits<N>], Grundy),
+    ) -> Result<()> {
+        budget.check()?;
+        let mut graph = self.root.clone();
+        graph.left.clear();
+        graph.left.extend(node.members());
+        visit_moves(
+            budget,
+            |moves| self.rules.moves(&graph, moves),
+            |option| {
+                visit(
+                    &option.to.iter().map(|part| part.left.ones().collect()).collect::<Vec<_>>(),
+                    0,
+                );
+                Ok(())
+            },
+        )
+        .map(drop)
+    }
+
+    fn key(&self, node: &Bits<N>) -> [u64; N] {
+        node.0
+    }
+
+    fn split(&self, &node: &Bits<N>, mut visit: impl FnMut(Bits<N>)) -> Grundy {
+        match &self.incidence {
+            Some(incidence) => reductions::components(incidence, node, visit),
+            None => visit(node),
+        }
+        0
+    }
+
+    fn difficulty(&self, node: &Bits<N>) -> u32 {
+        node.len().pow(2)
+    }
+}

@@ -1,0 +1,270 @@
+//! One thread's depth-first search, pruned on nimbers (Lemoine and Viennot, 2012).
+//!
+//! A position has nimber `k` when each `j < k` is the value of an option and `k` is not. Asking
+//! whether some option has a given value can stop at the first that does, which a mex cannot. An
+//! option that splits needs the values of its easier parts, and then one question about the hardest.
+//!
+//! Threads all start from the root and meet only in the table. Each puts off the options that
+//! another is busy with, and drops a question once another has answered it.
+
+mod choices;
+
+use std::ops::Range;
+
+use sprague_core::Error;
+
+use super::driver::Round;
+use super::knowledge::{Knowledge, Question};
+use super::space::{Expansion, Part};
+use super::table::Key;
+use super::{Grundy, Space};
+use choices::Choice;
+
+/// How many positions are searched between looks at the other threads' progress.
+const GLANCE: u64 = 16;
+/// How many are searched between looks at the clock and the table's load.
+pub(super) const TICK: u64 = 256;
+
+/// The first options are searched by all threads together, since one of them usually settles the
+/// question and work on the others would be wasted.
+const SHARED_OPTIONS: usize = 6;
+
+/// Why a search unwinds.
+pub(super) enum Halt {
+    /// Another thread has answered the question at this depth.
+    Overtaken(usize, Knowledge),
+    /// The round is over; the table keeps what it found.
+    Paused,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+pub(super) type Outcome<T> = Result<T, Halt>;
+
+/// A position on the way from the root, and the option value that is being looked for in it.
+#[derive(Clone, Copy)]
+struct Frame<const W: usize> {
+    key: Key<W>,
+    question: Question,
+    wanted: Grundy,
+}
+
+pub(super) struct Worker<'a, S: Space<W>, const W: usize> {
+    round: &'a Round<'a, S, W>,
+    /// The options of the position that was expanded last.
+    expansion: Expansion<S::Node, W>,
+    /// The places of its parts whose values are not known, and how many of those each option has.
+    open: Vec<u32>,
+    unknown: Vec<u32>,
+    /// The options of every position on the path, and their parts, as two stacks.
+    choices: Vec<Choice>,
+    parts: Vec<Part<S::Node, W>>,
+    frames: Vec<Frame<W>>,
+    depth: usize,
+    searched: u64,
+    /// The slots of the table that were filled since the last tick.
+    filled: u64,
+}
+
+impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
+    pub fn new(round: &'a Round<'a, S, W>) -> Self {
+        let (open, unknown, choices, parts, frames, depth, searched, filled) = Default::default();
+        let expansion = Expansion { heaps: Vec::new(), parts: Vec::new() };
+        Self { round, expansion, open, unknown, choices, parts, frames, depth, searched, filled }
+    }
+
+    /// Answers a question about a whole position. With no question, says what the tables know.
+    pub fn ask(&mut self, node: &S::Node, question: Option<Question>) -> Outcome<Option<Grundy>> {
+        self.expansion.add(self.round.space, std::slice::from_ref(node), 0, self.round.splits);
+        let answer = self.look_up().and_then(|_| match (self.stack_choices(), question) {
+            (_, None) => Ok(()),
+            (root, Some(Question::Is(nimber))) => self.has_value(root.start, nimber).map(drop),
+            (root, Some(Question::Value)) => self.solve_parts(root.start, 0),
+        });
+        self.round.count(self.searched % TICK, self.filled);
+        answer.map(|()| self.choices[0].value())
+    }
+
+    /// Learns enough of a part to answer the question.
+    fn learn(&mut self, part: &Part<S::Node, W>, question: Question) -> Outcome<Knowledge> {
+        let (space, table, splits) = (self.round.space, self.round.table, self.round.splits);
+        let mut known = table.get(&part.key);
+        if known.answers(question) {
+            return Ok(known);
+        }
+        let before = self.searched;
+        let class = splits.then(|| space.class_key(&part.node)).flatten().map(Key::new);
+        if let Some(class) = &class {
+            known = known.and(table.get(class));
+        }
+        if !known.answers(question) {
+            self.tick()?;
+            let settled = match question {
+                Question::Is(nimber) if splits => {
+                    space.settle(&part.node, nimber).zip(Some(nimber))
+                }
+                _ => None,
+            };
+            known = match settled {
+                Some((true, nimber)) => Knowledge::exactly(nimber),
+                Some((false, nimber)) => known.and(Knowledge::not(nimber)),
+                None => self.search(part, known, question)?,
+            };
+            class.inspect(|class| self.store(class, known, before));
+        }
+        self.store(&part.key, known, before);
+        Ok(known)
+    }
+
+    fn store(&mut self, key: &Key<W>, known: Knowledge, before: u64) {
+        let work = (self.searched - before).checked_ilog2().unwrap_or(0);
+        self.filled += u64::from(self.round.table.put(key, known, work));
+    }
+
+    fn search(
+        &mut self,
+        part: &Part<S::Node, W>,
+        known: Knowledge,
+        question: Question,
+    ) -> Outcome<Knowledge> {
+        self.round.check_depth(self.depth)?;
+        self.descend(|this| {
+            let known = known.and(this.expand(&part.node)?);
+            match question {
+                _ if known.answers(question) => Ok(known),
+                Question::Is(nimber) if nimber as usize > this.unknown.len() => {
+                    Ok(known.and(Knowledge::not(nimber)))
+                }
+                _ => {
+                    let options = this.stack_choices();
+                    let stacked = size_of_val(&this.parts[..]) + size_of_val(&this.choices[..]);
+                    this.round.check_path(stacked)?;
+                    this.round.mark(&part.key, true);
+                    let known = this.rule_out(options, part.key, known, question);
+                    this.round.mark(&part.key, false);
+                    known
+                }
+            }
+        })
+    }
+
+    /// Runs `work` one level down, and then drops whatever it left on the stacks.
+    fn descend<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (choices, parts) = (self.choices.len(), self.parts.len());
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        self.choices.truncate(choices);
+        self.parts.truncate(parts);
+        result
+    }
+
+    /// Looks for options of one value after another until the question is answered. The value in
+    /// question goes first, since an option that has it settles the matter at once.
+    fn rule_out(
+        &mut self,
+        options: Range<usize>,
+        key: Key<W>,
+        mut known: Knowledge,
+        question: Question,
+    ) -> Outcome<Knowledge> {
+        let (depth, before) = (self.frames.len(), self.searched);
+        let (mut least_open, mut least_missing) = (0, Grundy::MAX);
+        loop {
+            let values = self.choices[options.clone()].iter().filter_map(|choice| choice.value());
+            known = values.clone().fold(known, |known, value| known.and(Knowledge::not(value)));
+            if known.answers(question) {
+                return Ok(known);
+            }
+            while known.excludes(least_open)
+                || (least_open >= u32::BITS && values.clone().any(|value| value == least_open))
+            {
+                least_open += 1;
+            }
+            let wanted = match question {
+                _ if least_open == least_missing => return Ok(Knowledge::exactly(least_open)),
+                Question::Is(nimber) if nimber < least_missing => nimber,
+                _ => least_open,
+            };
+            if self.searched > before + GLANCE && known != Knowledge::NONE {
+                self.store(&key, known, before);
+            }
+            self.frames.push(Frame { key, question, wanted });
+            let found = self.find(options.clone(), wanted);
+            self.frames.pop();
+            match found {
+                Ok(true) => {}
+                Ok(false) => least_missing = wanted,
+                Err(Halt::Overtaken(at, news)) if at == depth => known = known.and(news),
+                Err(halt) => return Err(halt),
+            }
+        }
+    }
+
+    /// Whether some option has the wanted value. Those that other threads are busy with go last.
+    fn find(&mut self, options: Range<usize>, wanted: Grundy) -> Outcome<bool> {
+        self.look_ahead(options.clone(), wanted)?;
+        let (mut put_off, mut open) = (Vec::new(), 0);
+        for option in options {
+            let parts = &self.parts[self.choices[option].parts()];
+            open += usize::from(!parts.is_empty());
+            if open > SHARED_OPTIONS && parts.iter().any(|part| self.round.is_busy(&part.key)) {
+                put_off.push(option);
+            } else if self.has_value(option, wanted)? {
+                return Ok(true);
+            }
+        }
+        for option in put_off {
+            if self.has_value(option, wanted)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn has_value(&mut self, option: usize, wanted: Grundy) -> Outcome<bool> {
+        self.solve_parts(option, 1)?;
+        let choice = self.choices[option];
+        if let Some(hardest) = self.parts[choice.parts()].first().cloned() {
+            let known = self.learn(&hardest, Question::is(wanted ^ choice.heap))?;
+            known.exact().inspect(|&nimber| self.choices[option].fold_first_part(nimber));
+        }
+        Ok(self.choices[option].value() == Some(wanted))
+    }
+
+    /// Finds the values of all but the `left` hardest parts of an option.
+    fn solve_parts(&mut self, option: usize, left: usize) -> Outcome<()> {
+        while self.choices[option].parts().len() > left {
+            let easiest = self.parts[self.choices[option].parts().start].clone();
+            let nimber = self.value(&easiest)?;
+            self.choices[option].fold_first_part(nimber);
+        }
+        Ok(())
+    }
+
+    fn value(&mut self, part: &Part<S::Node, W>) -> Outcome<Grundy> {
+        Ok(self.learn(part, Question::Value)?.exact().expect("the value was asked for"))
+    }
+
+    fn tick(&mut self) -> Outcome<()> {
+        self.searched += 1;
+        if self.searched.is_multiple_of(TICK) {
+            self.round.count(TICK, std::mem::take(&mut self.filled));
+            self.round.tick()?;
+        }
+        if self.round.is_shared() && self.searched.is_multiple_of(GLANCE) {
+            for (depth, frame) in self.frames.iter().enumerate() {
+                let known = self.round.table.get(&frame.key);
+                if known.answers(frame.question) || known.excludes(frame.wanted) {
+                    return Err(Halt::Overtaken(depth, known));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,46 @@
+//! Machine code for rules. A build without it has stand-ins that never exist, so that the
+//! interpreter does all the work.
+
+#[cfg(feature = "jit")]
+pub use sprague_jit::{ClaimScanner, Compiled};
+#[cfg(not(feature = "jit"))]
+pub use stand_ins::{ClaimScanner, Compiled};
+
+#[cfg(not(feature = "jit"))]
+mod stand_ins {
+    use sprague_core::table::grid::Grid;
+    use sprague_core::table::{Exit, Mode, Sheet};
+    use sprague_rules::language::ir::Program;
+
+    pub enum Compiled {}
+
+    impl Compiled {
+        pub fn new(_: &Program, _: Mode, _: usize, _: u32) -> Option<Self> {
+            None
+        }
+
+        pub fn has(&self, _: usize) -> bool {
+            match *self {}
+        }
+
+        pub fn run(&mut self, _: &mut [Grid], _: usize, _: &mut [u64], _: u64) -> Exit {
+            match *self {}
+        }
+
+        pub fn missing(&self) -> impl Iterator<Item = (usize, &[u64])> {
+            std::iter::empty()
+        }
+    }
+
+    pub enum ClaimScanner {}
+
+    impl ClaimScanner {
+        pub fn new(_: &Program, _: &Sheet) -> Option<Self> {
+            None
+        }
+
+        pub fn count_true(&mut self, _: &mut Sheet, _: &[u64], _: u64) -> u64 {
+            match *self {}
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The engines for games written in the rule language, and for any game with cycles.
+//!
+//! | Rules | Engine |
+//! |---|---|
+//! | a take-and-break code | the sequence kernel, through the planner |
+//! | moves along lines | [`lines`] |
+//! | a fixed subtraction set | [`subtraction`] |
+//! | any others on small numbers | [`dense`], with the rules compiled |
+//! | turning coins | [`coins`] |
+//! | huge numbers, sets | [`sparse`] |
+//! | play that may never end | [`cycles`] |
+
+mod coins;
+mod compiled;
+mod dense;
+mod evaluate;
+mod halt;
+mod lines;
+mod pace;
+mod solver;
+mod sparse;
+mod subtraction;
+
+use sprague_core::game::OwnTerms;
+pub use sprague_core::table::{Mode, Region, Sheet, TableEntry};
+use sprague_core::{AnyGame, Game, Shape};
+use sprague_rules::language::flatten::flatten;
+use sprague_rules::language::{RuleGame, recognise};
+
+pub use crate::cycles::Cycles;
+pub use compiled::ClaimScanner;
+pub use pace::Pace;
+use solver::RuleSolver;
+pub use solver::Rules;
+
+/// Loaded rules as a game, with the engines that suit them.
+pub fn rule_game(rules: RuleGame) -> AnyGame {
+    let is_one_heap = rules.shape() == Shape::Heap && rules.main().coordinates.len() == 1;
+    let flat = is_one_heap.then(|| flatten(rules.program(), 1)).flatten();
+    let mut game = AnyGame::new(rules.clone()).with_fact(OwnTerms(RuleGame::term));
+    if recognise::turns_coins(rules.program()) {
+        game = game.with_theorem(coins::LoneHeads::default);
+    }
+    let game = with_rule_engines(game, Rules::loaded(rules));
+    match flat.and_then(|flat| recognise::code(&flat)) {
+        Some(code) => game.with_fact(code),
+        None => game,
+    }
+}
+
+/// Gives a game on numbers the compiled engines, from its moves in the rule language. The first
+/// game of `text` takes the numbers of a position as its coordinates.
+pub fn with_rules(game: AnyGame, text: &str) -> AnyGame {
+    with_rule_engines(game, Rules::written(text))
+}
+
+fn with_rule_engines(game: AnyGame, rules: Rules) -> AnyGame {
+    game.with_fact(rules.clone()).with_engine::<AnyGame, _>(move || RuleSolver::new(&rules))
+}

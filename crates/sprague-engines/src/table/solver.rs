@@ -1,0 +1,394 @@
+//! Chooses among the engines for a game whose rules are in the rule language.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use dashu_base::BitTest;
+use dashu_int::IBig;
+use hashbrown::HashMap;
+use sprague_core::game::{Answer, Oracle, Solver, cycle};
+use sprague_core::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, Mode};
+use sprague_core::table::grid::{Grid, Region};
+use sprague_core::table::sheet::Sheet;
+use sprague_core::text::shorten;
+use sprague_core::value::Known;
+use sprague_core::{AnyGame, Convention, Error, ErrorKind, Game, Outcome, Part, Result, Value};
+use sprague_rules::code::Code;
+use sprague_rules::language;
+use sprague_rules::language::flatten::width;
+use sprague_rules::language::ir::{Expr, Kind, Program};
+use sprague_rules::language::{Datum, Position, RuleGame, Target, recognise};
+
+use super::dense::{Coordinates, Dense, coordinates};
+use super::evaluate::{allowance, total};
+use super::halt::{Halt, mode_for_rules};
+use super::pace::Pace;
+use super::sparse::Sparse;
+use super::{dense, lines, subtraction};
+
+/// The sparse walk looks at this many options before anything is compiled; a few milliseconds.
+const FIRST_STEPS: u64 = 20_000;
+/// And at this many before it gives way to a large table, or gives up on a huge position.
+const MAX_STEPS: u64 = 1_500_000;
+/// How long the sparse walk may run when the caller set no deadline.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// The fact that a game's moves are those of these rules, through its numbers.
+#[derive(Clone)]
+pub struct Rules {
+    text: Arc<str>,
+    /// Catalogue rules are read only when an engine needs them.
+    loaded: Arc<OnceLock<RuleGame>>,
+}
+
+impl Rules {
+    pub(super) fn loaded(rules: RuleGame) -> Self {
+        Self { text: "".into(), loaded: Arc::new(rules.into()) }
+    }
+
+    pub(super) fn written(text: &str) -> Self {
+        Self { text: text.into(), loaded: Arc::default() }
+    }
+
+    pub fn get(&self) -> Result<&RuleGame> {
+        if let Some(rules) = self.loaded.get() {
+            return Ok(rules);
+        }
+        let alone = |name: &str| Err(Error::input(format!("`{name}` is not defined")));
+        let rules = language::load("the catalogue", &self.text, &[], &alone)?;
+        Ok(self.loaded.get_or_init(|| rules))
+    }
+
+    fn target(&self, part: &Part) -> Result<Option<Target>> {
+        let position = match (part.position::<Position>(), part.numbers()) {
+            (Some(position), _) => position.clone(),
+            (None, Some(numbers)) => self.get()?.position(&numbers)?,
+            (None, None) => return Ok(None),
+        };
+        Ok(if let Position::Own(state) = position {
+            Some((state.game, state.values))
+        } else {
+            None
+        })
+    }
+
+    /// Whether an engine for lines or for a subtraction set suits positions of so many numbers.
+    pub fn has_fast_engine(&self, axes: usize) -> bool {
+        let Ok(rules) = self.get() else { return false };
+        let flat =
+            heaps(rules, axes).and_then(|heaps| language::flatten::flatten(rules.program(), heaps));
+        let subtracts = |flat: &Program| recognise::amounts(flat, 0, &Default::default()).is_some();
+        flat.is_some_and(|flat| recognise::rays(&flat).is_some() || subtracts(&flat))
+    }
+
+    fn tabulate(
+        &self,
+        region: &Region,
+        mode: Mode,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Sheet>, Halt> {
+        let rules = self.get()?;
+        let mode = mode_for_rules(mode, rules.program()).ok_or(Halt::Unsuited)?;
+        let heaps = heaps(rules, region.low.len()).ok_or(Halt::Unsuited)?;
+        let mut table = Dense::new(rules, mode, heaps, oracle.budget()).ok_or(Halt::Unsuited)?;
+        let size = region.high.iter().map(|&high| IBig::from(high)).sum();
+        table.allowance = small(&allowance(rules.program(), size));
+        let whole = Region::up_to(&region.high);
+        if !rules.main().defaults.is_empty() {
+            return starts(rules, table, region, heaps, oracle)
+                .map(|known| known.map(|grid| Sheet::new(grid, &region.low)));
+        }
+        let mut pace = Pace::new(oracle.budget(), whole.count());
+        if let Some(grid) = special(&table, &region.high, mode, &mut pace)? {
+            return Ok(grid.map(|grid| Sheet::new(grid, &whole.low)));
+        }
+        table.sweep(0, region, &mut Pace::new(oracle.budget(), region.count()), oracle)?;
+        Ok(table.known(()).map(|()| Sheet::new(table.into_grid(), &whole.low)))
+    }
+}
+
+fn small(allowance: &IBig) -> u64 {
+    u64::try_from(allowance).unwrap_or(u64::MAX).min(1 << 40)
+}
+
+/// The length of the list of heaps in a position of so many numbers.
+fn heaps(rules: &RuleGame, numbers: usize) -> Option<usize> {
+    let given = rules.main().given();
+    (numbers + 1)
+        .checked_sub(given.len())
+        .filter(|_| given.iter().all(|(_, kind)| matches!(kind, Kind::Number | Kind::Heaps)))
+}
+
+/// The cells of a region of starting positions, whose further coordinates have their defaults.
+fn starts(
+    rules: &RuleGame,
+    mut table: Dense,
+    region: &Region,
+    heaps: usize,
+    oracle: &mut dyn Oracle,
+) -> Result<Known<Grid>, Halt> {
+    let budget = oracle.budget().clone();
+    let mut grid = Grid::new(&region.extents(), &budget)?;
+    let (mut pace, mut index) = (Pace::new(&budget, region.count()), 0);
+    region.each(|at| {
+        let start = rules.start(0, dense::values(rules.main().given(), at, heaps), 0)?;
+        let Position::Own(state) = start else { return Err(Halt::Unsuited) };
+        let cell =
+            table.settle(0, &coordinates(&state.values, heaps).ok_or(Halt::Unsuited)?, oracle)?;
+        grid.set(index, cell, &budget)?;
+        index += 1;
+        Ok(pace.tick(index as u64)?)
+    })?;
+    Ok(table.known(grid))
+}
+
+/// The box up to `high` by the engine for lines or for a subtraction set, if one applies.
+fn special(
+    table: &Dense,
+    high: &[u64],
+    mode: Mode,
+    pace: &mut Pace,
+) -> Result<Option<Known<Grid>>> {
+    let Some(flat) = table.flat() else { return Ok(None) };
+    let budget = pace.budget().clone();
+    budget.check_memory(Region::up_to(high).count(), "the table")?;
+    // Single moves alone are quicker compiled.
+    let rays = recognise::rays(flat)
+        .filter(|rays| rays.iter().any(|ray| ray.step.iter().any(|&step| step > 0)));
+    match rays.map(|rays| lines::fill(&rays, high, mode, pace)) {
+        Some(Ok(grid)) => return Ok(Some(Known::computed(grid, lines::METHOD))),
+        Some(Err(Halt::Failed(error))) => return Err(error),
+        _ => {}
+    }
+    let Some(amounts) = recognise::amounts(flat, high[0], &budget) else { return Ok(None) };
+    Ok(Some(Known::computed(
+        subtraction::fill(&amounts, high[0], mode, pace)?,
+        subtraction::METHOD,
+    )))
+}
+
+/// The engines for one mode and one length of the lists of heaps.
+struct Engines {
+    mode: Mode,
+    heaps: usize,
+    sparse: Sparse,
+    dense: Option<Dense>,
+    /// The last table from a special engine, and the greatest position in it.
+    special: Option<(Known<Grid>, Vec<u64>)>,
+    /// The allowance for growth from a position of total zero.
+    base_allowance: IBig,
+    is_endless: bool,
+}
+
+impl Engines {
+    fn cell(
+        &mut self,
+        rules: &RuleGame,
+        target: &Target,
+        part: &Part,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Cell>, Halt> {
+        let at = width(&rules.program().games[target.0], self.heaps)
+            .and_then(|_| coordinates(&target.1, self.heaps));
+        if let Some(known) = at.as_ref().and_then(|at| self.stored(target.0, at)) {
+            return Ok(known);
+        }
+        let allowance = total(&target.1) * 8 + &self.base_allowance;
+        let cells = at.as_ref().map_or(u128::MAX, |at| Region::up_to(at).count());
+        if let Some(at) = at.filter(|_| cells <= oracle.budget().memory().into()) {
+            let steps = (cells / 64).clamp(FIRST_STEPS.into(), MAX_STEPS.into()) as u64;
+            match self.walk(target, &allowance, steps, oracle) {
+                Err(Halt::Unsuited) => {}
+                Err(Halt::Failed(error)) if error.kind() == ErrorKind::Memory => {}
+                walked => return walked,
+            }
+            match self.tabulated(rules, target.0, &at, small(&allowance), oracle) {
+                Err(Halt::Unsuited) => {}
+                Err(Halt::Failed(error)) if error.kind() == ErrorKind::Memory => self.dense = None,
+                found => return found,
+            }
+        }
+        let is_huge = total(&target.1).bit_len() > 28 && !oracle.budget().has_deadline();
+        let steps = if is_huge { self.sparse.steps() + MAX_STEPS } else { u64::MAX };
+        match self.walk(target, &allowance, steps, oracle) {
+            Err(Halt::Unsuited) if self.sparse.steps() > steps => {
+                let message = format!(
+                    "{} reaches too many positions to search, and is too large for a table",
+                    shorten(part)
+                );
+                let help =
+                    "use smaller numbers, or allow more with --memory SIZE or --timeout SECONDS";
+                Err(Error::too_large(message).with_help(help).into())
+            }
+            walked => walked,
+        }
+    }
+
+    fn stored(&self, game: usize, at: &[u64]) -> Option<Known<Cell>> {
+        let covers = |high: &[u64]| game == 0 && at.iter().zip(high).all(|(at, high)| at <= high);
+        if let Some((known, _)) = self.special.as_ref().filter(|(_, high)| covers(high)) {
+            return Some(Known::computed(
+                known.answer.get(known.answer.index(at)),
+                known.method.clone(),
+            ));
+        }
+        let dense = self.dense.as_ref()?;
+        Some(dense.get(game, at)).filter(|&cell| cell >= ILLEGAL).map(|cell| dense.known(cell))
+    }
+
+    fn walk(
+        &mut self,
+        target: &Target,
+        allowance: &IBig,
+        steps: u64,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Cell>, Halt> {
+        let budget = oracle.budget().or_timeout(PATIENCE);
+        self.sparse.cell(target, allowance, steps, oracle, &|positions, bytes| {
+            budget.report("positions", positions as u64, None, "");
+            budget.check_memory(bytes as u128, "the search")?;
+            budget.check().map_err(|error| error.context("the search was not finished"))
+        })
+    }
+
+    fn tabulated(
+        &mut self,
+        rules: &RuleGame,
+        game: usize,
+        at: &Coordinates,
+        allowance: u64,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Cell>, Halt> {
+        let budget = oracle.budget().clone();
+        if self.dense.is_none() {
+            self.dense = Dense::new(rules, self.mode, self.heaps, &budget);
+        }
+        let dense = self.dense.as_mut().ok_or(Halt::Unsuited)?;
+        dense.allowance = allowance;
+        if game == 0 {
+            // The margin holds the options that raise a coordinate, and the next few questions.
+            let earlier = self.special.take().map_or(vec![0; at.len()], |(_, high)| high);
+            let grown = at
+                .iter()
+                .zip(earlier)
+                .map(|(&at, old)| if at <= old { old } else { (at + 2).max(old + old / 2) });
+            let high: Vec<u64> = grown.collect();
+            let mut pace = Pace::impatient(&budget, Region::up_to(&high).count());
+            if let Some(grid) = special(dense, &high, self.mode, &mut pace)? {
+                self.special = Some((grid, high));
+                return self.stored(game, at).ok_or(Halt::Unsuited);
+            }
+        }
+        let is_kept = |axis: usize| dense.flat().is_some_and(|flat| keeps(flat, game, axis));
+        let low = (0..at.len()).map(|axis| if is_kept(axis) { at[axis] } else { 0 }).collect();
+        let below = Region { low, high: at.to_vec() };
+        // The sweep only saves stack. It may meet a fault or a cycle that play never reaches.
+        match dense.sweep(game, &below, &mut Pace::impatient(&budget, below.count()), oracle) {
+            Err(Halt::Failed(error)) if error.is_limit() => return Err(error.into()),
+            _ => {}
+        }
+        let cell = dense.settle(game, at, oracle)?;
+        Ok(dense.known(cell))
+    }
+}
+
+/// Whether no move within a game changes one of its coordinates.
+fn keeps(flat: &Program, game: usize, axis: usize) -> bool {
+    let terms = flat.games[game].rules.iter().flat_map(|rule| rule.terms.iter().flatten());
+    terms.filter(|term| term.game == game).all(|term| term.arguments[axis] == Expr::Variable(axis))
+}
+
+pub(super) struct RuleSolver {
+    rules: Rules,
+    engines: HashMap<(Mode, usize), Engines>,
+}
+
+impl RuleSolver {
+    pub fn new(rules: &Rules) -> Self {
+        Self { rules: rules.clone(), engines: HashMap::new() }
+    }
+
+    fn cell(
+        &mut self,
+        part: &Part,
+        mode: Mode,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Known<Cell>, Halt> {
+        let rules = self.rules.get()?;
+        let mode = mode_for_rules(mode, rules.program()).ok_or(Halt::Unsuited)?;
+        let target = self.rules.target(part)?.ok_or(Halt::Unsuited)?;
+        let lists = target.1.iter().filter(|value| matches!(value, Datum::List(_)));
+        let heaps = lists.map(|list| list.items().len()).next().unwrap_or(1);
+        // Values that are already there answer for outcomes too.
+        let mode = Some(Mode { outcomes_only: false, ..mode })
+            .filter(|whole| self.engines.contains_key(&(*whole, heaps)))
+            .unwrap_or(mode);
+        let engines = self.engines.entry((mode, heaps)).or_insert_with(|| Engines {
+            mode,
+            heaps,
+            sparse: Sparse::new(rules, mode),
+            dense: None,
+            special: None,
+            base_allowance: allowance(rules.program(), IBig::ZERO),
+            is_endless: false,
+        });
+        let found = if engines.is_endless {
+            Err(Halt::Endless)
+        } else {
+            engines.cell(rules, &target, part, oracle)
+        };
+        engines.is_endless = matches!(found, Err(Halt::Endless));
+        found
+    }
+}
+
+impl Solver<AnyGame> for RuleSolver {
+    fn value(&mut self, _: &AnyGame, at: &Part, oracle: &mut dyn Oracle) -> Answer<Value> {
+        let value = |cell: Cell| {
+            cell.checked_sub(FIRST_VALUE).map_or(Value::Loony, |value| u64::from(value).into())
+        };
+        match self.cell(at, Mode::VALUES, oracle) {
+            Ok(known) => Ok((known.answer >= LOONY).then(|| known.map(value))),
+            Err(Halt::Unsuited) => Ok(None),
+            Err(Halt::Failed(error)) => Err(error),
+            Err(Halt::Endless) => Err(cycle()),
+        }
+    }
+
+    fn outcome(
+        &mut self,
+        game: &AnyGame,
+        at: &Part,
+        convention: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Outcome> {
+        // A code's outcomes come from its period or its quotient, which reach much further.
+        if game.fact::<Code>().is_some() {
+            return Ok(None);
+        }
+        match self.cell(at, Mode::outcomes(convention), oracle) {
+            Ok(known) => Ok((known.answer >= LOONY)
+                .then(|| known.map(|cell| Outcome::losing_if(cell == FIRST_VALUE)))),
+            Err(Halt::Unsuited) => Ok(None),
+            Err(Halt::Failed(error)) => Err(error),
+            Err(Halt::Endless) => Err(cycle()),
+        }
+    }
+
+    fn table(
+        &mut self,
+        _: &AnyGame,
+        region: &Region,
+        mode: Mode,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Sheet> {
+        // Far from the origin, the few positions that can be reached are the better hope.
+        let is_far =
+            Region::up_to(&region.high).count() > (1 << 28).max(region.count().saturating_mul(64));
+        match if is_far { Err(Halt::Unsuited) } else { self.rules.tabulate(region, mode, oracle) } {
+            Ok(known) => Ok(Some(known)),
+            Err(Halt::Failed(error)) => Err(error),
+            Err(Halt::Endless | Halt::Unsuited) => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Control flow: conditions, loops and the fuel that bounds them.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
+use cranelift_frontend::Variable;
+use sprague_rules::language::ir::{Clause, Expr, Fold, Op};
+
+use crate::expression::Number;
+use crate::position::Emitter;
+use crate::{Exit, runtime};
+
+type Body<'b, 'a> = &'b mut dyn FnMut(&mut Emitter<'a>) -> Option<()>;
+
+impl<'a> Emitter<'a> {
+    pub(super) fn constant(&mut self, number: i64) -> Value {
+        self.code.ins().iconst(types::I64, number)
+    }
+
+    pub(super) fn variable(&mut self, first: Value) -> Variable {
+        let variable = self.code.declare_var(types::I64);
+        self.code.def_var(variable, first);
+        variable
+    }
+
+    pub(super) fn assign(&mut self, variable: Variable, number: i64) {
+        let value = self.constant(number);
+        self.code.def_var(variable, value);
+    }
+
+    pub(super) fn add_to(&mut self, variable: Variable, step: i64) {
+        let value = self.code.use_var(variable);
+        let value = self.code.ins().iadd_imm_s(value, step);
+        self.code.def_var(variable, value);
+    }
+
+    pub(super) fn continue_in(&mut self, block: Block) {
+        self.code.ins().jump(block, &[]);
+        self.code.switch_to_block(block);
+    }
+
+    /// Continues in a new block, to which later code may jump back.
+    pub(super) fn start_block(&mut self) -> Block {
+        let block = self.code.create_block();
+        self.continue_in(block);
+        block
+    }
+
+    pub(super) fn leave_when(&mut self, condition: Value, target: Block) {
+        let onward = self.code.create_block();
+        self.code.ins().brif(condition, target, &[], onward, &[]);
+        self.code.switch_to_block(onward);
+    }
+
+    pub(super) fn leave_if(&mut self, relation: IntCC, value: Value, number: i64, target: Block) {
+        let condition = self.code.ins().icmp_imm_s(relation, value, number);
+        self.leave_when(condition, target);
+    }
+
+    /// Goes to `target` if the condition has this truth value.
+    pub(super) fn leave_on(&mut self, condition: &Expr, truth: bool, target: Block) -> Option<()> {
+        match condition {
+            Expr::Apply(Op::Not, inner, _) => self.leave_on(&inner[0], !truth, target)?,
+            Expr::And(sides) | Expr::Or(sides) => {
+                let (decisive, onward) =
+                    (matches!(condition, Expr::Or(_)), self.code.create_block());
+                self.leave_on(
+                    &sides[0],
+                    decisive,
+                    if decisive == truth { target } else { onward },
+                )?;
+                self.leave_on(&sides[1], truth, target)?;
+                self.continue_in(onward);
+            }
+            _ => {
+                let value = self.number(condition)?.value;
+                self.leave_if(if truth { IntCC::NotEqual } else { IntCC::Equal }, value, 0, target);
+            }
+        }
+        Some(())
+    }
+
+    /// Pays for so many turns of a loop, which may be any unsigned number.
+    pub(super) fn burn(&mut self, turns: Value) {
+        let fuel = self.code.use_var(self.fuel);
+        let is_short = self.code.ins().icmp(IntCC::UnsignedLessThan, fuel, turns);
+        self.leave_when(is_short, self.exit(Exit::Poll));
+        let fuel = self.code.ins().isub(fuel, turns);
+        self.code.def_var(self.fuel, fuel);
+    }
+
+    /// Emits `body` to run once for each way through the clauses.
+    pub(super) fn clauses(&mut self, clauses: &[Clause], body: Body<'_, 'a>) -> Option<()> {
+        let Some((clause, later)) = clauses.split_first() else { return body(self) };
+        let mut with = |this: &mut Self, slot: usize, number: Number| {
+            this.slots[slot] = Some(number);
+            this.clauses(later, body)
+        };
+        match clause {
+            Clause::If(condition) => {
+                let after = self.code.create_block();
+                self.leave_on(condition, false, after)?;
+                self.clauses(later, body)?;
+                self.continue_in(after);
+                Some(())
+            }
+            Clause::Let(slot, value) => {
+                let value = self.number(value)?;
+                with(self, *slot, value)
+            }
+            Clause::For(slot, Expr::Apply(Op::Range, ends, _)) => {
+                let (first, last) = (self.number(&ends[0])?, self.number(&ends[1])?);
+                let (low, high) = (first.low, last.high.max(first.low));
+                self.count(first.value, last.value, &mut |this, value| {
+                    with(this, *slot, Number { value, low, high })
+                })
+            }
+            Clause::For(slot, collection) => {
+                let (start, length, (low, high)) = self.collection(collection)?;
+                let (first, last) = (self.constant(0), self.code.ins().iadd_imm_s(length, -1));
+                self.count(first, last, &mut |this, index| {
+                    let value = this.item(start, index);
+                    with(this, *slot, Number { value, low, high })
+                })
+            }
+        }
+    }
+
+    fn count(
+        &mut self,
+        first: Value,
+        last: Value,
+        body: &mut dyn FnMut(&mut Self, Value) -> Option<()>,
+    ) -> Option<()> {
+        let after = self.code.create_block();
+        let is_empty = self.code.ins().icmp(IntCC::SignedGreaterThan, first, last);
+        self.leave_when(is_empty, after);
+        let turns = self.code.ins().isub(last, first);
+        self.burn(turns);
+        let counter = self.variable(first);
+        let head = self.start_block();
+        let value = self.code.use_var(counter);
+        body(self, value)?;
+        self.add_to(counter, 1);
+        // Comparing before the step keeps the largest number from wrapping round.
+        let goes_on = self.code.ins().icmp(IntCC::SignedLessThan, value, last);
+        self.code.ins().brif(goes_on, head, &[], after, &[]);
+        self.code.switch_to_block(after);
+        Some(())
+    }
+
+    pub(super) fn item(&mut self, start: Value, index: Value) -> Value {
+        let offset = self.code.ins().ishl_imm_u(index, 3);
+        let address = self.code.ins().iadd(start, offset);
+        self.code.ins().load(types::I64, MemFlagsData::trusted(), address, 0)
+    }
+
+    /// The address and the number of the items, and bounds on them.
+    pub(super) fn collection(&mut self, collection: &Expr) -> Option<(Value, Value, (i128, i128))> {
+        match collection {
+            Expr::Constant(datum) => {
+                let (start, items) = (self.storage.constant(datum)?, datum.items());
+                let bounds = (items.iter().min()?.small()?, items.iter().max()?.small()?);
+                Some((self.constant(start), self.constant(items.len() as i64), bounds))
+            }
+            Expr::Apply(op, arguments, _) if collection.is_collection() => {
+                let (arguments, buffer) = (self.numbers(arguments)?, self.storage.buffer(*op)?);
+                let (a, b, buffer) = (arguments[0], arguments.last()?, self.constant(buffer));
+                let length = self.call(runtime::fill as *const (), [a.value, b.value, buffer]);
+                let start = self.code.ins().load(types::I64, MemFlagsData::trusted(), buffer, 0);
+                Some((start, length, (0, a.high.max(0))))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn fold(&mut self, fold: Fold, clauses: &[Clause], body: &Expr) -> Option<Number> {
+        let extreme = if fold == Fold::With(Op::Min) { i64::MAX } else { i64::MIN };
+        let first = self.constant(fold.identity().unwrap_or(extreme));
+        let (total, after) = (self.variable(first), self.code.create_block());
+        let Fold::With(op) = fold else {
+            let decisive = fold == Fold::Any;
+            self.assign(total, decisive.into());
+            self.clauses(clauses, &mut |this| this.leave_on(body, decisive, after))?;
+            self.code.def_var(total, first);
+            self.continue_in(after);
+            return Some(Number { value: self.code.use_var(total), low: 0, high: 1 });
+        };
+        self.clauses(clauses, &mut |this| {
+            let (next, so_far) = (this.number(body)?, Number::any(this.code.use_var(total)));
+            let combined = this.binary(op, so_far, next)?;
+            this.code.def_var(total, combined.value);
+            Some(())
+        })?;
+        let value = self.code.use_var(total);
+        if fold.identity().is_none() {
+            self.leave_if(IntCC::Equal, value, extreme, self.exit(Exit::Fault));
+        }
+        Some(Number::any(value))
+    }
+}

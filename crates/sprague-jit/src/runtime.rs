@@ -1,0 +1,155 @@
+//! The functions that compiled code calls, and the memory that it points into.
+
+use sprague_core::table::cell::FIRST_VALUE;
+use sprague_rules::language::ir::Op;
+use sprague_rules::language::operation::apply;
+use sprague_rules::language::{Datum, arithmetic};
+
+/// What a function returns when the interpreter must take over.
+pub(super) const FAILED: i64 = i64::MIN;
+
+/// The items of the collection that one loop runs over.
+#[repr(C)]
+pub(super) struct Buffer {
+    /// The compiled code reads this first field after each call of `fill`.
+    start: usize,
+    op: Op,
+    items: Vec<u64>,
+    /// For the primes: how far `items` lists them.
+    sieved: u64,
+}
+
+/// Memory whose addresses are written into the code, so that it must not move.
+#[derive(Default)]
+#[allow(clippy::vec_box)]
+pub(super) struct Storage {
+    constants: Vec<Box<[i64]>>,
+    buffers: Vec<Box<Buffer>>,
+}
+
+impl Storage {
+    pub fn constant(&mut self, collection: &Datum) -> Option<i64> {
+        self.constants.push(collection.items().iter().map(Datum::small).collect::<Option<_>>()?);
+        Some(self.constants.last()?.as_ptr() as i64)
+    }
+
+    pub fn buffer(&mut self, op: Op) -> Option<i64> {
+        self.buffers.push(Box::new(Buffer { start: 0, op, items: Vec::new(), sieved: 0 }));
+        Some(&raw mut **self.buffers.last_mut()? as i64)
+    }
+}
+
+/// The operations that are too rare to be worth code of their own.
+pub(super) const RARE: [Op; 8] = [
+    Op::Power,
+    Op::ShiftLeft,
+    Op::Lcm,
+    Op::Ilog,
+    Op::Binomial,
+    Op::Factorial,
+    Op::Fibonacci,
+    Op::Isqrt,
+];
+
+pub(super) extern "C" fn rare(a: i64, b: i64, which: i64) -> i64 {
+    let op = RARE[which as usize];
+    let quick = match op {
+        Op::Power => u32::try_from(b).ok().and_then(|exponent| a.checked_pow(exponent)),
+        Op::ShiftLeft if (0..63).contains(&b) => a.checked_mul(1 << b),
+        Op::Ilog => a.checked_ilog(b).map(i64::from),
+        Op::Isqrt => a.checked_isqrt(),
+        Op::Factorial if a >= 0 => (1..=a).try_fold(1, i64::checked_mul),
+        Op::Fibonacci if a >= 0 => {
+            (0..a).try_fold((0i64, 1i64), |(a, b), _| Some((b, a.checked_add(b)?))).map(|(a, _)| a)
+        }
+        Op::Lcm | Op::Binomial => apply(op, &[a, b].map(Datum::of)).ok().and_then(|n| n.small()),
+        _ => None,
+    };
+    quick.unwrap_or(FAILED)
+}
+
+/// Stein's binary algorithm.
+pub(super) extern "C" fn gcd(a: i64, b: i64, _: i64) -> i64 {
+    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
+    if a == 0 || b == 0 {
+        return (a | b) as i64;
+    }
+    let twos = (a | b).trailing_zeros();
+    a >>= a.trailing_zeros();
+    while b != 0 {
+        b >>= b.trailing_zeros();
+        (a, b) = (a.min(b), a.abs_diff(b));
+    }
+    (a << twos) as i64
+}
+
+pub(super) extern "C" fn is_prime(n: i64, _: i64, _: i64) -> i64 {
+    u64::try_from(n).is_ok_and(arithmetic::is_prime).into()
+}
+
+/// # Safety
+/// `items` points to `length` ascending numbers.
+pub(super) unsafe extern "C" fn contains(item: i64, items: *const i64, length: usize) -> i64 {
+    // SAFETY: the caller promises so.
+    unsafe { std::slice::from_raw_parts(items, length) }.binary_search(&item).is_ok().into()
+}
+
+/// Stamps the values of `turns + 1` cells that are `step` bytes apart. Returns 0 at a cell with no
+/// value, and otherwise 1.
+///
+/// # Safety
+/// The cells lie in one grid, and `seen` has an entry for every value in it.
+pub(super) unsafe extern "C" fn mark_run<T: Copy + Into<u32>>(
+    start: *const T,
+    step: isize,
+    turns: isize,
+    seen: *mut u32,
+    stamp: u64,
+) -> i64 {
+    for turn in 0..turns + 1 {
+        // SAFETY: the caller promises so.
+        let cell: u32 = unsafe { start.byte_offset(turn * step).read() }.into();
+        let Some(value) = cell.checked_sub(FIRST_VALUE) else { return 0 };
+        // SAFETY: the caller promises so.
+        unsafe { seen.add(value as usize).write(stamp as u32) };
+    }
+    1
+}
+
+/// Puts a collection in the buffer, in any order, and returns its length.
+pub(super) extern "C" fn fill(a: i64, b: i64, buffer: &mut Buffer) -> i64 {
+    let length = u64::try_from(a).ok().and_then(|a| buffer.fill(a, b));
+    buffer.start = buffer.items.as_ptr() as usize;
+    length.map_or(FAILED, |length| length as i64)
+}
+
+impl Buffer {
+    fn fill(&mut self, a: u64, b: i64) -> Option<usize> {
+        const MAX_SIEVED: u64 = 1 << 24;
+        let items = &mut self.items;
+        if self.op == Op::Primes {
+            if a > self.sieved {
+                self.sieved = Some(2 * a).filter(|_| a < MAX_SIEVED)?;
+                *items = arithmetic::primes(self.sieved as usize);
+            }
+            return Some(items.partition_point(|&prime| prime <= a));
+        }
+        items.clear();
+        match self.op {
+            Op::Divisors => arithmetic::divisors(a, items).then_some(())?,
+            Op::PrimeFactors => {
+                arithmetic::factorise(a, |prime, _| items.push(prime)).then_some(())?
+            }
+            Op::Digits => {
+                let base = u64::try_from(b).ok().filter(|&base| base > 1)?;
+                let shifted = std::iter::successors(Some(a), |n| (*n >= base).then(|| n / base));
+                items.extend(shifted.map(|n| n % base));
+            }
+            op => {
+                let collection = apply(op, &[Datum::of(a)]).ok()?;
+                items.extend(collection.items().iter().filter_map(Datum::small::<u64>));
+            }
+        }
+        Some(items.len())
+    }
+}

@@ -1,0 +1,19 @@
+//! The rules of games on boards, graphs and posets.
+
+mod chomp;
+mod cram;
+mod family;
+mod graph_games;
+mod locality;
+mod picture;
+mod remainder;
+mod ruled;
+mod strand;
+
+pub use chomp::Chomp;
+pub use cram::{Cells, Cram};
+pub use family::{FamilyGame, Member};
+pub use graph_games::{ArcKayles, KaylesPosition, NodeKayles, Poset};
+pub use remainder::{MAX_VERTICES, Remainder};
+pub use ruled::{RuledGraph, Subgraph};
+pub use strand::{LongGraph, Strand};

@@ -1,0 +1,162 @@
+//! Graphs in text: a family, typed edges, or the contents of a file.
+//!
+//! One format is chosen for the whole text, which must then fit it. Every reader adds vertices and
+//! edges through one [`Builder`], so loops and limits get the same message, with their line.
+
+mod builder;
+mod detect;
+mod family;
+mod format;
+mod formats;
+mod lines;
+mod links;
+#[cfg(test)]
+mod tests;
+
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+use sprague_core::text::shorten;
+use sprague_core::{Error, Result};
+
+use super::Graph;
+use builder::Builder;
+pub use family::read_family;
+pub use format::GraphFormat;
+
+const NOTATIONS: &str = "give a family such as grid:3x4, edges such as 0-1,1-2, or a file";
+const WITHOUT: &str = "without";
+
+/// What a game accepts of a graph.
+#[derive(Clone, Copy, Debug)]
+pub struct Accept {
+    /// Whether an edge may join a vertex to itself.
+    pub loops: bool,
+    pub most_vertices: usize,
+}
+
+impl Default for Accept {
+    fn default() -> Self {
+        Self { loops: false, most_vertices: 1 << 14 }
+    }
+}
+
+/// The text of a graph, with its format if that is known.
+#[derive(Clone, Copy, Debug)]
+pub struct GraphText<'a> {
+    pub text: &'a str,
+    pub format: Option<GraphFormat>,
+}
+
+impl<'a> From<&'a str> for GraphText<'a> {
+    fn from(text: &'a str) -> Self {
+        Self { text, format: None }
+    }
+}
+
+impl Graph {
+    /// Reads a family (`cycle:5`), edges (`0-1,1-2`), or the text of a file whose format shows in
+    /// it. A loop is an error, and so are more than 16,384 vertices.
+    pub fn read(text: &str) -> Result<Self> {
+        read(text.into(), Accept::default())
+    }
+}
+
+/// Reads a graph in any notation.
+pub fn read(source: GraphText<'_>, accept: Accept) -> Result<Graph> {
+    let (graph, left) = read_whole(source, accept)?;
+    Ok(if left.is_full() { graph } else { graph.induced(|vertex| left[vertex]) })
+}
+
+/// Reads the graph before any `without`, and the set of its vertices that are not left out.
+pub(crate) fn read_whole(source: GraphText<'_>, accept: Accept) -> Result<(Graph, FixedBitSet)> {
+    let text = source.text.trim_start_matches('\u{feff}');
+    let is_typed = source.format.is_none_or(|format| format == GraphFormat::Links);
+    let (head, removed) = if is_typed { split_without(text) } else { (text, None) };
+    let named = if is_typed { family::read(head, accept)? } else { None };
+    let graph = match named {
+        Some(graph) => graph,
+        None => read_in_format(head, source.format, accept)?,
+    };
+    let mut left = FixedBitSet::with_capacity(graph.names().len());
+    left.insert_range(..);
+    if let Some(list) = removed {
+        let (builder, index) = (Builder::new(text, accept), graph.index());
+        let fields = lines::pieces(list, |c| c == ',' || c.is_whitespace());
+        if fields.is_empty() {
+            return Err(builder.error(list, "no vertex follows `without`"));
+        }
+        for field in fields {
+            let missing = || format!("{} has no vertex {}", shorten(head.trim()), shorten(field));
+            let name = builder::plain_name(&builder.unquote(field)?);
+            left.remove(*index.get(&*name).ok_or_else(|| builder.error(field, missing()))?);
+        }
+    }
+    Ok((graph, left))
+}
+
+fn read_in_format(text: &str, format: Option<GraphFormat>, accept: Accept) -> Result<Graph> {
+    let mut builder = Builder::new(text, accept);
+    if lines::content(text).next().is_none() && format != Some(GraphFormat::Lgl) {
+        return Err(Error::input("the graph is missing").with_help(NOTATIONS));
+    }
+    let format = match format.or_else(|| detect::signature(text)) {
+        Some(format) => format,
+        None => detect::layout(&builder)?,
+    };
+    format.read(&mut builder).map_err(|error| match error.help() {
+        None if !error.is_limit() => error.with_help(format.other_formats()),
+        _ => error,
+    })?;
+    Ok(builder.finish())
+}
+
+/// The graph before the word `without`, and the list after it. The word counts only after a family
+/// or in a text of one line: elsewhere it belongs to a file's own names and notes.
+pub(crate) fn split_without(text: &str) -> (&str, Option<&str>) {
+    let text_start = text.trim_start();
+    let line = lines::without_comment(text_start.lines().next().unwrap_or(""));
+    let is_gap = |c: char| c == ',' || c.is_whitespace();
+    let split = lines::outside_brackets(line).filter(|&(_, c)| is_gap(c)).find_map(|(at, c)| {
+        let (word, list) = text_start[at + c.len_utf8()..].split_at_checked(WITHOUT.len())?;
+        let stands_alone = list.chars().next().is_none_or(char::is_whitespace);
+        (stands_alone && word.eq_ignore_ascii_case(WITHOUT)).then(|| (&text_start[..at], list))
+    });
+    match split {
+        Some((head, list))
+            if !list.trim_end().contains('\n') && !head.starts_with('<')
+                || matches!(read_family(head), Ok(Some(_))) =>
+        {
+            (head.trim_end_matches(is_gap), Some(list))
+        }
+        _ => (text, None),
+    }
+}
+
+/// The edges and then the lone vertices, in text that reads back as the same graph.
+pub fn write(graph: &Graph) -> String {
+    let names = graph.names();
+    let link = if graph.directed { "->" } else { "-" };
+    let mut lone = vec![true; names.len()];
+    let mut items = Vec::new();
+    for &(from, to) in graph.edges() {
+        (lone[from], lone[to]) = (false, false);
+        items.push(format!("{}{link}{}", write_name(&names[from]), write_name(&names[to])));
+    }
+    let lone = names.iter().zip(lone).filter(|(_, lone)| *lone).map(|(name, _)| name);
+    match (names.len(), items.len()) {
+        (0, _) => "empty:0".to_owned(),
+        // Without an edge in sight, bare names would read as the columns of one.
+        (_, 0) => format!("vertices:{}", lone.map(|name| write_name(name)).join(",")),
+        _ => items.into_iter().chain(lone.map(|name| write_name(name))).join(","),
+    }
+}
+
+/// A name, in quotes unless it is one plain word.
+pub fn write_name(name: &str) -> String {
+    let is_word = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_word && !name.eq_ignore_ascii_case(WITHOUT) {
+        name.to_owned()
+    } else {
+        format!("\"{}\"", name.replace('"', "\"\""))
+    }
+}

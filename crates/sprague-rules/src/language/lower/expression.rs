@@ -1,0 +1,303 @@
+//! Checks the types of expressions.
+
+use itertools::Itertools;
+use sprague_core::text::nearest;
+use sprague_core::{Error, Result};
+
+use super::{Lowerer, Typed, builtin};
+use crate::language::datum::{Datum, Type};
+use crate::language::ir::{Expr, Fold, Op};
+use crate::language::source::Span;
+use crate::language::syntax::{Bracket, Form, Name, Node, Phrase};
+
+/// The arguments of a commutative operation are sorted, so that mirror images compare equal.
+pub(super) fn apply(op: Op, mut arguments: Vec<Expr>, span: Span) -> Expr {
+    if matches!(op, Op::Min | Op::Max | Op::Gcd | Op::Add | Op::Xor) {
+        arguments.sort();
+    }
+    Expr::Apply(op, arguments, span)
+}
+
+pub(super) fn not(condition: Expr, span: Span) -> Expr {
+    Expr::Apply(Op::Not, vec![condition], span)
+}
+
+impl Lowerer<'_> {
+    pub(super) fn expression(&mut self, node: &Node) -> Result<Typed> {
+        let span = node.span;
+        match &node.form {
+            Form::Number(number) => Ok((Expr::Constant(Datum::of(number.clone())), Type::Number)),
+            Form::Name(name) => self.variable(name, span),
+            Form::Unary("not", inner) => Ok((not(self.expression(inner)?.0, span), Type::Truth)),
+            Form::Unary(sign, inner) => {
+                let op = if *sign == "-" { Op::Subtract } else { Op::Add };
+                Ok((apply(op, vec![Expr::number(0), self.number(inner)?], span), Type::Number))
+            }
+            Form::Binary(sign, left, right) => {
+                let operands = [self.expression(left)?, self.expression(right)?];
+                self.binary(sign, operands, span)
+            }
+            Form::Conditional(nodes) => self.conditional(nodes, span),
+            Form::Call(_, _, settings) if !settings.is_empty() => {
+                let message = "only a call to a catalogue game takes settings";
+                Err(self.source().error(settings[0].0.span, message, "to compare, write `==`"))
+            }
+            Form::Call(name, arguments, _) => self.call(name, arguments, span),
+            Form::Items(bracket, items) => self.items(*bracket, items, span),
+            Form::Comprehension(bracket, body, phrases) => {
+                self.comprehension(*bracket, body, phrases, span)
+            }
+        }
+    }
+
+    pub(super) fn mismatch(&self, span: Span, wanted: &Type, found: &Type) -> Error {
+        let help = match (wanted, found) {
+            (Type::Set(_), Type::List(_)) => "convert it with `set(…)`",
+            (Type::List(_), Type::Set(_)) => "convert it with `sorted(…)`",
+            (Type::Number, _) => "pick out its items with `for`, as in `for k in 1..n`",
+            (Type::Set(_), _) => "a set is written as in `{1, 3}`",
+            (Type::List(_), _) => "a list is written as in `[1, 3]`",
+            _ => "check the order of the arguments",
+        };
+        self.source().error(span, format!("expected {wanted}, found {found}"), help)
+    }
+
+    pub(super) fn typed(&mut self, node: &Node, wanted: &Type) -> Result<Expr> {
+        let (expr, found) = self.expression(node)?;
+        wanted.join(&found).map(|_| expr).ok_or_else(|| self.mismatch(node.span, wanted, &found))
+    }
+
+    pub(super) fn number(&mut self, node: &Node) -> Result<Expr> {
+        self.typed(node, &Type::Number)
+    }
+
+    pub(super) fn lookup(&self, name: &str, span: Span) -> Option<Typed> {
+        if let Some(slot) = self.locals.iter().rposition(|(local, _)| local == name) {
+            return Some((Expr::Variable(slot), self.locals[slot].1.clone()));
+        }
+        if let Some((_, value, of_type)) = self.constants.iter().find(|(known, ..)| known == name) {
+            return Some((Expr::Constant(value.clone()), of_type.clone()));
+        }
+        match name {
+            "true" | "True" => Some((Expr::number(1), Type::Truth)),
+            "false" | "False" => Some((Expr::number(0), Type::Truth)),
+            _ => self.probe(name, Vec::new(), span),
+        }
+    }
+
+    fn probe(&self, name: &str, arguments: Vec<Expr>, span: Span) -> Option<Typed> {
+        let index = self.probes.iter().position(|(probe, _)| *probe == name)?;
+        Some((Expr::Probe(index, arguments, span), self.probes[index].1.clone()))
+    }
+
+    fn variable(&self, name: &str, span: Span) -> Result<Typed> {
+        self.lookup(name, span).ok_or_else(|| {
+            let locals = self.locals.iter().map(|(name, _)| name.as_str());
+            let known = locals.chain(self.constants.iter().map(|(name, ..)| name.as_str()));
+            let known = known.chain(self.probes.iter().map(|(name, _)| *name));
+            let known = known.filter(|name| !name.is_empty()).unique().collect_vec();
+            let help = match nearest(name, known.iter().copied()).first() {
+                Some(other) => format!("did you mean `{other}`?"),
+                None if known.is_empty() => "no variable can be used here".to_owned(),
+                None => format!("the names here are {}; `for` or `let` adds one", known.join(", ")),
+            };
+            self.source().error(span, format!("`{name}` is not defined"), help)
+        })
+    }
+
+    fn conditional(&mut self, nodes: &[Node; 3], span: Span) -> Result<Typed> {
+        let condition = self.expression(&nodes[0])?.0;
+        let ((yes, first), (no, second)) =
+            (self.expression(&nodes[1])?, self.expression(&nodes[2])?);
+        let of_type = first.join(&second).ok_or_else(|| self.mismatch(span, &first, &second))?;
+        Ok((Expr::If(Box::new([condition, yes, no])), of_type))
+    }
+
+    fn binary(&mut self, sign: &str, operands: [Typed; 2], span: Span) -> Result<Typed> {
+        let [(a, left), (b, right)] = operands;
+        let joined = left.join(&right);
+        let numbers = left.is_number() && right.is_number();
+        let both = |op, a, b| apply(op, vec![a, b], span);
+        Ok(match (sign, joined, right.item()) {
+            ("and" | "or", ..) => {
+                let truth = |e| if numbers { e } else { not(not(e, span), span) };
+                let sides = Box::new([truth(a), truth(b)]);
+                let is_number = left == Type::Number && right == Type::Number;
+                let of_type = if is_number { Type::Number } else { Type::Truth };
+                (if sign == "and" { Expr::And(sides) } else { Expr::Or(sides) }, of_type)
+            }
+            ("implies", ..) => {
+                (Expr::Or(Box::new([not(a, span), not(not(b, span), span)])), Type::Truth)
+            }
+            ("==", Some(_), _) => (both(Op::Equal, a, b), Type::Truth),
+            ("!=", Some(_), _) => (not(both(Op::Equal, a, b), span), Type::Truth),
+            ("<", ..) if numbers => (both(Op::Less, a, b), Type::Truth),
+            (">", ..) if numbers => (both(Op::Less, b, a), Type::Truth),
+            ("<=", ..) if numbers => (not(both(Op::Less, b, a), span), Type::Truth),
+            (">=", ..) if numbers => (not(both(Op::Less, a, b), span), Type::Truth),
+            ("..", ..) if numbers => (both(Op::Range, a, b), Type::Number.set()),
+            ("in", _, Some(item)) if item.join(&left).is_some() => {
+                (member(a, b, span), Type::Truth)
+            }
+            ("[]", ..) if right.is_number() && left.item().is_some() => {
+                (both(Op::Index, a, b), left.item().cloned().unwrap_or(Type::Number))
+            }
+            (_, Some(of_type), _) if let Some(op) = operator(sign, &of_type) => {
+                let is_logic = matches!(op, Op::Xor | Op::BitAnd | Op::BitOr);
+                (both(op, a, b), if is_logic { of_type } else { of_type.widened() })
+            }
+            _ => {
+                let message = format!("`{sign}` does not apply to {left} and {right}");
+                let help =
+                    "pick out the items of a collection with `for`, or add to a set with `| {k}`";
+                return Err(self.source().error(span, message, help));
+            }
+        })
+    }
+
+    fn items(&mut self, bracket: Bracket, nodes: &[Node], span: Span) -> Result<Typed> {
+        let is_range = |node: &Node| matches!(node.form, Form::Binary("..", ..));
+        if bracket == Bracket::Curly && nodes.iter().any(is_range) && nodes.len() <= 32 {
+            let mut union = Expr::Constant(Datum::set([]));
+            for node in nodes {
+                let more =
+                    if is_range(node) { self.expression(node)?.0 } else { self.number(node)? };
+                union = Expr::Apply(Op::Union, vec![union, more], span);
+            }
+            return Ok((union, Type::Number.set()));
+        }
+        let (mut items, mut common) = (Vec::new(), None);
+        for node in nodes {
+            let (item, found) = self.expression(node)?;
+            let wanted: &Type = common.get_or_insert_with(|| found.clone().widened());
+            wanted.join(&found).ok_or_else(|| self.mismatch(node.span, wanted, &found))?;
+            items.push(item);
+        }
+        let item = common.unwrap_or(Type::Number);
+        self.check_shallow(&item, span)?;
+        Ok(match bracket {
+            Bracket::Curly => (Expr::Apply(Op::Set, items, span), item.set()),
+            _ => (Expr::Apply(Op::List, items, span), item.list()),
+        })
+    }
+
+    pub(super) fn check_shallow(&self, item: &Type, span: Span) -> Result<()> {
+        const MAX_LEVELS: usize = 8;
+        if std::iter::successors(Some(item), |of_type| of_type.item()).count() < MAX_LEVELS {
+            return Ok(());
+        }
+        Err(self.source().error(span, "collections are nested too deeply", "use fewer levels"))
+    }
+
+    fn comprehension(
+        &mut self,
+        bracket: Bracket,
+        body: &Node,
+        phrases: &[Phrase],
+        span: Span,
+    ) -> Result<Typed> {
+        let (clauses, (body, item)) =
+            self.scoped(|this| Ok((this.clauses(phrases)?, this.expression(body)?)))?;
+        self.check_shallow(&item, span)?;
+        let list = Expr::Fold(Fold::List, clauses, Box::new(body), span);
+        Ok(match bracket {
+            Bracket::Curly => (Expr::Apply(Op::ToSet, vec![list], span), item.set()),
+            _ => (list, item.list()),
+        })
+    }
+
+    fn call(&mut self, name: &Name, nodes: &[Node], span: Span) -> Result<Typed> {
+        let arguments: Vec<Typed> = nodes.iter().map(|node| self.expression(node)).try_collect()?;
+        let text = name.text.as_str();
+        if let Some(helper) = self.helpers.iter().find(|helper| helper.name.text == text) {
+            if helper.arguments.len() != arguments.len() {
+                let names = helper.arguments.iter().map(|name| &name.text).join(", ");
+                let message = format!("`{text}` does not take {} arguments", arguments.len());
+                return Err(self.source().error(span, message, format!("write `{text}({names})`")));
+            }
+            let (exprs, types): (_, Vec<_>) = arguments.into_iter().unzip();
+            let (index, result) =
+                self.instance(helper, types.into_iter().map(Type::widened).collect())?;
+            return Ok((Expr::Call(index, exprs, span), result));
+        }
+        if let Some(probe) = self.probe(text, arguments.iter().map(|a| a.0.clone()).collect(), span)
+        {
+            let is_flat = |of_type: &Type| of_type.item().unwrap_or(of_type).is_number();
+            return match arguments.iter().find(|(_, of_type)| !is_flat(of_type)) {
+                Some((_, found)) => Err(self.mismatch(span, &Type::Number, found)),
+                None => Ok(probe),
+            };
+        }
+        if builtin::names().any(|known| known == text) {
+            return self.builtin(text, arguments, span);
+        }
+        Err(self.unknown_function(name))
+    }
+
+    pub(super) fn unknown_function(&self, Name { text, span }: &Name) -> Error {
+        let games = self.program.games.iter().map(|game| game.name.as_str());
+        let helpers = self.helpers.iter().map(|helper| helper.name.text.as_str());
+        let probes = self.probes.iter().map(|(name, _)| *name);
+        let known = games.chain(helpers).chain(probes).chain(builtin::names());
+        let help = match (text.as_str(), nearest(text, known).first()) {
+            (_, Some(game)) if game == text => {
+                let help = "add games to games only, as in `move g(a) + g(b)`";
+                return self.source().error(
+                    *span,
+                    format!("`{text}` is a game, not a value"),
+                    help,
+                );
+            }
+            ("g" | "G" | "sg" | "nimber", _) if !self.probes.is_empty() => {
+                "the value of another position is `grundy(…)`".to_owned()
+            }
+            ("range", _) => "write a range as `1..n`, which includes both ends".to_owned(),
+            ("floor" | "int", _) => "`//` divides and rounds down".to_owned(),
+            (_, Some(other)) => format!("did you mean `{other}`?"),
+            _ if self.lookup(text, *span).is_some() => {
+                format!("for a product, write `{text} * (…)`")
+            }
+            _ => format!("define it with a line `def {text}(…) = …`"),
+        };
+        self.source().error(*span, format!("there is no function or game `{text}`"), help)
+    }
+}
+
+/// Membership of a range is two comparisons, so that the range is never built.
+fn member(item: Expr, collection: Expr, span: Span) -> Expr {
+    let at_most = |a: &Expr, b: &Expr| not(apply(Op::Less, vec![b.clone(), a.clone()], span), span);
+    let mut size = 0;
+    let is_large = item.any(&mut |_| {
+        size += 1;
+        size > 16
+    });
+    match &collection {
+        Expr::Apply(Op::Range, ends, _) if !is_large => {
+            Expr::And(Box::new([at_most(&ends[0], &item), at_most(&item, &ends[1])]))
+        }
+        _ => Expr::Apply(Op::In, vec![item, collection], span),
+    }
+}
+
+fn operator(sign: &str, operands: &Type) -> Option<Op> {
+    Some(match (sign, operands) {
+        ("+", Type::List(_)) => Op::Concatenate,
+        ("+" | "|", Type::Set(_)) => Op::Union,
+        ("&", Type::Set(_)) => Op::Intersection,
+        ("-", Type::Set(_)) => Op::Difference,
+        ("xor", Type::Set(_)) => Op::SymmetricDifference,
+        _ if !operands.is_number() => return None,
+        ("+", _) => Op::Add,
+        ("-", _) => Op::Subtract,
+        ("*", _) => Op::Multiply,
+        ("//", _) => Op::Divide,
+        ("%", _) => Op::Remainder,
+        ("**", _) => Op::Power,
+        ("xor", _) => Op::Xor,
+        ("&", _) => Op::BitAnd,
+        ("|", _) => Op::BitOr,
+        ("<<", _) => Op::ShiftLeft,
+        (">>", _) => Op::ShiftRight,
+        _ => return None,
+    })
+}

@@ -1,0 +1,47 @@
+//! The rule language: games defined in a few lines that read like a paper's definition.
+//!
+//! Text becomes tokens, then syntax, then one typed intermediate form. The interpreter gives that
+//! form its meaning; everything faster is tested against it.
+
+pub mod arithmetic;
+mod constants;
+mod datum;
+mod expression;
+pub mod flatten;
+mod game;
+mod interpret;
+pub mod ir;
+mod lexer;
+mod lower;
+pub mod operation;
+mod parser;
+mod position;
+pub mod recognise;
+mod source;
+mod syntax;
+
+use sprague_core::Result;
+
+pub use datum::{Datum, Type};
+pub use expression::{Expression, Probes};
+pub use game::{Position, RuleGame, State, is_fault};
+pub use interpret::{Machine, Target, Values};
+use lower::Resolver;
+use source::Source;
+
+/// Reads rules. `origin` names the file in errors, `parameters` replace the values of `param`
+/// lines, and `resolve` finds the catalogue games that the rules call, by texts such as
+/// `slow-nim:k=2`.
+pub fn load(
+    origin: &str,
+    source: &str,
+    parameters: &[(String, String)],
+    resolve: &Resolver,
+) -> Result<RuleGame> {
+    let source = Source::new(origin, &source.replace("\r\n", "\n").replace('\r', "\n"));
+    let file = parser::file(&source)?;
+    lower::file(source, &file, parameters, resolve)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,218 @@
+//! What each operation does to values whose types have been checked.
+
+use dashu_int::IBig;
+use itertools::Itertools;
+use sprague_core::{Error, Result};
+
+use super::arithmetic;
+use super::arithmetic::natural;
+use super::datum::Datum;
+use super::ir::Op;
+
+/// The most words in one collection. Loops over a range never build it.
+pub(super) const MAX_WORDS: usize = 1 << 23;
+const MAX_SIEVED: usize = 30_000_000;
+
+pub(super) fn too_many() -> Error {
+    Error::too_large("a collection has too many items: the limit is about two million numbers")
+        .with_help("loop over a range with `for` and `if` instead of building the collection")
+}
+
+/// Gathers items, refusing before they fill the memory.
+fn gather(items: impl IntoIterator<Item = Datum>) -> Result<Vec<Datum>> {
+    let mut words = 0;
+    let weighed = items.into_iter().map(|item| {
+        words += item.weight();
+        if words > MAX_WORDS { Err(too_many()) } else { Ok(item) }
+    });
+    weighed.collect()
+}
+
+pub(super) fn range(first: &IBig, last: &IBig) -> impl Iterator<Item = Datum> + Clone + use<> {
+    let last = last.clone();
+    let upwards = std::iter::successors(Some(first.clone()), |n| Some(n + IBig::ONE));
+    upwards.take_while(move |n| *n <= last).map(Datum::Number)
+}
+
+pub fn apply(op: Op, arguments: &[Datum]) -> Result<Datum> {
+    let copies = |datum: &Datum| datum.items().to_vec();
+    Ok(match (op, arguments) {
+        (Op::List, _) => Datum::list(gather(arguments.iter().cloned())?),
+        (Op::Set, _) => Datum::set(gather(arguments.iter().cloned())?),
+        (Op::Equal, [a, b]) => Datum::of(a == b),
+        (Op::Not, [a]) => Datum::of(!a.is_true()),
+        (Op::Range, [a, b]) => Datum::set(gather(range(a.number(), b.number()))?),
+        (Op::Divisors | Op::PrimeFactors, [n]) => factors(op, n.number())?,
+        (Op::Primes, [most]) => primes(most.number())?,
+        (Op::Digits, [n, base]) => digits(n.number(), base.number())?,
+        (Op::Zeckendorf, [n]) => zeckendorf(n.number()),
+        (Op::Partitions, [n, count]) => partitions(n, count)?,
+        (Op::ToSet, [a]) => Datum::set(copies(a)),
+        (Op::Sorted, [a]) => Datum::list(copies(a).into_iter().sorted()),
+        (Op::Reversed, [a]) => Datum::list(copies(a).into_iter().rev()),
+        (Op::Length, [a]) => Datum::of(a.items().len()),
+        (Op::Index, [a, i]) => a.items()[place(a, i)?].clone(),
+        (Op::Unpack, [a, count]) if count.small() == Some(a.items().len()) => a.clone(),
+        (Op::Unpack, [a, count]) => {
+            return Err(Error::input(format!("{a} does not have {count} items")));
+        }
+        (Op::In, [item, a]) => Datum::of(a.contains(item)),
+        (Op::Mex, [a]) => {
+            Datum::of(sprague_core::value::mex(a.items().iter().filter_map(Datum::small)))
+        }
+        (Op::Concatenate, [a, b]) => Datum::list(gather([copies(a), copies(b)].concat())?),
+        (Op::Union, [a, b]) => Datum::set(gather([copies(a), copies(b)].concat())?),
+        (Op::Intersection, [a, b]) => Datum::set(copies(a).into_iter().filter(|x| b.contains(x))),
+        (Op::Difference, [a, b]) => Datum::set(copies(a).into_iter().filter(|x| !b.contains(x))),
+        (Op::SymmetricDifference, _) => Datum::set(in_odd_number(arguments)),
+        (Op::Flip, [_, places @ ..]) => {
+            // Naming such a place twice must not cancel it.
+            let is_off_row = places.iter().flat_map(Datum::items).any(|at| *at <= Datum::ZERO);
+            Datum::set(in_odd_number(arguments).chain(is_off_row.then(|| Datum::of(-1))))
+        }
+        (Op::Subsets, [a, sizes]) => subsets(a, sizes)?,
+        (Op::Take | Op::Put, [heaps, chosen, amount]) => change(op, heaps, chosen, amount)?,
+        (Op::Reductions, [heaps, chosen]) => reductions(heaps, chosen)?,
+        (Op::Neighbours | Op::DeleteVertices | Op::DeleteEdges, [graph, rest @ ..]) => {
+            on_graph(op, &graph.items()[0], graph.items()[1].items(), rest)
+        }
+        (_, [a]) => Datum::Number(arithmetic::unary(op, a.number())?),
+        (_, [a, b]) => Datum::Number(arithmetic::binary(op, a.number(), b.number())?),
+        _ => unreachable!("the arguments of {op:?} were checked"),
+    })
+}
+
+/// The items that occur an odd number of times in all.
+fn in_odd_number(collections: &[Datum]) -> impl Iterator<Item = Datum> {
+    let all = collections.iter().flat_map(Datum::items).sorted().dedup_with_count();
+    all.filter(|(count, _)| count % 2 == 1).map(|(_, item)| item.clone())
+}
+
+/// An index counts from 0, or from the end if it is negative.
+pub(super) fn index_within(length: usize, index: i64) -> Option<usize> {
+    let from_start = if index < 0 { index + length as i64 } else { index };
+    usize::try_from(from_start).ok().filter(|&index| index < length)
+}
+
+fn place(collection: &Datum, index: &Datum) -> Result<usize> {
+    let length = collection.items().len();
+    index.small().and_then(|index| index_within(length, index)).ok_or_else(|| {
+        Error::input(format!("there is no item {index} among {length}"))
+            .with_help("items are numbered from 0")
+    })
+}
+
+fn factors(op: Op, n: &IBig) -> Result<Datum> {
+    let mut found = Vec::new();
+    let complete = u64::try_from(&natural(n, "the number to factorise")?).is_ok_and(|n| match op {
+        Op::Divisors => arithmetic::divisors(n, &mut found),
+        _ => arithmetic::factorise(n, |prime, _| found.push(prime)),
+    });
+    if !complete {
+        return Err(Error::too_large(format!("{n} is too large to factorise"))
+            .with_help("the limit is 2^64, with at most one prime factor above 2^24"));
+    }
+    Ok(Datum::set(found.into_iter().map(Datum::of)))
+}
+
+fn primes(most: &IBig) -> Result<Datum> {
+    let most = usize::try_from(most.max(&IBig::ZERO)).ok().filter(|&most| most <= MAX_SIEVED);
+    Ok(Datum::set(arithmetic::primes(most.ok_or_else(too_many)?).into_iter().map(Datum::of)))
+}
+
+/// The digits, the most significant first.
+fn digits(n: &IBig, base: &IBig) -> Result<Datum> {
+    if *base <= IBig::ONE {
+        return Err(Error::input(format!("there are no digits in base {base}")));
+    }
+    let first = IBig::from(natural(n, "the argument of digits")?);
+    let shifted = std::iter::successors(Some(first), |n| (n >= base).then(|| n / base));
+    Ok(Datum::list(shifted.map(|n| Datum::Number(n % base)).collect_vec().into_iter().rev()))
+}
+
+/// The Fibonacci numbers, no two consecutive, that add up to `n`.
+fn zeckendorf(n: &IBig) -> Datum {
+    let first = (IBig::ONE, IBig::from(2));
+    let pairs = std::iter::successors(Some(first), |(a, b)| Some((b.clone(), a + b)));
+    let terms = pairs.map(|(a, _)| a).take_while(|term| term <= n).collect_vec();
+    let mut rest = n.clone();
+    Datum::set(terms.into_iter().rev().filter_map(|term| {
+        (term <= rest).then(|| {
+            rest -= &term;
+            Datum::Number(term)
+        })
+    }))
+}
+
+/// The ascending lists of `count` positive numbers that add up to `n`.
+fn partitions(n: &Datum, count: &Datum) -> Result<Datum> {
+    let sizes = n.small::<i64>().zip(count.small::<i64>().filter(|&count| count < 1 << 20));
+    let (n, count) = sizes.ok_or_else(too_many)?;
+    if count < 1 || n < count {
+        return Ok(Datum::list((n == 0 && count == 0).then(|| Datum::list([]))));
+    }
+    let last = count as usize - 1;
+    let first = [vec![1; last], vec![n - count + 1]].concat();
+    // Hindenburg's order: raise the last part that is at least 2 below the largest.
+    let all = std::iter::successors(Some(first), |parts| {
+        let raised = parts.iter().rposition(|part| parts[last] - part >= 2)?;
+        let mut next = parts.clone();
+        next[raised..last].fill(parts[raised] + 1);
+        next[last] = n - next[..last].iter().sum::<i64>();
+        Some(next)
+    });
+    Ok(Datum::list(gather(all.map(|parts| Datum::list(parts.into_iter().map(Datum::of))))?))
+}
+
+fn subsets(of: &Datum, sizes: &Datum) -> Result<Datum> {
+    let items = of.items().iter().cloned().sorted().dedup().collect_vec();
+    let sizes = sizes.items().iter().filter_map(Datum::small).filter(|&size| size <= items.len());
+    let all = sizes.flat_map(|size| items.iter().cloned().combinations(size));
+    Ok(Datum::list(gather(all.map(Datum::set))?))
+}
+
+fn places(heaps: &Datum, chosen: &Datum) -> Result<Vec<usize>> {
+    chosen.items().iter().map(|index| place(heaps, index)).collect()
+}
+
+fn change(op: Op, heaps: &Datum, chosen: &Datum, amount: &Datum) -> Result<Datum> {
+    let mut changed = heaps.items().to_vec();
+    for index in places(heaps, chosen)? {
+        changed[index] = match op {
+            Op::Take => Datum::Number(changed[index].number() - amount.number()),
+            _ => amount.clone(),
+        };
+    }
+    Ok(Datum::list(changed))
+}
+
+/// Every list that has the chosen heaps no larger, and is not `heaps` itself.
+fn reductions(heaps: &Datum, chosen: &Datum) -> Result<Datum> {
+    let chosen = places(heaps, chosen)?;
+    let sizes = heaps.items().iter().map(Datum::number).enumerate().map(|(index, size)| {
+        range(&if chosen.contains(&index) { IBig::ZERO } else { size.clone() }, size)
+    });
+    let all = sizes.multi_cartesian_product().map(Datum::list);
+    Ok(Datum::list(gather(all.filter(|lower| lower.items() != heaps.items()))?))
+}
+
+fn on_graph(op: Op, vertices: &Datum, edges: &[Datum], rest: &[Datum]) -> Datum {
+    let named = Datum::set(rest.iter().flat_map(Datum::items).cloned());
+    let touches = |edge: &&Datum| edge.items().iter().any(|end| named.contains(end));
+    match op {
+        Op::Neighbours => {
+            let ends = edges.iter().filter(touches).flat_map(Datum::items);
+            Datum::set(ends.filter(|end| !named.contains(end)).cloned())
+        }
+        Op::DeleteVertices => Datum::list([
+            Datum::set(vertices.items().iter().filter(|v| !named.contains(v)).cloned()),
+            Datum::set(edges.iter().filter(|edge| !touches(edge)).cloned()),
+        ]),
+        _ => {
+            let ends = |edge: &Datum| Datum::list(edge.items().iter().cloned().sorted());
+            let cut = Datum::set(named.items().iter().map(ends));
+            let kept = edges.iter().filter(|edge| !cut.contains(edge)).cloned();
+            Datum::list([vertices.clone(), Datum::set(kept)])
+        }
+    }
+}

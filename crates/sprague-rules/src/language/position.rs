@@ -1,0 +1,157 @@
+//! Positions that are more than a list of numbers: `HTTH`, `play(31, 18)`, `10 {1, 3}`.
+
+use itertools::Itertools;
+use sprague_core::{Error, Game, Natural, Part, Result, Shape};
+
+use super::datum::Datum;
+use super::game::{Position, RuleGame, State};
+use super::interpret::Values;
+use super::ir::Kind;
+use super::lower::lone_constant;
+
+const WON: &str = "won";
+
+/// Splits at the commas and blanks that no bracket encloses. `None` if brackets do not balance.
+fn fields(text: &str) -> Option<Vec<&str>> {
+    let (mut depth, mut balanced) = (0, true);
+    let pieces = text.split(|c: char| {
+        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        balanced &= depth >= 0;
+        depth == 0 && (c == ',' || c.is_whitespace())
+    });
+    let pieces = pieces.filter(|piece| !piece.is_empty()).collect();
+    (balanced && depth == 0).then_some(pieces)
+}
+
+/// The places of the heads, and the length of the row.
+fn read_coins(text: &str) -> Option<(Datum, usize)> {
+    let coins = text.chars().filter(|&c| !c.is_whitespace() && c != ',');
+    let coins = coins.map(|coin| coin.to_ascii_uppercase()).collect_vec();
+    let heads = coins.iter().positions(|&coin| coin == 'H').map(|index| Datum::of(index + 1));
+    let is_row = !coins.is_empty() && coins.iter().all(|coin| "HT".contains(*coin));
+    is_row.then(|| (Datum::set(heads), coins.len()))
+}
+
+impl RuleGame {
+    pub(super) fn read_position(&self, text: &str) -> Result<Option<Position>> {
+        let games = &self.program.games;
+        if text == WON && self.program.rules().any(|rule| rule.terms.is_none()) {
+            return Ok(Some(Position::Won));
+        }
+        if let ([(_, Kind::Coins)], Some((heads, coins))) = (self.main().given(), read_coins(text))
+        {
+            return self.start(0, [heads].into_iter().collect(), coins).map(Some);
+        }
+        let call = text.strip_suffix(')').and_then(|text| text.split_once('('));
+        let call = call.and_then(|(name, inside)| Some((name.trim(), fields(inside)?)));
+        let named = call.as_ref().and_then(|(name, _)| {
+            games.iter().position(|game| game.foreign.is_none() && game.name == *name)
+        });
+        let needs_own_reader = self.shape() == Shape::Other || text.contains('{');
+        match (named, call) {
+            (Some(game), Some((_, fields))) => self.read_fields(game, &fields).map(Some),
+            _ if !needs_own_reader || fields(text).is_some_and(|all| all.contains(&"+")) => {
+                Ok(None)
+            }
+            _ if text.contains("^{") => Ok(None),
+            (_, Some(("", fields))) => self.read_fields(0, &fields).map(Some),
+            _ => self.read_fields(0, &fields(text).unwrap_or_default()).map(Some),
+        }
+    }
+
+    fn read_fields(&self, game: usize, fields: &[&str]) -> Result<Position> {
+        let definition = &self.program.games[game];
+        let whole = format!("[{}]", fields.join(","));
+        let is_bare_list =
+            definition.given()[0].1 == Kind::Heaps && !whole[1..].contains(['[', '(']);
+        let fields = if is_bare_list { &[whole.as_str()] } else { fields };
+        if !(definition.given().len()..=definition.coordinates.len()).contains(&fields.len()) {
+            return Err(self.misread(game));
+        }
+        let (mut values, mut coins) = (Values::new(), 0);
+        for (field, (_, kind)) in fields.iter().zip(&definition.coordinates) {
+            if let (Kind::Coins, Some((heads, length))) = (kind, read_coins(field)) {
+                coins = coins.max(length);
+                values.push(heads);
+                continue;
+            }
+            let (value, found) = lone_constant("the position", field)?;
+            let is_off_row = *kind == Kind::Coins && value.contains(&Datum::ZERO);
+            if kind.of_values().join(&found).is_none() || value.has_negative() || is_off_row {
+                return Err(self.misread(game));
+            }
+            values.push(value);
+        }
+        self.start(game, values, coins)
+    }
+
+    /// The error for text that is not a position of a game.
+    pub(super) fn misread(&self, game: usize) -> Error {
+        let definition = &self.program.games[game];
+        if definition.coordinates.iter().any(|(_, kind)| *kind == Kind::Graph) {
+            let error = Error::input("these rules cannot be played on a graph").with_help(
+                "a game on a graph is alone in its file, with no other coordinate, and without \
+                 `win`, `again` or `entailing`",
+            );
+            return self.locate(game, error);
+        }
+        let samples = definition.coordinates.iter().map(|(_, kind)| match kind {
+            Kind::Number => "7",
+            Kind::Heaps => "[3, 5, 7]",
+            Kind::Set => "{1, 3}",
+            Kind::Coins => "HTTH",
+            Kind::Graph => "a graph",
+        });
+        let names = definition.coordinates.iter().map(|(name, _)| name).join(", ");
+        let name = &definition.name;
+        Error::input(format!("this is not a position of {name}({names})"))
+            .with_help(format!("write one as in `{name}({})`", samples.format(", ")))
+    }
+
+    fn write_values(&self, state: &State) -> Vec<String> {
+        let kinds = self.program.games[state.game].coordinates.iter().map(|(_, kind)| kind);
+        let side = |heads: &Datum, place| if heads.contains(&Datum::of(place)) { 'H' } else { 'T' };
+        let written = kinds.zip(&state.values).map(|(kind, value)| match kind {
+            Kind::Coins if state.coins > 0 => (1..=state.coins).map(|at| side(value, at)).collect(),
+            _ => value.to_string(),
+        });
+        written.collect()
+    }
+
+    /// The position with the name of its game.
+    pub fn write_call(&self, state: &State) -> String {
+        format!("{}({})", self.program.games[state.game].name, self.write_values(state).join(", "))
+    }
+
+    /// A starting position with the name of its game, where later ones are always written so.
+    pub fn term(part: &Part) -> Option<String> {
+        let main = part.game().rules::<Self>()?.main();
+        let numbers = part.numbers().filter(|_| !main.defaults.is_empty())?;
+        Some(format!("{}({})", main.name, numbers.iter().format(", ")))
+    }
+
+    /// The text of the one position that these numbers would be, if they gave the coordinates that
+    /// have starting values too.
+    pub fn with_every_coordinate(&self, numbers: &[Natural]) -> Option<String> {
+        let main = self.main();
+        let are_numbers = main.coordinates.iter().all(|(_, kind)| *kind == Kind::Number);
+        let fits = (main.given().len() + 1..=main.coordinates.len()).contains(&numbers.len());
+        (are_numbers && fits).then(|| format!("{}({})", main.name, numbers.iter().format(", ")))
+    }
+
+    pub(super) fn write_position(&self, position: &Position) -> String {
+        match (position, self.numbers(position)) {
+            (Position::Won, _) => WON.to_owned(),
+            (Position::Foreign(part), _) => format!("{part:?}"),
+            (Position::Own(state), _)
+                if state.game == 0
+                    && state.coins > 0
+                    && matches!(self.main().coordinates[..], [(_, Kind::Coins)]) =>
+            {
+                self.write_values(state).concat()
+            }
+            (_, Some(numbers)) if !numbers.is_empty() => numbers.iter().join(" "),
+            (Position::Own(state), _) => self.write_call(state),
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! The working state of the sparse method. All of it can be rebuilt from the history and the rare
+//! heaps, and none of its tuning can change a value.
+
+use std::sync::atomic::AtomicUsize;
+
+use sprague_core::{Budget, Result};
+
+use super::generator::Generator;
+use super::planes::{RARE, TILE};
+use super::window::{LONGEST_RUN, Window};
+use super::witnesses::{DEPTH, Proposals, Witnesses};
+use super::{RareHeaps, Tap};
+use crate::kernel::Setting;
+use crate::kernel::amounts::Amounts;
+use crate::kernel::classes::Classes;
+use crate::kernel::history::{Halt, History};
+use crate::kernel::lanes::with_lanes;
+use crate::kernel::team::Team;
+
+pub(super) struct Engine {
+    window: Window,
+    generator: Generator,
+    /// The taps that are too long for the window.
+    distant: Vec<Tap>,
+    /// The longest that the window's reach may become.
+    longest_reach: u64,
+    /// How often each index occurred in a sample of recent heaps.
+    frequencies: Vec<u32>,
+    /// One for each plane of rare indices.
+    witnesses: Vec<Witnesses>,
+    /// The heap at which they began to learn.
+    learning_since: u64,
+    /// Whether it must be rebuilt before the next run.
+    stale: bool,
+    values: Vec<u16>,
+    needs: Vec<u16>,
+}
+
+impl Engine {
+    /// The engine in `slot`, built first if there is none that fits.
+    pub fn fitted<'a>(
+        slot: &'a mut Option<Self>,
+        setting: &Setting,
+        history: &History,
+        rare: &RareHeaps,
+        budget: &Budget,
+    ) -> Result<&'a mut Self> {
+        let fits = |engine: &Self| !engine.stale && engine.generator.threads() == setting.threads;
+        if !slot.as_ref().is_some_and(fits) {
+            // Values drift, so what was learnt is dropped once the sequence is much longer.
+            let recent = |old: &Self| history.len() < old.learning_since.saturating_mul(8);
+            let learnt = slot.take().filter(recent).map(|old| (old.witnesses, old.learning_since));
+            let mut engine = Self::new(setting, history, rare, budget)?;
+            if let Some((witnesses, since)) = learnt {
+                (engine.witnesses, engine.learning_since) = (witnesses, since);
+                engine.witnesses.iter_mut().for_each(|witnesses| witnesses.fit(&engine.window));
+            }
+            *slot = Some(engine);
+        }
+        Ok(slot.as_mut().expect("it was just built"))
+    }
+
+    fn new(
+        setting: &Setting,
+        history: &History,
+        rare: &RareHeaps,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (amounts, classes, values) = (&setting.amounts, rare.classes, &history.recent);
+        let shrinking = amounts.shrinking.iter().filter(|&&amount| classes.survive_taking(amount));
+        let all_planes = history.bound().div_ceil(16);
+        let tap_bytes = 24 * rare.heaps.len() as u128 * amounts.splitting.len() as u128;
+        budget.check_memory(tap_bytes, "the list of rare heaps")?;
+        let mut taps: Vec<_> = shrinking.map(|&distance| Tap { distance, index: 0 }).collect();
+        taps.extend(rare.heaps.iter().flat_map(|&rare| taps_of(amounts, classes, rare)));
+        taps.sort_unstable();
+        taps.dedup();
+
+        let held = if history.is_whole() { u64::MAX } else { values.end() - values.start() };
+        let longest_reach =
+            (setting.limits.window_bytes / (all_planes + all_planes / 4 + 3)).min(held);
+        let near = taps.partition_point(|tap| tap.distance <= longest_reach);
+        let distant = taps.split_off(near);
+        let longest = taps.last().map_or(0, |tap| tap.distance);
+        let reach = (longest + longest / 4).max(DEPTH as u64).min(longest_reach);
+
+        let count = |heaps: u64| {
+            let mut counts = vec![0; 8 * all_planes as usize];
+            for heap in values.end() - heaps.min(values.end())..values.end() {
+                let value = values.value(heap);
+                counts[classes.index(value) as usize] += u32::from(classes.is_common(heap, value));
+            }
+            counts
+        };
+        let planes = count(reach).iter().rposition(|&count| count > 0).unwrap_or(0) / 8 + 1;
+        let frequencies = count(reach.min(DEPTH as u64).min(values.end() / 4));
+        let targets = cheapest_targets(&frequencies[..8 * planes], taps.len());
+        // A bank pays once most of its planes are wanted.
+        let shape = (planes, if setting.isa.has_ternary_logic() { (targets + 2) / 8 } else { 0 });
+        let bytes = history.bytes() + Window::bytes(shape, reach as usize);
+        budget.check_memory(bytes.into(), "the sequence")?;
+        let window = Window::new(shape, reach as usize, values.end());
+        Ok(Self {
+            generator: Generator::new(setting.isa, &window, &taps, targets, setting.threads),
+            window,
+            distant,
+            longest_reach,
+            frequencies,
+            witnesses: Vec::new(),
+            learning_since: values.end(),
+            stale: false,
+            values: Vec::new(),
+            needs: Vec::new(),
+        })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let planes = &self.window.planes;
+        Window::bytes((planes.count(), planes.banks()), self.window.reach())
+    }
+
+    pub fn retune(&mut self) {
+        self.stale = true;
+    }
+
+    /// Takes account of a heap that was settled without it.
+    pub fn note(&mut self, amounts: &Amounts, classes: Classes, heap: u64, value: u32) {
+        if classes.is_common(heap, value) {
+            self.stale |= classes.index(value) as usize >= 8 * self.window.planes.count();
+            return;
+        }
+        for tap in taps_of(amounts, classes, (heap, value)) {
+            if tap.distance > self.longest_reach {
+                self.distant.push(tap);
+            } else if (TILE as u64..=self.window.reach() as u64).contains(&tap.distance) {
+                self.generator.add(&self.window, tap);
+            } else {
+                self.stale = true;
+            }
+        }
+    }
+
+    /// Appends up to `wanted` verified heaps. Returns false if the heap after them is in doubt.
+    pub fn extend(
+        &mut self,
+        setting: &Setting,
+        team: &mut Team,
+        history: &mut History,
+        classes: Classes,
+        wanted: u64,
+    ) -> Result<bool, Halt> {
+        let start = history.len();
+        // A distant tap must find its heaps in the history, and its options take memory.
+        let room = (1 << 22) / (self.distant.len() + 1);
+        let limit = self.distant.iter().fold(room as u64, |limit, tap| limit.min(tap.distance));
+        let longest = (limit as usize).clamp(TILE, LONGEST_RUN) / TILE * TILE;
+        let columns = (wanted.min(longest as u64) as usize).next_multiple_of(TILE);
+        let wanted = wanted.min(columns as u64) as usize;
+        let distant = self.distant_options(history, classes, columns)?;
+        let (window, isa) = (&mut self.window, setting.isa);
+        let column = with_lanes!(isa, L => window.catch_up::<L>(&history.recent, classes, columns));
+        let proposed =
+            self.generator.propose(team, window, (column, columns), &distant).min(wanted);
+        let greatest_needs = isa.run(
+            #[inline(always)]
+            || self.append(history, classes, column, proposed),
+        );
+        let verified =
+            self.verify(setting, team, history, classes, (start, column), &greatest_needs);
+        history.recent.truncate(start + verified as u64);
+        self.window.accept(verified);
+        Ok(verified == wanted)
+    }
+
+    /// For each distant tap, the option that it gives each of the next `count` heaps.
+    fn distant_options(
+        &self,
+        history: &History,
+        classes: Classes,
+        count: usize,
+    ) -> Result<Vec<Vec<u16>>, Halt> {
+        let options = |tap: &Tap| {
+            let first = history.len() - tap.distance;
+            let partners = history.copy(first..first + count as u64)?;
+            let option = |heap| match partners.value(heap) {
+                value if classes.is_common(heap, value) => classes.index(value) as u16 ^ tap.index,
+                _ => RARE,
+            };
+            Ok((first..partners.end()).map(option).collect())
+        };
+        self.distant.iter().map(options).collect()
+    }
+
+    /// Appends `count` proposals to the history and works out the witnesses that they need.
+    /// Returns the greatest need in each tile.
+    #[inline(always)]
+    fn append(
+        &mut self,
+        history: &mut History,
+        classes: Classes,
+        column: usize,
+        count: usize,
+    ) -> Vec<u16> {
+        let indices = &self.window.indices[column..column + count];
+        classes.common_values(history.len(), indices, &mut self.values);
+        history.recent.extend(&self.values);
+        self.needs.resize(count.next_multiple_of(TILE), 0);
+        self.needs[count..].fill(0);
+        // The values below a proposal are those of its own class, and the rare ones.
+        for ((need, value), index) in self.needs.iter_mut().zip(&self.values).zip(indices) {
+            *need = value.wrapping_sub(*index);
+        }
+        let mut greatest = Vec::new();
+        for tile in self.needs.as_chunks::<TILE>().0 {
+            let mut need = 0;
+            for &other in tile {
+                need = other.max(need);
+            }
+            greatest.push(need);
+        }
+        greatest
+    }
+
+    /// How many of the proposals have all their witnesses.
+    fn verify(
+        &mut self,
+        setting: &Setting,
+        team: &mut Team,
+        history: &History,
+        classes: Classes,
+        (start, column): (u64, usize),
+        greatest_needs: &[u16],
+    ) -> usize {
+        let proposed = (history.len() - start) as usize;
+        if setting.repeating {
+            return proposed;
+        }
+        let planes = greatest_needs.iter().max().map_or(0, |&need| usize::from(need).div_ceil(8));
+        self.witnesses.extend((self.witnesses.len()..planes).map(Witnesses::new));
+        let run = Proposals {
+            history,
+            amounts: &setting.amounts,
+            classes,
+            window: &self.window,
+            start,
+            column,
+            needs: &self.needs,
+            greatest_needs,
+            frequencies: &self.frequencies,
+            undoubted: AtomicUsize::new(proposed),
+        };
+        let verify = |plane: &mut Witnesses| with_lanes!(setting.isa, L => plane.verify::<L>(&run));
+        team.for_each(self.witnesses.iter_mut(), verify);
+        run.undoubted.into_inner()
+    }
+}
+
+fn taps_of(amounts: &Amounts, classes: Classes, rare: (u64, u32)) -> impl Iterator<Item = Tap> {
+    let index = classes.index(rare.1) as u16;
+    amounts.splitting.iter().map(move |amount| Tap { distance: rare.0 + amount, index })
+}
+
+/// How many planes of options to compute: one more costs every heap a little, and saves a walk
+/// over all taps for the heaps whose index lies in it.
+fn cheapest_targets(frequencies: &[u32], taps: usize) -> usize {
+    let heaps = |indices: &[u32]| indices.iter().map(|&count| u64::from(count)).sum::<u64>();
+    let (plane, walk) = ((taps as u64 + 20) * heaps(frequencies) / 64, 2 * taps as u64 + 150);
+    let cost =
+        |&targets: &usize| targets as u64 * plane + heaps(&frequencies[8 * targets..]) * walk;
+    (1..=frequencies.len() / 8).min_by_key(cost).expect("there is a plane")
+}

@@ -1,0 +1,273 @@
+//! Proposes the next heaps, on the assumption that all of them are common.
+//!
+//! The taps give the exact set of a heap's options in the common class, and the least index outside
+//! that set is the proposal. A tap can serve as many heaps at once as its distance, so the taps are
+//! sorted into levels:
+//!
+//! | Level | Distance | Applied |
+//! |---|---|---|
+//! | near | below a tile | for 64 heaps at once; within the block, by [`BlockSolver`] |
+//! | far | from a tile | for a tile at once, one source plane after another |
+//! | remote | from two stages | the same, by any thread, while the stage before is being solved |
+//! | distant | beyond the window | heap by heap, from the history |
+
+#![expect(unsafe_code, reason = "reads and writes the planes")]
+
+use super::Tap;
+use super::block::{Block, BlockSolver};
+use super::planes::{Planes, TILE, TileSets};
+use super::stages::Stages;
+use super::window::Window;
+use crate::kernel::lanes::{Isa, LANES, Lanes, with_lanes};
+use crate::kernel::team::Team;
+
+/// The offsets in plane 0 of the taps with each index.
+#[derive(Default)]
+struct TapGroups(Vec<(usize, Vec<i32>)>);
+
+impl TapGroups {
+    fn add(&mut self, index: usize, offset: i32) {
+        let place = self.0.partition_point(|group| group.0 < index);
+        if self.0.get(place).is_none_or(|group| group.0 != index) {
+            self.0.insert(place, (index, Vec::new()));
+        }
+        self.0[place].1.push(offset);
+    }
+
+    /// Adds the options of the tile at `column` through one of so many parts of the groups.
+    ///
+    /// # Safety
+    /// Every tap must find a tile in the planes that no thread is writing.
+    #[inline(always)]
+    unsafe fn apply<L: Lanes>(
+        &self,
+        (planes, column): (&Planes, usize),
+        (part, parts): (usize, usize),
+        sets: &mut [TileSets],
+    ) {
+        let groups = self.0.iter().skip(part).step_by(parts);
+        // Each source stays in the first cache while all its taps are applied.
+        for bank in 0..planes.banks() {
+            for (index, offsets) in groups.clone() {
+                if 8 * (bank ^ (index / 64)) >= sets.len() {
+                    continue;
+                }
+                for block in 0..TILE / LANES {
+                    let at = (bank, column + block * LANES);
+                    // SAFETY: the caller's promise.
+                    let unions = unsafe { planes.bank_unions::<L>(at, offsets) };
+                    for (plane, union) in unions.iter().enumerate() {
+                        if let Some(sets) = sets.get_mut((8 * bank + plane) ^ (index / 8)) {
+                            let options = union.xor_bit_numbers(index % 8);
+                            sets.0[block] = L::load(&sets.0[block]).or(options).bytes();
+                        }
+                    }
+                }
+            }
+        }
+        for source in 8 * planes.banks()..planes.count() {
+            for (index, offsets) in groups.clone() {
+                if let Some(sets) = sets.get_mut(source ^ (index / 8)) {
+                    // SAFETY: the caller's promise.
+                    unsafe { planes.add_tiles::<L>((source, column), offsets, index % 8, sets) };
+                }
+            }
+        }
+    }
+}
+
+/// Fits one [`Window`]: its offsets depend on that window's shape.
+pub(super) struct Generator {
+    isa: Isa,
+    /// The planes of options that are computed. A heap that fills them all is done the slow way.
+    targets: usize,
+    threads: usize,
+    /// The heaps in a stage, if there are threads.
+    stage: usize,
+    /// All but the distant taps.
+    taps: Vec<Tap>,
+    /// For each target plane, the offsets of the near taps with each shuffle.
+    near: Vec<[Vec<i32>; 8]>,
+    far: TapGroups,
+    remote: TapGroups,
+    solver: BlockSolver,
+}
+
+/// The heaps that one call proposes.
+struct Run<'a> {
+    planes: &'a Planes,
+    indices: &'a mut [u16],
+    first: usize,
+    /// The options through each distant tap, for every heap of the run.
+    distant: &'a [Vec<u16>],
+    /// The first column whose index does not fit the planes, or else the end of the run.
+    end: usize,
+}
+
+impl Generator {
+    /// `taps` must be within the reach of `window`.
+    pub fn new(isa: Isa, window: &Window, taps: &[Tap], targets: usize, threads: usize) -> Self {
+        let mut generator = Self {
+            isa,
+            targets,
+            threads,
+            stage: if threads == 2 { 2 * TILE } else { TILE },
+            taps: Vec::new(),
+            near: vec![Default::default(); targets],
+            far: TapGroups::default(),
+            remote: TapGroups::default(),
+            solver: BlockSolver::new(taps, window.planes.count(), targets),
+        };
+        taps.iter().for_each(|&tap| generator.add(window, tap));
+        generator
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Adds a tap that is longer than a block, and within the reach of `window`.
+    pub fn add(&mut self, window: &Window, tap: Tap) {
+        assert!(tap.distance <= window.reach() as u64);
+        let (planes, distance, index) = (&window.planes, tap.distance as usize, tap.index.into());
+        self.taps.push(tap);
+        if self.threads > 1 && distance >= 2 * self.stage {
+            self.remote.add(index, planes.offset(0, distance));
+        } else if distance >= TILE {
+            self.far.add(index, planes.offset(0, distance));
+        } else {
+            for (target, offsets) in self.near.iter_mut().enumerate() {
+                let source = target ^ (index / 8);
+                if source < planes.count() {
+                    offsets[index % 8].push(planes.offset(source, distance));
+                }
+            }
+        }
+    }
+
+    /// Fills `count` columns from `first` on, a whole number of tiles. Returns how many of them
+    /// are proposals: all, unless an index outgrows the planes.
+    pub fn propose(
+        &self,
+        team: &mut Team,
+        window: &mut Window,
+        (first, count): (usize, usize),
+        distant: &[Vec<u16>],
+    ) -> usize {
+        assert!(window.reach() <= first && first + count <= window.planes.columns());
+        assert!(count.is_multiple_of(TILE));
+        let (planes, indices) = (&window.planes, &mut window.indices[..]);
+        let mut run = Run { planes, indices, first, distant, end: first + count };
+        if self.threads > 1 {
+            self.propose_in_stages(team, &mut run);
+        } else {
+            let mut sets = vec![TileSets::EMPTY; self.targets];
+            let mut column = first;
+            while column < run.end {
+                sets.fill(TileSets::EMPTY);
+                with_lanes!(self.isa, L => self.solve_tile::<L>(&mut run, column, &mut sets));
+                column += TILE;
+            }
+        }
+        run.end - first
+    }
+
+    fn propose_in_stages(&self, team: &mut Team, run: &mut Run) {
+        let (planes, first, end) = (run.planes, run.first, run.end);
+        let (tiles, parts) = (self.stage / TILE, 2 * self.threads);
+        let task = |(stage, task): (usize, usize), sets: &mut [TileSets]| {
+            let (tile, part) = (task / parts, (task % parts, parts));
+            let at = (planes, first + stage * self.stage + tile * TILE);
+            let sets = &mut sets[tile * self.targets..][..self.targets];
+            if at.1 < end {
+                // SAFETY: a remote tap is within reach, and longer than the two stages that may
+                // be unsolved while its task runs.
+                with_lanes!(self.isa, L => unsafe { self.remote.apply::<L>(at, part, sets) });
+            }
+        };
+        let mut sets = vec![TileSets::EMPTY; tiles * self.targets];
+        let count = (end - first).div_ceil(self.stage);
+        Stages::new(count, tiles * parts, sets.len(), team.size(), task).run(
+            team,
+            |stage, shares| {
+                sets.fill(TileSets::EMPTY);
+                shares.for_each(|share| with_lanes!(self.isa, L => merge::<L>(&mut sets, share)));
+                let start = first + stage * self.stage;
+                for (column, sets) in (start..end).step_by(TILE).zip(sets.chunks_mut(self.targets))
+                {
+                    with_lanes!(self.isa, L => self.solve_tile::<L>(run, column, sets));
+                }
+                start + self.stage < run.end
+            },
+        );
+    }
+
+    /// Proposes the tile at `column`, given its options through the remote taps.
+    #[inline(always)]
+    fn solve_tile<L: Lanes>(&self, run: &mut Run, column: usize, sets: &mut [TileSets]) {
+        let planes = run.planes;
+        // SAFETY: the taps are within reach, and only this thread writes.
+        unsafe { self.far.apply::<L>((planes, column), (0, 1), sets) };
+        for options in run.distant {
+            for (heap, &option) in options[column - run.first..][..TILE].iter().enumerate() {
+                if let Some(sets) = sets.get_mut(usize::from(option / 8)) {
+                    sets.0.as_flattened_mut()[heap] |= 1 << (option % 8);
+                }
+            }
+        }
+        let mut block_sets = vec![[0; LANES]; self.targets];
+        for block in 0..TILE / LANES {
+            let column = column + block * LANES;
+            // Near taps reach into the block itself, and must find nothing there.
+            // SAFETY: other threads read only earlier stages.
+            unsafe { planes.clear_block(column) };
+            for ((set, far), near) in block_sets.iter_mut().zip(&*sets).zip(&self.near) {
+                let mut options = L::load(&far.0[block]);
+                for (shuffle, offsets) in near.iter().enumerate() {
+                    // SAFETY: the taps are within reach, and only this thread writes.
+                    let union = unsafe { planes.block_union::<L>(column, offsets) };
+                    options = options.or(union.xor_bit_numbers(shuffle));
+                }
+                *set = options.bytes();
+            }
+            let Run { indices, first, distant, end, .. } = run;
+            let mut overflow = |indices: &[u16], column: usize| {
+                let distant = distant.iter().map(|options| options[column - *first]);
+                self.slow_index(&indices[..column], distant, planes.count()).unwrap_or_else(|| {
+                    *end = column.min(*end);
+                    0
+                })
+            };
+            let indices = &mut indices[..column + LANES];
+            self.solver.solve::<L>(&block_sets, Block { indices, overflow: &mut overflow });
+            let solved = indices.last_chunk().expect("the block is there");
+            // SAFETY: other threads read only earlier stages.
+            unsafe { planes.write_block::<L>(column, solved) };
+        }
+    }
+
+    /// The index of the heap after `earlier`, tap by tap, if it fits in so many planes.
+    #[cold]
+    fn slow_index(
+        &self,
+        earlier: &[u16],
+        distant: impl Iterator<Item = u16>,
+        planes: usize,
+    ) -> Option<u16> {
+        let mut seen = [false; 2048];
+        let option = |tap: &Tap| earlier[earlier.len() - tap.distance as usize] ^ tap.index;
+        for option in self.taps.iter().map(option).chain(distant) {
+            seen[usize::from(option).min(seen.len() - 1)] = true;
+        }
+        (8 * self.targets..8 * planes).find(|&index| !seen[index]).map(|index| index as u16)
+    }
+}
+
+#[inline(always)]
+fn merge<L: Lanes>(sets: &mut [TileSets], more: &[TileSets]) {
+    for (sets, more) in sets.iter_mut().zip(more) {
+        for (set, more) in sets.0.iter_mut().zip(&more.0) {
+            *set = L::load(set).or(L::load(more)).bytes();
+        }
+    }
+}

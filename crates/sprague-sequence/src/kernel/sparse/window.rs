@@ -1,0 +1,81 @@
+//! The sliding window of recent heaps that taps read, as planes and as plain indices.
+
+#![expect(unsafe_code, reason = "writes to the planes")]
+
+use super::planes::{Planes, RARE, TILE};
+use crate::kernel::classes::Classes;
+use crate::kernel::digits::Digits;
+use crate::kernel::lanes::{LANES, Lanes};
+
+/// The most heaps that are generated before they are verified.
+pub(super) const LONGEST_RUN: usize = 32 * TILE;
+
+pub(super) struct Window {
+    pub planes: Planes,
+    /// The index of the heap in each column, or [`RARE`].
+    pub indices: Vec<u16>,
+    /// The longest distance that a tap may have. So many columns always precede `column`.
+    reach: usize,
+    /// The first heap that is not in the window, and its column.
+    end: u64,
+    column: usize,
+}
+
+impl Window {
+    /// An empty window that will start `reach` heaps before `heap`, or at heap 1.
+    pub fn new((planes, banks): (usize, usize), reach: usize, heap: u64) -> Self {
+        let planes = Planes::new(planes, banks, Self::columns(reach));
+        let end = heap.saturating_sub(reach as u64).max(1);
+        let column = reach - (heap - end) as usize;
+        Self { indices: vec![RARE; planes.columns()], planes, reach, end, column }
+    }
+
+    /// The memory that a window of this shape takes.
+    pub fn bytes((planes, banks): (usize, usize), reach: usize) -> u64 {
+        ((Planes::rows(planes, banks) + size_of::<u16>()) * Self::columns(reach)) as u64
+    }
+
+    fn columns(reach: usize) -> usize {
+        reach + reach / 2 + LONGEST_RUN + 2 * TILE
+    }
+
+    pub fn reach(&self) -> usize {
+        self.reach
+    }
+
+    /// Takes in the heaps of `values` that it lacks, which the planes must have room for, and
+    /// returns the column of the next heap. `run` more columns then follow it.
+    #[inline(always)]
+    pub fn catch_up<L: Lanes>(&mut self, values: &Digits, classes: Classes, run: usize) -> usize {
+        while self.end < values.end() {
+            self.make_room(LANES);
+            let count = (values.end() - self.end).min(LANES as u64);
+            let block = self.indices[self.column..].first_chunk_mut().expect("there is room");
+            for (index, heap) in block.iter_mut().zip(self.end..self.end + count) {
+                let value = values.value(heap);
+                let common = classes.is_common(heap, value);
+                *index = if common { classes.index(value) as u16 } else { RARE };
+            }
+            // SAFETY: the borrow is exclusive.
+            unsafe { self.planes.write_block::<L>(self.column, block) };
+            self.accept(count as usize);
+        }
+        self.make_room(run);
+        self.column
+    }
+
+    /// Keeps the next `count` columns, which have been written.
+    pub fn accept(&mut self, count: usize) {
+        self.end += count as u64;
+        self.column += count;
+    }
+
+    fn make_room(&mut self, count: usize) {
+        if self.column + count > self.planes.columns() {
+            let start = self.column - self.reach;
+            self.planes.slide(start, self.reach);
+            self.indices.copy_within(start..self.column, 0);
+            self.column = self.reach;
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Games in which coins are turned or slid.
+
+mod silver_dollar;
+mod staircase;
+mod turning;
+
+use super::Entry;
+
+pub(super) const ENTRIES: &[Entry] = &[
+    turning::TURNING_TURTLES,
+    turning::MOCK_TURTLES,
+    turning::RULER,
+    turning::COIN_PRODUCT,
+    staircase::STAIRCASE_NIM,
+    silver_dollar::SILVER_DOLLAR,
+];

@@ -1,0 +1,8 @@
+//! Games with moves that force a reply or another turn.
+
+mod nimstring;
+mod top_entails;
+
+use super::Entry;
+
+pub(super) const ENTRIES: &[Entry] = &[top_entails::TOP_ENTAILS, nimstring::NIMSTRING];

@@ -1,0 +1,62 @@
+//! Moore's theorem: where a move lowers up to `most` heaps, count each bit modulo `most + 1`.
+
+use dashu_base::BitTest;
+use itertools::Itertools;
+
+use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::{Convention, Natural};
+
+fn bits(heaps: &[Natural]) -> usize {
+    heaps.iter().map(BitTest::bit_len).max().unwrap_or(0)
+}
+
+fn residue(heaps: &[Natural], bit: usize, most: usize) -> usize {
+    heaps.iter().filter(|heap| heap.bit(bit)).count() % most.saturating_add(1)
+}
+
+/// The value, if it is 0 or 1.
+pub(super) fn small_value(heaps: &[Natural], most: usize) -> Option<usize> {
+    let is_balanced = (1..bits(heaps)).all(|bit| residue(heaps, bit, most) == 0);
+    Some(residue(heaps, 0, most)).filter(|&lowest| is_balanced && lowest <= 1)
+}
+
+pub(crate) fn is_lost(heaps: &[Natural], most: usize, convention: Convention) -> bool {
+    let is_reversed = convention == Convention::Misere && bits(heaps) <= 1;
+    small_value(heaps, most) == Some(usize::from(is_reversed))
+}
+
+/// Legal options among which is a win under either convention, if there is one.
+pub(super) fn winning_tries(heaps: &[Natural], most: usize) -> Vec<Heaps> {
+    let most = most.min(heaps.len());
+    let tries = [Some(balanced(heaps, most)), with_one_counter_over(heaps, most)];
+    tries.into_iter().flatten().filter(|to| to != heaps).collect()
+}
+
+/// Balances the bits from the top down. A heap that was lowered may take any lower bits.
+fn balanced(heaps: &[Natural], most: usize) -> Heaps {
+    let (mut to, mut lowered) = (heaps.to_vec(), Vec::<usize>::new());
+    for bit in (0..bits(heaps)).rev() {
+        lowered.iter().for_each(|&place| to[place].clear_bit(bit));
+        let excess = residue(&to, bit, most);
+        if let Some(fillers) = lowered.get(..most + 1 - excess) {
+            fillers.iter().for_each(|&place| to[place].set_bit(bit));
+        } else {
+            let holders = to.iter().positions(|heap| heap.bit(bit)).take(excess).collect_vec();
+            holders.iter().for_each(|&place| to[place].clear_bit(bit));
+            lowered.extend(holders);
+        }
+    }
+    to
+}
+
+/// Leaves only single counters, one more than a multiple of `most + 1`, if one move can.
+fn with_one_counter_over(heaps: &[Natural], most: usize) -> Option<Heaps> {
+    let large = heaps.iter().positions(|heap| heap.bit_len() > 1).collect_vec();
+    let singles = heaps.iter().positions(Natural::is_one).collect_vec();
+    let excess = (large.len() + singles.len() + most) % (most + 1);
+    let emptied = large.iter().chain(&singles).take(excess).collect_vec();
+    let mut to = heaps.to_vec();
+    large.iter().for_each(|&place| to[place] = Natural::ONE);
+    emptied.iter().for_each(|&&place| to[place] = Natural::ZERO);
+    (large.len() <= most).then_some(to)
+}

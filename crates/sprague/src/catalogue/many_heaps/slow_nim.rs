@@ -1,0 +1,185 @@
+//! Exact slow k-Nim. With `k + 1` heaps a move is named by the one heap that it keeps, and the
+//! length of best play has a test that takes time polynomial in the digits.
+//!
+//! The test asks whether play lasts `m` moves, from the shortfalls `max(0, m - heap)`. For even `m`
+//! it restates the critical positions of Gurvich, Martynov, Maximchuk and Vyalyi; for odd `m`,
+//! which serves misère play, it is fitted to data.
+
+use itertools::Itertools;
+use sprague_core::game::Coverage;
+use sprague_core::value::Known;
+
+use super::hypergraph::uniform_height;
+use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, last_passing, minus};
+use crate::catalogue::heap_lists::lowering::{Heaps, occupied, offer};
+use crate::catalogue::{Entry, Parameter, Presence};
+use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Shape, Stop};
+
+pub(super) const SLOW_NIM: Entry = Entry {
+    name: "slow-nim",
+    aliases: &["exact-slow-nim"],
+    title: "Exact slow k-Nim",
+    rules: "take one counter from each of exactly k heaps",
+    parameters: &[Parameter {
+        key: "k",
+        meaning: "how many heaps a move takes from",
+        presence: Presence::Required,
+    }],
+    proved: &[
+        "With k = 1, or at most k heaps, every play has the same length, whose parity is the value.",
+        "With k + 1 heaps the M-rule is best for both players: keep a smallest even heap, or a \
+         largest heap if all are odd. The remoteness, and so the winner, takes time polynomial in \
+         the digits.",
+    ],
+    conjectured: &[
+        "With k + 1 heaps, a like test gives the remoteness of misère play, where the M-rule has \
+         exceptions such as (1, 1, 2).",
+    ],
+    open: &["The Grundy values for k + 1 heaps.", "The winner for k + 2 heaps."],
+    citation: "Gurvich, Martynov, Maximchuk and Vyalyi, 2023; for misère play, Gurvich, Maximchuk, \
+               Miheenkov and Naumova, 2024",
+    examples: &[
+        "slow-nim:k=2(3, 5, 7)",
+        "slow-nim:k=2(12, 13, 15)",
+        "slow-nim:k=3(5, 5, 7, 8)",
+        "slow-nim:k=1(2, 3)",
+        "slow-nim:k=2(2, 3, 3, 4)",
+    ],
+    build: |arguments| Ok(SlowNim { k: arguments.count("k", 1)? }.into_game()),
+};
+
+pub(crate) struct SlowNim {
+    k: usize,
+}
+
+/// The option that keeps the heap at `kept`, unless another is empty.
+fn keeping(heaps: &[Natural], kept: usize) -> Option<Heaps> {
+    let lowered = heaps.iter().enumerate();
+    lowered.map(|(place, heap)| minus(heap, u8::from(place != kept))).collect()
+}
+
+fn is_odd(number: &Natural) -> bool {
+    number % 2u8 == 1
+}
+
+/// Whether best play lasts at least `length` moves: in normal play if that is even, and in misère
+/// play if it is odd.
+fn lasts(heaps: &[Natural], length: &Natural) -> bool {
+    let shortfalls = heaps.iter().filter(|&heap| heap < length).map(|heap| length - heap);
+    let (mut total, mut odd, mut short) = (Natural::ZERO, 0, 0);
+    for shortfall in shortfalls {
+        (odd, short) = (odd + usize::from(is_odd(&shortfall)), short + 1);
+        total += shortfall;
+    }
+    let count = heaps.len();
+    let fits = |rounding: usize, allowance: u8| &total + rounding <= length + allowance;
+    // Rounding the shortfalls up to even numbers adds `odd`, and up to odd ones `count - odd`.
+    let to_odd = count - odd;
+    if is_odd(length) {
+        fits(2 * short - odd, 1)
+            || fits(to_odd + count, 3)
+            || fits(odd + 2 * (count - short) + 2 * count, 5)
+    } else {
+        fits(odd, 0) || fits(to_odd + count, 2)
+    }
+}
+
+/// The remoteness of `k + 1` heaps.
+fn best_length(heaps: &[Natural], convention: Convention) -> Natural {
+    let parity = u8::from(convention == Convention::Misere);
+    let Some(longest) = minus(&uniform_height(heaps, heaps.len() - 1), parity) else {
+        return Natural::ZERO;
+    };
+    let length = |pairs: &Natural| pairs * 2u8 + parity;
+    let passes = |pairs: &Natural| lasts(heaps, &length(pairs));
+    // Best play is seldom much shorter than the longest, so the search starts from the top.
+    let (top, mut gap) = (longest >> 1, Natural::ONE);
+    while gap < top && !passes(&(&top - &gap)) {
+        gap <<= 1;
+    }
+    let sure = length(&last_passing(minus(&top, gap).unwrap_or_default(), top, passes));
+    let mut options = (0..heaps.len()).filter_map(|kept| keeping(heaps, kept));
+    let wins = options.any(|option| lasts(&option, &sure));
+    sure + u8::from(wins)
+}
+
+impl SlowNim {
+    /// The number of heaps for which the M-rule is stated, if the game is exact slow Nim.
+    pub(crate) fn m_rule_heaps(game: &AnyGame) -> Option<usize> {
+        game.rules::<Self>().filter(|rules| rules.k > 1).map(|rules| rules.k + 1)
+    }
+
+    /// The move of the M-rule, unless play is over.
+    pub(crate) fn m_move(heaps: &[Natural]) -> Option<Heaps> {
+        let even = heaps.iter().enumerate().filter(|(_, heap)| !is_odd(heap));
+        let smallest_even = even.min_by_key(|&(_, heap)| heap).map(|(place, _)| place);
+        keeping(heaps, smallest_even.or_else(|| heaps.iter().position_max())?)
+    }
+
+    /// The length of the longest play.
+    pub(crate) fn height(&self, heaps: &[Natural]) -> Natural {
+        uniform_height(heaps, self.k)
+    }
+
+    fn options(&self, from: &[Natural]) -> impl Iterator<Item = Heaps> {
+        let occupied = occupied(from);
+        let choices = (self.k <= occupied.len()).then(|| occupied.into_iter().combinations(self.k));
+        choices.into_iter().flatten().map(|places| {
+            let mut to = from.to_vec();
+            places.into_iter().for_each(|place| to[place] -= 1u8);
+            to
+        })
+    }
+
+    fn forced_length(&self, at: &[Natural]) -> Option<Known<Natural>> {
+        let is_forced = self.k == 1 || occupied(at).len() <= self.k;
+        is_forced.then(|| Known::proved(self.height(at), "the length of every play"))
+    }
+}
+
+impl Game for SlowNim {
+    type Position = Heaps;
+
+    fn moves(&self, from: &Heaps, moves: &mut Moves<'_, Heaps>) -> Flow {
+        self.options(from).try_for_each(|to| offer(from, &to, moves))
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::AnyLength
+    }
+
+    fn is_symmetric(&self) -> bool {
+        true
+    }
+}
+
+impl Formulas for SlowNim {
+    fn value(&self, at: &[Natural]) -> Option<Known<Natural>> {
+        Some(self.forced_length(at)?.map(|length| is_odd(&length).into()))
+    }
+
+    fn is_lost(&self, at: &[Natural], convention: Convention) -> Option<Known<bool>> {
+        let length = self.remoteness(at, convention)?;
+        Some(length.map(|length| is_odd(&length) == (convention == Convention::Misere)))
+    }
+
+    fn remoteness(&self, at: &[Natural], convention: Convention) -> Option<Known<Natural>> {
+        self.forced_length(at).or_else(|| {
+            let heaps: Heaps = at.iter().filter(|heap| !heap.is_zero()).cloned().collect();
+            let length = (heaps.len() == self.k + 1).then(|| best_length(&heaps, convention))?;
+            Some(match convention {
+                Convention::Normal => Known::proved(length, "the remoteness of exact slow Nim"),
+                Convention::Misere => {
+                    Known::conjectured(length, "the fitted misère remoteness of exact slow Nim")
+                }
+            })
+        })
+    }
+
+    /// The M-move comes first, since in normal play it is a fastest win.
+    fn propose(&self, at: &[Natural], sieve: &mut Sieve<'_, '_>) -> Result<Coverage, Stop> {
+        let first = Self::m_move(at).filter(|_| at.len() == self.k + 1);
+        first.into_iter().chain(self.options(at)).try_for_each(|to| sieve.sift(&to))?;
+        Ok(Coverage::All)
+    }
+}

@@ -1,0 +1,65 @@
+//! The values of Fibonacci nim, one heap size at a time.
+//!
+//! Raising the bound only adds options, so one running mex fills a row, and a row is kept as the
+//! few bounds at which its value rises. The table up to `n` costs `n^2 / 2` steps.
+
+use sprague_core::game::{Answer, Oracle, Solver};
+use sprague_core::value::Known;
+use sprague_engines::Effort;
+
+use super::FibonacciNim;
+use crate::Value;
+use crate::catalogue::heap_lists::lowering::Heaps;
+
+/// Beyond this the table would take hours.
+const LARGEST_HEAP: usize = 1 << 21;
+
+#[derive(Default)]
+pub(super) struct Rows {
+    /// For each heap, the bounds at which the value changes, with the new values.
+    rises: Vec<Vec<(u32, u32)>>,
+    /// For each heap, its value under the bound with which the next row reaches it, and how many
+    /// rises that has passed.
+    reached: Vec<(u32, u32)>,
+    bytes: usize,
+}
+
+impl Rows {
+    fn add_row(&mut self) {
+        let heap = self.rises.len();
+        let (mut seen, mut value, mut rises) = (vec![false; heap + 2], 0, Vec::new());
+        for (taken, left) in (1..).zip((0..heap).rev()) {
+            let (option, passed) = &mut self.reached[left];
+            while let Some(&(_, risen)) =
+                self.rises[left].get(*passed as usize).filter(|(bound, _)| *bound <= 2 * taken)
+            {
+                (*option, *passed) = (risen, *passed + 1);
+            }
+            seen[*option as usize] = true;
+            if seen[value] {
+                value += seen[value..].iter().take_while(|&&seen| seen).count();
+                rises.push((taken, value as u32));
+            }
+        }
+        self.bytes += 32 + 8 * rises.capacity();
+        self.rises.push(rises);
+        self.reached.push((0, 0));
+    }
+}
+
+impl Solver<FibonacciNim> for Rows {
+    fn value(&mut self, game: &FibonacciNim, at: &Heaps, oracle: &mut dyn Oracle) -> Answer<Value> {
+        let heap = game.lone_heap(at).and_then(|place| usize::try_from(&at[place]).ok());
+        let Some(heap) = heap.filter(|&heap| heap <= LARGEST_HEAP) else { return Ok(None) };
+        let mut effort = Effort::new(oracle.budget(), &[]);
+        while self.rises.len() <= heap {
+            effort.step(self.rises.len(), self.bytes)?;
+            effort.budget().check()?;
+            self.add_row();
+        }
+        let bound = u32::try_from(&at[at.len() - 1]).unwrap_or(u32::MAX);
+        let risen = self.rises[heap].iter().rfind(|(from, _)| *from <= bound);
+        let value = risen.map_or(0, |&(_, value)| u64::from(value));
+        Ok(Some(Known::computed(value.into(), "a table with a running mex for each heap")))
+    }
+}

@@ -1,0 +1,66 @@
+//! Subtraction games: a finite set of amounts that may be taken, or of amounts that may not.
+
+use sprague_rules::code::Code;
+use sprague_rules::take_and_break::{LargeSubtraction, TakeAndBreak};
+
+use super::additive::with_additive_theorem;
+use crate::catalogue::{Entry, Parameter, Presence};
+use crate::compounds::pass::TwoAndFours;
+use crate::{AnyGame, Natural};
+
+pub(super) const SUBTRACTION: Entry = Entry {
+    name: "subtraction",
+    aliases: &["subtract"],
+    title: "Subtraction game",
+    rules: "take from one heap any amount that is in S",
+    parameters: &[Parameter {
+        key: "S",
+        meaning: "the amounts that may be taken",
+        presence: Presence::Required,
+    }],
+    proved: &["The values are periodic as soon as max(S) of them in a row recur."],
+    open: &["The period of a general set of three amounts."],
+    citation: "Berlekamp, Conway and Guy, Winning Ways, 1982",
+    examples: &["subtraction:S=1,3,4(20)", "subtraction:S=2,4,7(40)"],
+    build: |arguments| Ok(subtraction_game(arguments.set("S", 1)?)),
+    ..Entry::BLANK
+};
+
+pub(super) const ALL_BUT: Entry = Entry {
+    name: "all-but",
+    aliases: &["allbut"],
+    title: "All-but subtraction game",
+    rules: "take from one heap any amount that is not in S",
+    parameters: &[Parameter {
+        key: "S",
+        meaning: "the amounts that may not be taken",
+        presence: Presence::Required,
+    }],
+    proved: &["The values are periodic with a saltus, which is proved when a huge heap needs it."],
+    citation: "Siegel, Finite excluded subtraction sets and infinite modular Nim, 2006",
+    examples: &["all-but:S=2,3(20)"],
+    build: |arguments| {
+        let too_large =
+            || arguments.fault("S", format!("an amount is over the limit of {}", Code::MAX_PLACE));
+        let excluded = places(&arguments.set("S", 1)?).ok_or_else(too_large)?;
+        Ok(TakeAndBreak::game(Code::all_but(&excluded)))
+    },
+    ..Entry::BLANK
+};
+
+/// The game of an ascending set of positive amounts.
+fn subtraction_game(amounts: Vec<Natural>) -> AnyGame {
+    let game = match places(&amounts) {
+        Some(places) => TakeAndBreak::game(Code::subtraction(&places)),
+        None => {
+            AnyGame::new(LargeSubtraction { amounts: amounts.clone() }).with_theorem(|| TwoAndFours)
+        }
+    };
+    with_additive_theorem(game, &amounts)
+}
+
+/// The amounts as places of a code, if all are small enough.
+fn places(amounts: &[Natural]) -> Option<Vec<u64>> {
+    let place = |amount| u64::try_from(amount).ok().filter(|&place| place <= Code::MAX_PLACE);
+    amounts.iter().map(place).collect()
+}

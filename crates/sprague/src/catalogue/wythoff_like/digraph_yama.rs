@@ -1,0 +1,347 @@
+//! Digraph Yama Nim, which is PSPACE-complete, and the reductions that sometimes solve it.
+//!
+//! A vertex whose only arc ends in a sink is idle: the opponent undoes any move there by taking
+//! the new counter from the sink. Without the idle vertices the digraph falls into pieces, whose
+//! values add. `docs/proofs.md` has the arguments.
+
+use itertools::Itertools;
+use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
+use sprague_core::value::Known;
+use sprague_core::value::bits::span;
+
+use super::yama::Yama;
+use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, minus};
+use crate::catalogue::heap_lists::lowering::{Heaps, lone_option, lowered, offer};
+use crate::catalogue::vertex_lists::{VertexLists, classes};
+use crate::catalogue::{Arguments, Entry, Parameter, Presence};
+use crate::compounds::inquiry::{Inquiry, limited};
+use crate::{
+    AnyGame, Convention, Flow, Game, Moves, Natural, Nimber, Outcome, Part, Result, Shape, Stop,
+    Value,
+};
+
+pub(super) const DIGRAPH_YAMA: Entry = Entry {
+    name: "digraph-yama",
+    aliases: &["digraph-yama-nim"],
+    title: "Digraph Yama Nim",
+    rules: "take from the heap on one vertex more counters than it has arcs out, and add one to \
+            the heap at the end of each of those arcs",
+    parameters: &[Parameter {
+        key: "arcs",
+        meaning: "the arcs between vertices numbered from 0, as in 0-1,1-2; a lone number adds a \
+                  vertex",
+        presence: Presence::Required,
+    }],
+    proved: &[
+        "The heap on a vertex whose only arc ends in a sink never changes the value. Without such \
+         vertices, the values of the connected pieces add.",
+        "A piece of one vertex with k arcs out has the value floor(n / (k + 1)), so the path \
+         0-1-2 has the value floor(x / 2) xor z. A cycle of two is Yama Nim.",
+        "The fork 0-1,0-2 is lost when y xor z is 0 and x <= 2, or is 1 and x >= 3.",
+        "The path 0-1,1-2,2-3 with no counter on its last vertex is lost when y - floor(x / 2) is \
+         0 or 1.",
+    ],
+    conjectured: &[
+        "Lower the heaps of the cycle 0-1,1-2,2-0 by the largest multiple of 3 that they all \
+         allow. It is lost when no heap is then above 1, or when some rotation is (0, 2 or 3, at \
+         least 1). Checked to heaps of 250.",
+    ],
+    open: &["Longer cycles and paths. The general problem is PSPACE-complete."],
+    citation: "Inoue and others, arXiv:2510.03088, 2025",
+    examples: &[
+        "digraph-yama:arcs=0-1,1-2(9, 4, 3)",
+        "digraph-yama:arcs=0-1,0-2(7, 3, 5)",
+        "digraph-yama:arcs=0-1,1-0,2(3, 6, 2)",
+        "digraph-yama:arcs=0-1,1-2,2-0,3(2, 3, 3, 2)",
+        "digraph-yama:arcs=0-1,0-3,1-2,2-3(4, 3, 2, 1)",
+        "digraph-yama:arcs=0-1,1-2,2-3(12, 7, 2, 0)",
+        "digraph-yama:arcs=0-2,2-1,1-0(7, 5, 8)",
+    ],
+    build,
+};
+
+fn build(arguments: &Arguments) -> Result<AnyGame> {
+    let given = VertexLists::read(arguments, "arcs", &["->", ">", "→"])?;
+    let mut vertices = vec![Vertex { least_take: 1, heads: Vec::new() }; given.vertices];
+    for (tail, head) in given.arcs() {
+        if tail == head {
+            return Err(arguments.fault("arcs", format!("the arc {tail}-{head} is a loop")));
+        }
+        vertices[tail].least_take += 1;
+        vertices[tail].heads.push(head);
+    }
+    let digraph = Digraph(vertices);
+    let pieces = digraph.pieces();
+    let is_reduced = pieces.len() > 1 || pieces[0].places.len() < given.vertices;
+    Ok(match is_reduced {
+        true => AnyGame::new(digraph).with_theorem(move || Pieces(pieces.clone())),
+        false => digraph.into_piece(),
+    })
+}
+
+#[derive(Clone, PartialEq)]
+struct Vertex {
+    /// In a piece this still counts the arcs to idle vertices.
+    least_take: usize,
+    heads: Vec<usize>,
+}
+
+struct Digraph(Vec<Vertex>);
+
+#[derive(Clone)]
+struct Piece {
+    game: AnyGame,
+    /// Where its vertices are in the whole digraph.
+    places: Vec<usize>,
+}
+
+impl Digraph {
+    /// The option that leaves `left` on the vertex `place`.
+    fn option(&self, from: &[Natural], place: usize, left: Natural) -> Heaps {
+        let mut to = from.to_vec();
+        to[place] = left;
+        self.0[place].heads.iter().for_each(|&head| to[head] += 1u8);
+        to
+    }
+
+    fn options_at(&self, from: &[Natural], place: usize) -> impl Iterator<Item = Heaps> {
+        let takes = span(self.0[place].least_take.into(), from[place].clone());
+        takes.map(move |taken| self.option(from, place, &from[place] - taken))
+    }
+
+    fn is_sink(&self, place: usize) -> bool {
+        self.0[place].least_take == 1
+    }
+
+    fn pieces(&self) -> Vec<Piece> {
+        let mut active: Vec<usize> = (0..self.0.len()).collect();
+        let is_idle = |place: usize, active: &[usize]| {
+            let heads = self.0[place].heads.iter().filter(|head| active.contains(head));
+            heads.exactly_one().is_ok_and(|&head| self.is_sink(head))
+        };
+        while let Some(idle) = active.iter().position(|&place| is_idle(place, &active)) {
+            active.remove(idle);
+        }
+        let linked =
+            |a: usize, b: usize| self.0[a].heads.contains(&b) || self.0[b].heads.contains(&a);
+        let piece = |places: Vec<usize>| Piece { game: self.induced(&places).into_piece(), places };
+        classes(&active, linked).into_iter().map(piece).collect()
+    }
+
+    fn induced(&self, places: &[usize]) -> Self {
+        let vertex = |&place: &usize| {
+            let Vertex { least_take, heads } = &self.0[place];
+            let heads = heads.iter().filter_map(|head| places.binary_search(head).ok());
+            Vertex { least_take: *least_take, heads: heads.collect() }
+        };
+        Self(places.iter().map(vertex).collect())
+    }
+
+    fn into_piece(self) -> AnyGame {
+        let towards = |head| Vertex { least_take: 2, heads: vec![head] };
+        if self.0 == [towards(1), towards(0)] {
+            return Yama { twisted: false }.into_game();
+        }
+        self.into_game()
+    }
+
+    /// The stem and the two sinks, if the digraph is a fork.
+    fn fork(&self) -> Option<(usize, usize, usize)> {
+        let stem = self.0.iter().position(|vertex| vertex.heads.len() == 2)?;
+        let &[left, right] = self.0[stem].heads.as_slice() else { return None };
+        (self.0.len() == 3 && self.is_sink(left) && self.is_sink(right))
+            .then_some((stem, left, right))
+    }
+
+    /// Both ends, if the digraph is one arc and every move takes at least two.
+    fn arc(&self) -> Option<(usize, usize)> {
+        let (tail, head) = self.arcs_taking_two().exactly_one().ok()?;
+        (self.0.len() == 2 && self.0[head].least_take == 2).then_some((tail, head))
+    }
+
+    /// The vertices in the order of the arcs, if the digraph is a cycle of three.
+    fn triangle(&self) -> Option<[usize; 3]> {
+        let heads = self.arcs_taking_two().map(|(_, head)| head).collect_vec();
+        let is_cycle = self.0.len() == 3 && (heads == [1, 2, 0] || heads == [2, 0, 1]);
+        is_cycle.then(|| [0, heads[0], heads[heads[0]]])
+    }
+
+    fn arcs_taking_two(&self) -> impl Iterator<Item = (usize, usize)> {
+        let taking_two = self.0.iter().enumerate().filter(|(_, vertex)| vertex.least_take == 2);
+        taking_two.flat_map(|(tail, vertex)| vertex.heads.iter().map(move |&head| (tail, head)))
+    }
+}
+
+impl Game for Digraph {
+    type Position = Heaps;
+
+    fn moves(&self, from: &Heaps, moves: &mut Moves<'_, Heaps>) -> Flow {
+        let mut options = (0..from.len()).flat_map(|place| self.options_at(from, place));
+        options.try_for_each(|to| offer(from, &to, moves))
+    }
+
+    fn name(&self) -> String {
+        "a piece of digraph-yama".to_owned()
+    }
+
+    fn allows(&self, from: &Heaps, to: &[Heaps]) -> Option<bool> {
+        Some(lone_option(from, to).is_some_and(|to| match lowered(from, to)[..] {
+            [place] => {
+                &to[place] + self.0[place].least_take <= from[place]
+                    && self.option(from, place, to[place].clone()) == to
+            }
+            _ => false,
+        }))
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::Coordinates(self.0.len())
+    }
+}
+
+impl Formulas for Digraph {
+    fn value(&self, at: &[Natural]) -> Option<Known<Natural>> {
+        let [Vertex { least_take, .. }] = self.0.as_slice() else { return None };
+        Some(Known::proved(&at[0] / *least_take, "the quotient by the least take"))
+    }
+
+    fn is_lost(&self, at: &[Natural], convention: Convention) -> Option<Known<bool>> {
+        if convention == Convention::Misere {
+            return None;
+        }
+        if let Some((tail, head)) = self.arc() {
+            let lost = minus(&at[head], &at[tail] >> 1).is_some_and(|lead| lead <= Natural::ONE);
+            return Some(Known::proved(lost, "the losing positions of one arc"));
+        }
+        if let Some(order) = self.triangle() {
+            let floor = at.iter().min()? / 3u8 * 3u8;
+            let rest = order.map(|place| u8::try_from(&at[place] - &floor).unwrap_or(u8::MAX));
+            let mut rotations = rest.iter().circular_tuple_windows();
+            let lost = rest.iter().all(|&heap| heap <= 1)
+                || rotations.any(|rotation| matches!(rotation, (0, 2 | 3, 1..)));
+            return Some(Known::conjectured(lost, "a pattern in the cycle of three, seen to 250"));
+        }
+        let (stem, left, right) = self.fork()?;
+        let can_fork = at[stem] >= self.0[stem].least_take.into();
+        let lost = &at[left] ^ &at[right] == u8::from(can_fork).into();
+        Some(Known::proved(lost, "the losing positions of a fork"))
+    }
+
+    fn propose(&self, at: &[Natural], sieve: &mut Sieve<'_, '_>) -> Result<Coverage, Stop> {
+        let target = sieve.target;
+        // All the heaps from `first` to `last` are worth the same.
+        let mut leave = |place: usize, first: Natural, last: Natural| {
+            let Some(most) = minus(&at[place], self.0[place].least_take) else { return Ok(()) };
+            let mut options = span(first, last.min(most)).map(|left| self.option(at, place, left));
+            let Some(to) = options.next().filter(|to| sieve.wants(to)) else { return Ok(()) };
+            [to].into_iter().chain(options).try_for_each(|to| sieve.sift(&to))
+        };
+        if let Some((stem, left, right)) = self.fork() {
+            let threshold = Natural::from(self.0[stem].least_take);
+            let parity = Natural::from(at[stem] >= threshold);
+            leave(left, &at[right] ^ &parity, &at[right] ^ &parity)?;
+            leave(right, &at[left] ^ &parity, &at[left] ^ &parity)?;
+            leave(stem, Natural::ZERO, &threshold - 1u8)?;
+            leave(stem, threshold, at[stem].clone())?;
+        } else if let Some((tail, head)) = self.arc() {
+            leave(tail, &at[head] * 2u8, &at[head] * 2u8 + 3u8)?;
+            leave(head, &at[tail] >> 1, (&at[tail] >> 1) + 1u8)?;
+        } else if let Some(order) = self.triangle() {
+            for (place, next, other) in order.into_iter().circular_tuple_windows() {
+                // The heap left is close to one of the others, or else any above the next will do.
+                let near = |heap: &Natural| span(minus(heap, 2u8).unwrap_or_default(), heap + 3u8);
+                for left in near(&at[next]).chain(near(&at[other])).unique() {
+                    leave(place, left.clone(), left)?;
+                }
+                leave(place, (&at[next]).max(&at[other]) + 4u8, at[place].clone())?;
+            }
+        } else if let ([Vertex { least_take, .. }], Some(target)) = (self.0.as_slice(), target) {
+            leave(0, target * *least_take, (target + 1u8) * *least_take - 1u8)?;
+        }
+        Ok(Coverage::All)
+    }
+}
+
+const REDUCTION: &str = "the reduction of the digraph to pieces";
+
+/// The theorem that the pieces add.
+struct Pieces(Vec<Piece>);
+
+impl Pieces {
+    fn parts(&self, at: &[Natural]) -> Result<Vec<Part>> {
+        let heaps =
+            |piece: &Piece| piece.places.iter().map(|&place| at[place].clone()).collect_vec();
+        self.0.iter().map(|piece| piece.game.position(&heaps(piece))).collect()
+    }
+
+    /// The option of the whole that plays the move to `to` in piece `index`.
+    fn lift(&self, game: &Digraph, at: &[Natural], index: usize, to: &Part) -> Option<Heaps> {
+        let mut heaps = self.0[index].places.iter().zip(to.numbers()?);
+        let (&place, left) = heaps.find(|(place, left)| *left < at[**place])?;
+        Some(game.option(at, place, left))
+    }
+
+    /// The idle vertices at which a move, and so every move, reaches the goal.
+    fn useful_idlers(
+        &self,
+        game: &Digraph,
+        at: &[Natural],
+        target: &Nimber,
+        inquiry: &mut Inquiry<'_>,
+    ) -> Result<Vec<usize>> {
+        let is_idle = |place: &usize| self.0.iter().all(|piece| !piece.places.contains(place));
+        let mut useful = Vec::new();
+        for place in (0..at.len()).filter(is_idle) {
+            let Some(to) = game.options_at(at, place).next() else { continue };
+            let parts = self.parts(&to)?;
+            let reaches = match target.is_zero() {
+                true => inquiry.outcome(&parts, Convention::Normal)? == Outcome::P,
+                false => inquiry.nimber(&parts)? == *target,
+            };
+            useful.extend(reaches.then_some(place));
+        }
+        Ok(useful)
+    }
+}
+
+impl Solver<Digraph> for Pieces {
+    fn value(&mut self, _: &Digraph, at: &Heaps, oracle: &mut dyn Oracle) -> Answer<Value> {
+        let mut inquiry = Inquiry::new(oracle, REDUCTION);
+        let value = limited(inquiry.nimber(&self.parts(at)?))?;
+        Ok(value.map(|value| inquiry.conclude(value.into())))
+    }
+
+    fn outcome(
+        &mut self,
+        _: &Digraph,
+        at: &Heaps,
+        convention: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Outcome> {
+        if convention == Convention::Misere {
+            return Ok(None);
+        }
+        let mut inquiry = Inquiry::new(oracle, REDUCTION);
+        let outcome = inquiry.outcome(&self.parts(at)?, convention)?;
+        Ok(Some(inquiry.conclude(outcome)))
+    }
+
+    fn moves_to(
+        &mut self,
+        game: &Digraph,
+        at: &Heaps,
+        goal: &Goal,
+        oracle: &mut dyn Oracle,
+        moves: &mut Moves<'_, Heaps>,
+    ) -> Answer<Coverage> {
+        let Goal::Value(target) = goal else { return Ok(None) };
+        let mut inquiry = Inquiry::new(oracle, REDUCTION);
+        let steps = inquiry.steps_to(&self.parts(at)?, target)?;
+        let idlers = self.useful_idlers(game, at, target, &mut inquiry)?;
+        let lifted =
+            steps.iter().filter_map(|(index, step)| self.lift(game, at, *index, &step.to[0]));
+        let mut options =
+            lifted.chain(idlers.into_iter().flat_map(|place| game.options_at(at, place)));
+        inquiry.listing(options.try_for_each(|to| offer(at, &to, moves)))
+    }
+}

@@ -1,0 +1,243 @@
+//! Triangular Nim with moves in both heaps at once. The losing positions are (0, 0) and the
+//! neighbouring terms of one sequence; `docs/proofs.md` proves it.
+
+use std::iter::successors;
+
+use itertools::Itertools;
+use sprague_core::game::{Answer, Coverage, Oracle, Solver};
+use sprague_core::value::Known;
+use sprague_core::value::bits::span;
+use sprague_engines::table::with_rules;
+
+use super::triangular::{Triangular, both_ways, is_transfer};
+use super::yama::CITATION;
+use crate::catalogue::heap_lists::formulas::{
+    Formulas, Sieve, ascending, last_passing, minus, pairs,
+};
+use crate::catalogue::heap_lists::lowering::{Heaps, lone_option, offer};
+use crate::catalogue::{Arguments, Entry, Parameter, Presence};
+use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Result, Shape, Stop, Value};
+
+pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
+    name: "triangular-wythoff",
+    title: "Triangular Nim with a Wythoff twist",
+    rules: "take some counters from one of two heaps and add fewer, but at least one, to the \
+            other; or take from both heaps, equally unless c or ratio allows more",
+    parameters: &[
+        Parameter {
+            key: "c",
+            meaning: "the most by which the two amounts taken may differ",
+            presence: Presence::Default("0"),
+        },
+        Parameter {
+            key: "ratio",
+            meaning: "in place of c, the largest ratio between the two amounts",
+            presence: Presence::Optional,
+        },
+    ],
+    proved: &[
+        "The losing positions are (0, 0) and the pairs (a(t), a(t + 1)), where a(t) = t + \
+         (c + 1) t (t - 1)/2: triangular numbers for c = 0, squares for c = 1.",
+        "With a ratio r the same holds for a(0) = 0 and a(t + 1) = r a(t) + t + 1.",
+        "For c = 0, misère play loses at (0, 2), (1, 1) and (2, 3) in place of (0, 0), (0, 1) and \
+         (1, 3).",
+    ],
+    conjectured: &[
+        "For c = 0, heaps x and y with y >= 2x + 2 have the value x + y - 1. Checked to heaps of 300.",
+    ],
+    open: &["The other Grundy values."],
+    citation: CITATION,
+    examples: &[
+        "triangular-wythoff(10, 17)",
+        "triangular-wythoff:c=1(9, 18)",
+        "triangular-wythoff:c=3(7, 16)",
+        "triangular-wythoff:ratio=2(11, 16)",
+    ],
+    build: |arguments| Ok(Twist::read(arguments)?.with_table()),
+    ..Entry::BLANK
+};
+
+/// The first losing positions of misère play, for equal amounts.
+const MISERE_START: [[u8; 2]; 3] = [[0, 2], [1, 1], [2, 3]];
+
+/// How far apart the amounts taken from the two heaps may be.
+enum Twist {
+    Difference(Natural),
+    /// At least 2.
+    Ratio(Natural),
+}
+
+impl Twist {
+    fn read(arguments: &Arguments) -> Result<Self> {
+        let difference = arguments.number("c", 0)?;
+        match arguments.optional("ratio").map(|_| arguments.number("ratio", 1)).transpose()? {
+            Some(_) if !difference.is_zero() => {
+                Err(arguments.fault("ratio", "it replaces c, so give only one of them"))
+            }
+            Some(ratio) if !ratio.is_one() => Ok(Self::Ratio(ratio)),
+            _ => Ok(Self::Difference(difference)),
+        }
+    }
+
+    /// The game with the compiled engines too, since no formula gives its values.
+    fn with_table(self) -> AnyGame {
+        let (partners, parameter) = match &self {
+            Self::Difference(c) => (format!("max(1, i - {c})..min(y, i + {c})"), c),
+            Self::Ratio(r) => (format!("(i + {r} - 1) // {r}..min(y, i * {r})"), r),
+        };
+        if u32::try_from(parameter).is_err() {
+            return self.into_game();
+        }
+        with_rules(
+            self.into_game().with_theorem(|| FarApart),
+            &format!(
+                "game twist(x, y):
+                move (x - i, y + j) for i in 2..x for j in 1..i - 1
+                move (x + j, y - i) for i in 2..y for j in 1..i - 1
+                move (x - i, y - j) for i in 1..x for j in {partners}"
+            ),
+        )
+    }
+
+    /// The least and the most that may be taken from one heap, with `taken` from the other.
+    fn partners(&self, taken: &Natural) -> (Natural, Natural) {
+        match self {
+            Self::Difference(c) => (minus(taken, c + 1u8).unwrap_or_default() + 1u8, taken + c),
+            Self::Ratio(ratio) => ((taken + ratio - 1u8) / ratio, taken * ratio),
+        }
+    }
+
+    fn is_move(&self, from: &[Natural], to: &[Natural]) -> bool {
+        if to[0] >= from[0] || to[1] >= from[1] {
+            return is_transfer(from, to);
+        }
+        let (least, most) = self.partners(&(&from[0] - &to[0]));
+        (least..=most).contains(&(&from[1] - &to[1]))
+    }
+
+    /// Term `index` of the sequence, from that before it.
+    fn next_term(&self, index: &Natural, before: &Natural) -> Natural {
+        match self {
+            Self::Difference(c) => polygonal(c, index),
+            Self::Ratio(ratio) => before * ratio + index,
+        }
+    }
+
+    /// The losing pairs in order, from the one whose smaller heap `term` has this index.
+    fn losses(&self, index: Natural, term: Natural) -> impl Iterator<Item = [Natural; 2]> {
+        let terms = successors(Some((index, term)), |(index, term)| {
+            let index = index + 1u8;
+            let term = self.next_term(&index, term);
+            Some((index, term))
+        });
+        terms.map(|(_, term)| term).tuple_windows().map(|(small, large)| [small, large])
+    }
+
+    /// The losing pairs that may be options of `at`.
+    fn nearby_losses(&self, at: &[Natural]) -> impl Iterator<Item = [Natural; 2]> {
+        let (small, large) = ascending(at);
+        let (mut diagonal, mut first) = (Vec::new(), (Natural::ZERO, Natural::ZERO));
+        if let Self::Difference(c) = self {
+            let matching = (large - small) / (c + 1u8);
+            let indices = [
+                minus(&matching, 1u8).unwrap_or_default(),
+                &matching + 1u8,
+                matching,
+                Natural::ZERO,
+            ];
+            let pair = |index: Natural| [polygonal(c, &index), polygonal(c, &(index + 1u8))];
+            diagonal.extend(indices.map(pair));
+            let bound = (small * 2u8).nth_root(2) + 1u8;
+            let index = last_passing(Natural::ZERO, bound, |index| polygonal(c, index) <= *small);
+            first = (index.clone(), polygonal(c, &index));
+        }
+        let total = small + large;
+        let later = self.losses(first.0, first.1).take_while(move |[a, b]| a + b < total);
+        diagonal.into_iter().chain(later)
+    }
+
+    fn is_losing_pair(&self, small: &Natural, large: &Natural) -> bool {
+        match self {
+            Self::Difference(c) => minus(large, small + 1u8).is_some_and(|beyond| {
+                (&beyond % (c + 1u8)).is_zero() && polygonal(c, &(beyond / (c + 1u8))) == *small
+            }),
+            Self::Ratio(_) => self
+                .losses(Natural::ZERO, Natural::ZERO)
+                .find(|[term, _]| term >= small)
+                .is_some_and(|[a, b]| a == *small && b == *large),
+        }
+    }
+}
+
+fn polygonal(c: &Natural, index: &Natural) -> Natural {
+    index + (c + 1u8) * pairs(index)
+}
+
+impl Game for Twist {
+    type Position = Heaps;
+
+    fn moves(&self, from: &Heaps, moves: &mut Moves<'_, Heaps>) -> Flow {
+        for first in span(Natural::ONE, from[0].clone()) {
+            let (least, most) = self.partners(&first);
+            if least > from[1] {
+                break;
+            }
+            for second in span(least, most.min(from[1].clone())) {
+                offer(from, &[&from[0] - &first, &from[1] - second], moves)?;
+            }
+        }
+        Triangular.moves(from, moves)
+    }
+
+    fn allows(&self, from: &Heaps, to: &[Heaps]) -> Option<bool> {
+        Some(lone_option(from, to).is_some_and(|to| self.is_move(from, to)))
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::Coordinates(2)
+    }
+
+    fn is_symmetric(&self) -> bool {
+        true
+    }
+}
+
+impl Formulas for Twist {
+    fn is_lost(&self, at: &[Natural], convention: Convention) -> Option<Known<bool>> {
+        let (small, large) = ascending(at);
+        let lost = match (convention, self) {
+            (Convention::Normal, _) => large.is_zero() || self.is_losing_pair(small, large),
+            (Convention::Misere, Self::Difference(c)) if c.is_zero() => {
+                let is_here = |&[a, b]: &[u8; 2]| *small == a.into() && *large == b.into();
+                MISERE_START.iter().any(is_here)
+                    || (*small > Natural::ONE && self.is_losing_pair(small, large))
+            }
+            _ => return None,
+        };
+        Some(Known::proved(lost, "the losing pairs of Triangular Nim with a Wythoff twist"))
+    }
+
+    fn propose(&self, at: &[Natural], sieve: &mut Sieve<'_, '_>) -> Result<Coverage, Stop> {
+        let start = MISERE_START.into_iter().chain([[0, 0]]).map(|pair| pair.map(Natural::from));
+        for to in start.chain(self.nearby_losses(at)).flat_map(both_ways) {
+            sieve.check()?;
+            if self.is_move(at, &to) {
+                sieve.sift(&to)?;
+            }
+        }
+        Ok(Coverage::All)
+    }
+}
+
+/// The conjectured values of heaps that are far apart. It knows no moves.
+struct FarApart;
+
+impl Solver<Twist> for FarApart {
+    fn value(&mut self, game: &Twist, at: &Heaps, _: &mut dyn Oracle) -> Answer<Value> {
+        let (small, large) = ascending(at);
+        let applies =
+            matches!(game, Twist::Difference(c) if c.is_zero()) && *large >= small * 2u8 + 2u8;
+        let method = "a pattern in heaps that are far apart, seen to 300";
+        Ok(applies.then(|| Known::conjectured((small + large - 1u8).into(), method)))
+    }
+}

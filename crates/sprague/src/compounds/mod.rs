@@ -1,0 +1,18 @@
+//! Operators that make one game of several: compounds, ordered joins and passes.
+
+pub(crate) mod components;
+pub(crate) mod hypergraph;
+pub(crate) mod inquiry;
+pub(crate) mod ordered;
+pub(crate) mod pass;
+pub(crate) mod traits;
+
+use crate::catalogue::Entry;
+
+pub(crate) const ENTRIES: &[Entry] = &[
+    hypergraph::CONJUNCTIVE,
+    hypergraph::SELECTIVE,
+    hypergraph::HYPERGRAPH,
+    ordered::ORDERED,
+    pass::PASS,
+];

@@ -1,0 +1,148 @@
+//! One-move games with a shared pass play as Nim with a pass on their values (Manabe, Miyadera and
+//! Suetsugu), because such a sum is over exactly when every value is 0.
+
+use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
+use sprague_core::value::bits::span;
+
+use super::{Pass, Stage, offer_pass};
+use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::catalogue::many_heaps::nim_table::{NimTable, Twist};
+use crate::compounds::components::{Play, is_over};
+use crate::compounds::inquiry::Inquiry;
+use crate::compounds::traits::{Inspection, Trait, is_decreasing_by_theorem};
+use crate::{Convention, Moves, Natural, Nimber, Outcome, Part, Result, Value};
+
+const METHOD: &str = "Nim with a pass on the values of one-move games";
+
+pub(super) struct OneMoveGames {
+    inspection: Inspection,
+    table: NimTable,
+}
+
+/// The value of one heap with a pass, and equally the heap that makes a loss beside it.
+fn partner(heap: &Natural) -> Natural {
+    match heap % 2u8 {
+        1 => heap + 1u8,
+        _ if heap.is_zero() => Natural::ZERO,
+        _ => heap - 1u8,
+    }
+}
+
+impl OneMoveGames {
+    pub fn new() -> Self {
+        Self { inspection: Inspection::brief(Trait::OneMove), table: NimTable::new(Twist::Pass) }
+    }
+
+    /// The parts that have a move, each as its place and its value, if all are one-move.
+    fn reduce(
+        &mut self,
+        parts: &[Part],
+        inquiry: &mut Inquiry<'_>,
+    ) -> Result<Option<(Vec<usize>, Heaps)>> {
+        let (mut places, mut heaps) = (Vec::new(), Vec::new());
+        for (place, part) in parts.chunks(1).enumerate() {
+            if !self.inspection.confirms(part, inquiry)? {
+                return Ok(None);
+            }
+            let value = inquiry.nimber(part)?;
+            if !value.is_zero() {
+                places.push(place);
+                heaps.push(value.size().clone());
+            }
+        }
+        Ok(Some((places, heaps)))
+    }
+
+    fn nim_value(&mut self, heaps: &[Natural], inquiry: &mut Inquiry<'_>) -> Result<Option<Value>> {
+        Ok(match heaps {
+            [] => Some(Value::ZERO),
+            [heap] => Some(partner(heap).into()),
+            _ => self.table.value(heaps, inquiry.budget())?.map(|value| inquiry.rely_on(value)),
+        })
+    }
+
+    /// The sizes for heap `index` that give the value `target`. A table gives only lower ones.
+    fn sizes_for(
+        &mut self,
+        heaps: &[Natural],
+        index: usize,
+        target: &Nimber,
+        inquiry: &mut Inquiry<'_>,
+    ) -> Result<Heaps> {
+        match heaps.len() {
+            1 => return Ok(vec![partner(target.size())]),
+            2 if target.is_zero() => return Ok(vec![partner(&heaps[1 - index])]),
+            _ => {}
+        }
+        let mut to = heaps.to_vec();
+        for size in span(Natural::ZERO, &heaps[index] - 1u8) {
+            to[index] = size;
+            if self.nim_value(&to, inquiry)?.is_some_and(|value| value.nimber() == Some(target)) {
+                return Ok(vec![to.swap_remove(index)]);
+            }
+        }
+        Ok(Vec::new())
+    }
+}
+
+impl Solver<Pass> for OneMoveGames {
+    fn value(&mut self, _: &Pass, at: &Stage, oracle: &mut dyn Oracle) -> Answer<Value> {
+        let mut inquiry = Inquiry::new(oracle, METHOD);
+        let Some((_, heaps)) = self.reduce(at.parts(), &mut inquiry)? else { return Ok(None) };
+        let value = match heaps.as_slice() {
+            [a, b] if partner(a) == *b => Some(Value::ZERO),
+            _ => self.nim_value(&heaps, &mut inquiry)?,
+        };
+        Ok(value.map(|value| inquiry.conclude(value)))
+    }
+
+    fn outcome(
+        &mut self,
+        _: &Pass,
+        at: &Stage,
+        convention: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Outcome> {
+        let mut inquiry = Inquiry::new(oracle, METHOD);
+        if convention == Convention::Normal
+            && let Some((_, heaps)) = self.reduce(at.parts(), &mut inquiry)?
+            && let [a, b] = heaps.as_slice()
+        {
+            return Ok(Some(inquiry.conclude(Outcome::losing_if(partner(a) == *b))));
+        }
+        Ok(None)
+    }
+
+    fn moves_to(
+        &mut self,
+        _: &Pass,
+        at: &Stage,
+        goal: &Goal,
+        oracle: &mut dyn Oracle,
+        moves: &mut Moves<'_, Stage>,
+    ) -> Answer<Coverage> {
+        let (Goal::Value(target), parts) = (goal, at.parts()) else { return Ok(None) };
+        let mut inquiry = Inquiry::new(oracle, METHOD);
+        let Some((places, heaps)) = self.reduce(parts, &mut inquiry)? else { return Ok(None) };
+        if heaps.len() > 1 + usize::from(target.is_zero()) {
+            if self.nim_value(&heaps, &mut inquiry)?.is_none() {
+                return Ok(None);
+            }
+            if !parts.chunks(1).all(is_decreasing_by_theorem) {
+                inquiry.coverage = Coverage::Some;
+            }
+        }
+        let mut plays = Vec::new();
+        for (index, &place) in places.iter().enumerate() {
+            for size in self.sizes_for(&heaps, index, target, &mut inquiry)? {
+                let steps = inquiry.steps(&parts[place], &Goal::Value(size.into()))?;
+                plays.extend(steps.iter().map(|step| Play::new(parts, place, step)));
+            }
+        }
+        let pass_wins = inquiry.nimber(parts)? == *target && !is_over(parts, inquiry.budget())?;
+        let passed = if pass_wins { offer_pass(parts, moves) } else { Ok(()) };
+        let mut plays = plays.into_iter();
+        let play = |Play { to, label }| moves.to(Stage::Unused(to), || label.clone());
+        inquiry.listing(passed.and_then(|()| plays.try_for_each(play)))
+    }
+}

@@ -1,0 +1,152 @@
+//! One heap of a subtraction game with a pass.
+//!
+//! The values with and without the pass depend only on the last `max(S)` of them, so a window that
+//! recurs proves a period. For {2, 4n, 4n + 2} there is a formula, proved in `docs/proofs.md`,
+//! which serves for any `n`.
+
+use hashbrown::HashMap;
+use sprague_core::game::{Answer, Oracle, Solver};
+use sprague_core::value::{Known, Period, mex};
+use sprague_engines::Effort;
+use sprague_rules::code::{Code, Digit};
+use sprague_rules::take_and_break::LargeSubtraction;
+use sprague_sequence::repeats::repeats;
+
+use super::{Pass, Stage};
+use crate::{AnyGame, Budget, Natural, Result, Value};
+
+const FORMULA: &str = "the formula for the subtraction set {2, 4n, 4n + 2}";
+/// The most heaps that are computed in search of a period.
+const MAX_HEAPS: usize = 1 << 24;
+
+/// The ascending amounts of a game that is a finite subtraction game.
+pub(crate) fn subtraction_amounts(game: &AnyGame) -> Option<Vec<Natural>> {
+    if let Some(large) = game.rules::<LargeSubtraction>() {
+        return Some(large.amounts.clone());
+    }
+    let code = game.fact::<Code>().filter(|code| code.is_finite() && code.last_place() > 0)?;
+    code.places().map(|(amount, digit)| (digit == Digit::SUBTRACT).then(|| amount.into())).collect()
+}
+
+/// The values of a heap without and with the pass, if the amounts are 2, 4n and 4n + 2 for n >= 3.
+///
+/// Odd and even heaps play alike, so count pairs of counters, and lay them out in rows of 2n.
+fn by_formula(amounts: &[Natural], heap: &Natural) -> Option<[u64; 2]> {
+    let [two, middle, last] = amounts else { return None };
+    if *two != 2u8.into() || middle % 4u8 != 0 || *middle < 12u8.into() || *last != middle + 2u8 {
+        return None;
+    }
+    let (row, column) = (heap / middle, (heap % middle) >> 1);
+    let plain = &column % 2u64 + 2 * (&row % 2u64);
+    let with_pass = match (u8::try_from(row), u8::try_from(column)) {
+        (Ok(0), Ok(0 | 3)) | (Ok(1), Ok(2)) => 0,
+        (Ok(0), Ok(1)) | (Ok(1), Ok(3)) => 2,
+        (Ok(1), Ok(1)) | (Ok(3), Ok(4)) => 4,
+        (Ok(2), Ok(3)) => 3,
+        (_, Ok(0 | 3)) => plain ^ 3,
+        _ => plain ^ 1,
+    };
+    Some([plain, with_pass])
+}
+
+/// The same formula without the pass, for an `n` too large for a period to be computed.
+pub(crate) struct TwoAndFours;
+
+impl Solver<LargeSubtraction> for TwoAndFours {
+    fn value(
+        &mut self,
+        game: &LargeSubtraction,
+        at: &Natural,
+        _: &mut dyn Oracle,
+    ) -> Answer<Value> {
+        Ok(by_formula(&game.amounts, at).map(|[plain, _]| Known::proved(plain.into(), FORMULA)))
+    }
+}
+
+/// The values of a subtraction game, without and with the pass, as far as they are computed.
+pub(crate) struct PassValues {
+    pub amounts: Vec<usize>,
+    pub values: Vec<[u32; 2]>,
+    /// A period of both values together, once it is proved.
+    pub period: Option<Period>,
+}
+
+impl PassValues {
+    /// `None` if an amount is too large for a table.
+    pub fn new(amounts: &[Natural]) -> Option<Self> {
+        let small = |amount| usize::try_from(amount).ok().filter(|&amount| amount <= MAX_HEAPS / 4);
+        let amounts = amounts.iter().map(small).collect::<Option<_>>()?;
+        Some(Self { amounts, values: Vec::new(), period: None })
+    }
+
+    /// The largest amount.
+    pub fn reach(&self) -> usize {
+        self.amounts.last().copied().unwrap_or(0)
+    }
+
+    /// Computes the first `count` heaps.
+    pub fn extend(&mut self, count: usize, budget: &Budget) -> Result<()> {
+        budget.check_memory(16 * count as u128, "the table")?;
+        let mut effort = Effort::new(budget, &[]);
+        for heap in self.values.len()..count {
+            effort.step(heap, 0)?;
+            let options = self.amounts.iter().map_while(|&amount| heap.checked_sub(amount));
+            let values = |side: usize| options.clone().map(move |left| (left, side));
+            let value = |(left, side): (usize, usize)| u64::from(self.values[left][side]);
+            let plain = mex(values(0).map(value));
+            let with_pass = mex(values(1).map(value).chain(options.clone().next().map(|_| plain)));
+            self.values.push([plain as u32, with_pass as u32]);
+        }
+        Ok(())
+    }
+
+    /// Computes heaps until there are `count`, or a period is proved, or the search gives up.
+    pub fn search(&mut self, count: usize, budget: &Budget) -> Result<()> {
+        while self.period.is_none() && self.values.len() < count.min(MAX_HEAPS) {
+            let length = (2 * self.values.len()).max(256);
+            self.extend(length, budget)?;
+            let mut found = repeats(length, length / 2, |heap| self.values[heap]);
+            let proved =
+                found.find(|(period, start)| start + period + self.reach() as u64 <= length as u64);
+            let period = proved.map(|(length, start)| Period { start, length, saltus: 0 });
+            drop(found);
+            self.period = period;
+        }
+        Ok(())
+    }
+
+    fn value_with_pass(&mut self, heap: &Natural, budget: &Budget) -> Answer<Value> {
+        let index = usize::try_from(heap).unwrap_or(usize::MAX);
+        self.search(index.saturating_add(1), budget)?;
+        let value = |[_, with_pass]: [u32; 2]| u64::from(with_pass).into();
+        Ok(match (self.values.get(index), self.period) {
+            (Some(&both), _) => {
+                Some(Known::computed(value(both), "a table of the heaps with a pass"))
+            }
+            (None, Some(period)) => {
+                let both = self.values[period.reduce(heap).0 as usize];
+                Some(Known::proved(value(both), format!("{period}, with the pass")))
+            }
+            (None, None) => None,
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct OneHeap(HashMap<AnyGame, Option<PassValues>>);
+
+impl Solver<Pass> for OneHeap {
+    fn value(&mut self, _: &Pass, at: &Stage, oracle: &mut dyn Oracle) -> Answer<Value> {
+        let [part] = at.parts() else { return Ok(None) };
+        let Some((amounts, heap)) = subtraction_amounts(part.game()).zip(part.heap()) else {
+            return Ok(None);
+        };
+        if let Some([_, with_pass]) = by_formula(&amounts, &heap) {
+            return Ok(Some(Known::proved(with_pass.into(), FORMULA)));
+        }
+        match self.0.entry(part.game().clone()).or_insert_with(|| PassValues::new(&amounts)) {
+            Some(table) => table.value_with_pass(&heap, oracle.budget()),
+            None => Ok(None),
+        }
+    }
+}

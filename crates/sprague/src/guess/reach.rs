@@ -1,0 +1,157 @@
+//! How large a table to compute when the user does not say.
+//!
+//! The moves of a few small cubes are counted, and their growth is extrapolated to a fixed amount
+//! of work, so the range is the same on any machine. The clock cuts it short only if that work
+//! turns out to be very slow.
+
+use std::time::{Duration, Instant};
+
+use hashbrown::HashSet;
+use itertools::Itertools;
+use sprague_engines::table::Rules;
+use sprague_rules::code::Code;
+use sprague_rules::language::RuleGame;
+use sprague_rules::language::flatten::flatten;
+use sprague_rules::language::ir::Kind;
+
+use crate::questions::heading::keep_limit;
+use crate::questions::ranges::{Bounds, Table, outcomes, table};
+use crate::{AnyGame, Budget, Game, Options, Part, Result, Shape, Stop};
+
+const MAX_POSITIONS: f64 = 400_000.0;
+const LONGEST_SIDE: f64 = 100_001.0;
+const COMPILED_MOVES: f64 = 3e8;
+const INTERPRETED_MOVES: f64 = 5e6;
+const COUNTED_MOVES: u64 = 60_000;
+/// The shares of the work that are done in turn, each only if the one before was quick.
+const STAGES: [f64; 4] = [1.0 / 64.0, 1.0 / 16.0, 0.25, 1.0];
+const QUICK: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(12);
+
+/// The values of a cube, or its outcomes where the values cannot be had.
+pub fn compute(game: &AnyGame, bounds: &Bounds, options: &Options) -> Result<Table> {
+    table(game, bounds, options).or_else(|error| match error.kind() {
+        crate::ErrorKind::Time | crate::ErrorKind::Cancelled => Err(error),
+        _ => outcomes(game, bounds, options).map_err(|_| error),
+    })
+}
+
+/// The largest table within the work allowed. `bounds` holds one position, the cube's corner.
+pub fn largest_table(game: &AnyGame, bounds: &Bounds, options: &Options) -> Result<Table> {
+    let attempt = |bounds: &Bounds| {
+        compute(
+            game,
+            bounds,
+            &Options { budget: options.budget.at_most(PATIENCE), ..options.clone() },
+        )
+    };
+    let mut largest = attempt(bounds)?;
+    let (axes, from) = (largest.coordinates().len(), *largest.coordinates()[0].1.start());
+    let own_axes = if game.shape() == Shape::Heap { 1 } else { axes };
+    let growth = Growth::measure(game, own_axes, from, &options.budget)?;
+    let work = if is_compiled(game, own_axes) { COMPILED_MOVES } else { INTERPRETED_MOVES };
+    let sides = STAGES.map(|share| {
+        let by_positions = (share * MAX_POSITIONS).powf(1.0 / axes as f64).min(LONGEST_SIDE);
+        rounded(
+            growth.map_or(by_positions, |it| it.side(share * work).min(by_positions)) as u64 - 1,
+        )
+    });
+    for (stage, side) in sides.into_iter().dedup().enumerate() {
+        let started = Instant::now();
+        match keep_limit(attempt(&Bounds { to: (from + side).into(), ..bounds.clone() }))? {
+            (Some(larger), _) => largest = larger,
+            (_, Some(limit)) if stage == 0 => return Err(limit),
+            _ => break,
+        }
+        if started.elapsed() > QUICK {
+            break;
+        }
+    }
+    Ok(largest)
+}
+
+/// A number cut to its first two digits.
+fn rounded(number: u64) -> u64 {
+    number - number % 10u64.pow(number.max(10).ilog10() - 1)
+}
+
+fn is_compiled(game: &AnyGame, axes: usize) -> bool {
+    let rules = game.fact::<Rules>().and_then(|rules| rules.get().ok());
+    game.fact::<Code>().is_some()
+        || rules.is_some_and(|rules| flatten(rules.program(), axes).is_some())
+}
+
+/// The moves in a cube, as a power of the number of positions along its side.
+#[derive(Clone, Copy)]
+struct Growth {
+    side: f64,
+    moves: f64,
+    exponent: f64,
+}
+
+impl Growth {
+    /// `None` if even the smallest cube leads to too many positions to count.
+    fn measure(game: &AnyGame, axes: usize, from: u64, budget: &Budget) -> Result<Option<Self>> {
+        let (mut census, mut growth) = (Census::new(game), None::<Self>);
+        let longer = |&side: &u64| Some((side + 1).max(side + side / axes as u64));
+        for side in std::iter::successors(Some(2), longer) {
+            let cube = (0..axes).map(|_| from..from + side).multi_cartesian_product();
+            if !census.visit(cube, budget)? {
+                break;
+            }
+            let (side, moves) = (side as f64, census.moves as f64);
+            let measured = growth.map(|less| (moves / less.moves).ln() / (side / less.side).ln());
+            let exponent = measured.unwrap_or(axes as f64 + 3.0).max(1.0);
+            growth = Some(Self { side, moves, exponent });
+        }
+        Ok(growth)
+    }
+
+    fn side(self, moves: f64) -> f64 {
+        (self.side * (moves / self.moves).powf(1.0 / self.exponent)).max(2.0)
+    }
+}
+
+/// Counts the moves of positions and of all that they lead to.
+struct Census<'a> {
+    game: &'a AnyGame,
+    /// A row of coins is the sum of its lone heads, so it need not be followed.
+    follows: bool,
+    seen: HashSet<Part>,
+    moves: u64,
+}
+
+impl<'a> Census<'a> {
+    fn new(game: &'a AnyGame) -> Self {
+        let has_coins =
+            |rules: &RuleGame| rules.main().given().iter().any(|(_, kind)| *kind == Kind::Coins);
+        Self { game, follows: !game.rules().is_some_and(has_coins), seen: HashSet::new(), moves: 0 }
+    }
+
+    /// False if there are too many.
+    fn visit(
+        &mut self,
+        positions: impl Iterator<Item = Vec<u64>>,
+        budget: &Budget,
+    ) -> Result<bool> {
+        for numbers in positions {
+            let start = self.game.at_numbers(&numbers).ok();
+            let mut pending = Vec::from_iter(start.filter(|part| self.seen.insert(part.clone())));
+            self.moves += 1;
+            while let Some(part) = pending.pop().filter(|_| self.moves <= COUNTED_MOVES) {
+                let listed = part.each_move(budget, |step| {
+                    let parts = step.to.iter().filter(|_| self.follows);
+                    pending.extend(parts.filter(|&part| self.seen.insert(part.clone())).cloned());
+                    self.moves += 1;
+                    if self.moves > COUNTED_MOVES { Err(Stop::Enough) } else { Ok(()) }
+                });
+                // Moves are followed even past a win, where the rules need not make sense.
+                listed.or_else(|error| if error.is_limit() { Err(error) } else { Ok(false) })?;
+            }
+            if self.moves > COUNTED_MOVES {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

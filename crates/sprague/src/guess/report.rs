@@ -1,0 +1,121 @@
+//! What `guess` reports.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::search::Formula;
+use crate::questions::Heading;
+use crate::questions::heading::stop_message;
+use crate::{Basis, Error};
+
+/// What a formula describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Subject {
+    /// Which positions the player to move loses.
+    Losing,
+    /// The Grundy values.
+    Values,
+}
+
+impl Subject {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Losing => "P",
+            Self::Values => "grundy",
+        }
+    }
+
+    /// The claim that a formula gives this subject.
+    pub(super) fn claim(self, formula: &Formula) -> Formula {
+        Formula::atom(self.name()).join("==", formula)
+    }
+
+    /// This subject at another heap.
+    pub(super) fn at(self, heap: &Formula) -> Formula {
+        Formula::call(self.name(), [heap])
+    }
+}
+
+/// The positions whose coordinates all lie between two numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Extent {
+    /// The least value of every coordinate.
+    pub from: u64,
+    /// The greatest.
+    pub to: u64,
+    /// How many of them are legal.
+    pub positions: u64,
+}
+
+/// A formula that was fitted on one range and held on a much larger one.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Conjecture {
+    /// The formula, as [`check`](crate::check) reads it.
+    pub claim: String,
+    /// What it describes.
+    pub about: Subject,
+    /// `Conjectured`, unless a theorem settles it.
+    pub basis: Basis,
+    /// The search that found it.
+    pub method: String,
+    /// The positions that the search saw.
+    pub fitted: Extent,
+    /// The positions on which it holds: those, and at least ten times as many others.
+    pub checked: Extent,
+}
+
+/// The formulas that fit a game.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct GuessReport {
+    /// How the question was read.
+    #[serde(flatten)]
+    pub heading: Heading,
+    /// What the claims call the numbers of a position.
+    pub coordinates: Vec<String>,
+    /// The formulas, simplest first. There may be none.
+    pub conjectures: Vec<Conjecture>,
+    /// The positions that were computed.
+    pub computed: Extent,
+    /// The limit that ended the search early, if one did.
+    #[serde(serialize_with = "stop_message", skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Error>,
+}
+
+impl GuessReport {
+    fn in_words(&self, Extent { from, to, positions }: Extent) -> String {
+        format!(
+            "{from} <= {} <= {to} ({positions} positions)",
+            self.coordinates.iter().format(", ")
+        )
+    }
+}
+
+impl fmt::Display for GuessReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.heading)?;
+        for (subject, title) in [(Subject::Losing, "Losing positions"), (Subject::Values, "Values")]
+        {
+            writeln!(f, "\n{title}:")?;
+            let mut found = self.conjectures.iter().filter(|it| it.about == subject).peekable();
+            if found.peek().is_none() {
+                writeln!(
+                    f,
+                    "  No formula found. Most of the range is kept for checking, so a larger --to may find one."
+                )?;
+            }
+            for Conjecture { claim, basis, method, fitted, .. } in found {
+                writeln!(f, "  {claim}\n    Basis: {basis} ({method})")?;
+                writeln!(f, "    Fitted on {}", self.in_words(*fitted))?;
+            }
+        }
+        let verb = if self.conjectures.is_empty() { "Computed" } else { "Checked on" };
+        writeln!(f, "\n{verb} {}.", self.in_words(self.computed))
+    }
+}

@@ -1,0 +1,184 @@
+use Subject::{Losing, Values};
+
+use super::search::{Formula, Sample};
+use super::{GuessReport, GuessSettings, Subject, guess, search};
+use crate::{Basis, Bounds, Budget, Convention, ErrorKind, Options, check};
+
+/// A rule file of the examples, or rules.
+fn game(text: &str) -> crate::AnyGame {
+    let path = format!("{}/../../examples/{text}", env!("CARGO_MANIFEST_DIR"));
+    crate::game(if text.contains(".game") { &path } else { text }).unwrap()
+}
+
+fn guessed(text: &str, heaps: Option<usize>, to: Option<u64>, options: &Options) -> GuessReport {
+    let report = guess(&game(text), &GuessSettings { from: 0, to, heaps }, options).unwrap();
+    assert!(report.stopped.is_none(), "{text}");
+    for found in report.conjectures.iter().filter(|found| found.basis != Basis::Proved) {
+        assert!(found.checked.positions >= 11 * found.fitted.positions, "{text}: {}", found.claim);
+    }
+    report
+}
+
+/// Finds a formula, and has `check` try it by itself on a larger range still.
+fn recovers(
+    text: &str,
+    heaps: Option<usize>,
+    to: Option<u64>,
+    subject: Subject,
+    options: &Options,
+) {
+    let report = guessed(text, heaps, to, options);
+    let found = report.conjectures.iter().find(|found| found.about == subject);
+    let claim = &found.unwrap_or_else(|| panic!("{text}: {report}")).claim;
+    let bounds = Bounds { heaps, ..Bounds::up_to(report.computed.to * 9 / 8) };
+    assert_eq!(check(&game(text), claim, &bounds, options).unwrap().holds, Some(true), "{claim}");
+}
+
+/// Games, each with its number of heaps, a small range that is enough, and what is known of it.
+const SOLVED: [(&str, Option<usize>, u64, Subject); 19] = [
+    ("guess/wythoff.game", None, 130, Losing),
+    ("yama.game", None, 60, Losing),
+    ("guess/triangular.game:twist=1", None, 100, Losing),
+    ("euclid.game", None, 100, Losing),
+    ("guess/moore.game", None, 10, Losing),
+    ("guess/circle.game", Some(5), 6, Losing),
+    ("fibonacci-nim.game", None, 400, Losing),
+    ("guess/nimhoff.game", None, 28, Values),
+    ("guess/half.game", None, 2000, Values),
+    ("guess/mock-turtles.game", None, 400, Values),
+    ("divide.game", None, 5000, Values),
+    ("halves.game:k=3", None, 3000, Values),
+    ("guess/triangular.game", None, 60, Losing),
+    ("guess/circle.game", Some(4), 8, Losing),
+    ("guess/pass.game", None, 80, Losing),
+    ("guess/three-heaps.game", None, 20, Values),
+    ("yama.game", None, 60, Values),
+    ("guess/lasker.game", None, 1000, Values),
+    ("halves.game", None, 1000, Values),
+];
+
+fn misere() -> Options {
+    Options { convention: Convention::Misere, ..Options::default() }
+}
+
+#[test]
+fn recovers_published_formulas_on_small_ranges() {
+    for (text, heaps, to, subject) in &SOLVED[..12] {
+        recovers(text, *heaps, Some(*to), *subject, &Options::default());
+    }
+    recovers("guess/three-heaps.game", None, Some(20), Losing, &misere());
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn recovers_published_formulas_on_the_default_range() {
+    for (text, heaps, _, subject) in SOLVED {
+        recovers(text, heaps, None, subject, &Options::default());
+    }
+    recovers("guess/circle.game:k=3", Some(6), None, Losing, &Options::default());
+    recovers("guess/three-heaps.game", None, None, Losing, &misere());
+}
+
+#[test]
+fn describes_a_game_that_repeats_along_the_diagonal() {
+    recovers("digraph-yama:arcs=0-1,1-2,2-0", None, Some(30), Losing, &Options::default());
+}
+
+#[test]
+fn faults_beyond_a_win_do_not_matter() {
+    let rules =
+        "game e(a, b): symmetric; win if a % b == 0; move (a - k * b, b) for k in 1..a // b";
+    let corner = Bounds { from: 1u8.into(), ..Bounds::up_to(1u8) };
+    let brief = Budget::default().with_memory(1 << 18);
+    let options = Options { budget: brief, ..Options::default() };
+    let table = super::reach::largest_table(&game(rules), &corner, &options);
+    assert!(table.as_ref().err().is_none_or(crate::Error::is_limit), "{table:?}");
+}
+
+#[test]
+fn claims_nothing_where_no_formula_is_known() {
+    for text in ["squares.game", "primes.game"] {
+        let report = guessed(text, None, Some(3000), &Options::default());
+        assert!(report.conjectures.is_empty(), "{report}");
+        assert_eq!(report.to_string().matches("No formula found.").count(), 2);
+    }
+}
+
+#[test]
+fn the_default_range_refutes_the_false_period_of_factorials() {
+    let has_period = |to| {
+        let report = guessed("factorials.game", None, to, &Options::default());
+        report.conjectures.iter().any(|found| found.claim.contains("n % 25"))
+    };
+    assert!(has_period(Some(5000)));
+    assert!(!has_period(None));
+}
+
+#[test]
+fn nothing_fits_noise() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for subject in [Losing, Values] {
+        let names = ["x", "y"].map(Formula::atom).to_vec();
+        let entries = (0..400).map(|place| (vec![place / 20, place % 20], random.i64(0..2)));
+        let sample = Sample::new(subject, names, (0, 19), entries);
+        for (method, formulas) in search::all(&sample, &Budget::default()).unwrap() {
+            assert_eq!(formulas, [], "{method}");
+        }
+    }
+}
+
+#[test]
+fn a_period_is_proved_only_by_the_theorem() {
+    let bases = |text| {
+        let report = guessed(text, None, Some(1000), &Options::default());
+        report.conjectures.into_iter().map(|found| (found.claim, found.basis)).collect::<Vec<_>>()
+    };
+    let proved = bases("S(1,3,4)");
+    assert!(proved.contains(&("P == (n % 7 in {0, 2})".into(), Basis::Proved)), "{proved:?}");
+    // This period is too long for the searches, which see only a corner of the table.
+    let long = guessed("S(2,5,7)", None, Some(200), &Options::default()).conjectures;
+    let proves = |subject| long.iter().any(|it| it.about == subject && it.basis == Basis::Proved);
+    assert!(proves(Losing) && proves(Values), "{long:?}");
+    let seen = bases("game g(n): move n - 1; move n // 2 if n > 0 and n % 2 == 0 and n < 9");
+    assert!(!seen.is_empty() && seen.iter().all(|(_, basis)| *basis == Basis::Conjectured));
+}
+
+#[test]
+fn sees_through_a_disguise() {
+    let report = guessed("0.137", None, Some(3000), &Options::default());
+    let named = |found: &super::Conjecture| found.claim == "grundy == dawsons_chess(n)";
+    assert!(report.conjectures.iter().any(named), "{report}");
+    let shifted = "game g(x, y): symmetric; require x >= 1 and y >= 1
+    move (x - i, y) for i in 1..x - 1
+    move (x - i, y - i) for i in 1..min(x, y) - 1";
+    let report = guessed(shifted, None, Some(50), &Options::default());
+    assert!(report.to_string().contains("grundy == wythoff(x - 1, y - 1)"), "{report}");
+}
+
+#[test]
+fn refuses_ranges_that_are_too_small_or_too_large() {
+    let refusal = |to| {
+        let settings = GuessSettings { to: Some(to), ..GuessSettings::default() };
+        guess(&game("yama.game"), &settings, &Options::default()).unwrap_err()
+    };
+    assert_eq!(refusal(5).kind(), ErrorKind::Input);
+    assert!(refusal(1 << 20).is_limit() && refusal(u64::MAX).is_limit());
+}
+
+#[test]
+fn formulas_have_the_brackets_that_they_need() {
+    let [x, y] = ["x", "y"].map(Formula::atom);
+    let cases = [
+        (x.join("-", &x.join("-", &y)), "x - (x - y)"),
+        (x.with("+", -1).join("xor", &y).join("xor", &x), "(x - 1) xor y xor x"),
+        (
+            Formula::linear([(-1, x.with("+", 1)), (3, y.with("//", 2))], 4),
+            "3 * (y // 2) + 4 - (x + 1)",
+        ),
+        (Formula::number(-1).join("**", &x.with("+", 1)), "(-1) ** (x + 1)"),
+        (Losing.claim(&x.join("<", &y).negated()), "P == (not (x < y))"),
+    ];
+    for (formula, text) in cases {
+        assert_eq!(formula.to_string(), text);
+    }
+}

@@ -1,0 +1,300 @@
+//! Picks the cheapest sound method for each question: a theorem, then an engine, then the plain
+//! solver. It lives for one analysis, and the solvers keep their tables meanwhile.
+
+pub(crate) mod goal_moves;
+pub(crate) mod misere_sums;
+pub(crate) mod periodic_wins;
+pub(crate) mod tame;
+pub(crate) mod turns;
+pub(crate) mod winning;
+
+use std::time::Duration;
+
+use hashbrown::HashMap;
+use sprague_core::game::{
+    Answer, AnySolver, Found, Goal, Oracle, Solver, SolverKind, cycle, is_cycle,
+};
+use sprague_core::text::shorten;
+use sprague_core::value::{Known, NimberSet, Period, Trail};
+use sprague_engines::cycles::Cycles;
+use sprague_engines::sum_search::SumSearch;
+use sprague_engines::walk::{Lookup, Walk};
+use sprague_rules::code::Code;
+use sprague_sequence::SequenceSolver;
+
+use crate::catalogue::take_and_break::theorem_for;
+use crate::{
+    AnyGame, Basis, Budget, Convention, Error, ErrorKind, Methods, Natural, Options, Outcome, Part,
+    Result, Value,
+};
+use misere_sums::SumQuotient;
+
+const THEOREMS_THEN_ENGINES: &[SolverKind] = &[SolverKind::Theorem, SolverKind::Engine];
+
+pub(crate) struct Planner {
+    options: Options,
+    /// The sets of solvers that are not in use. A solver that asks about its own game finds its
+    /// set taken, and gets a fresh one.
+    idle: HashMap<(AnyGame, SolverKind), Vec<Vec<AnySolver>>>,
+    walk: Walk,
+    cycles: Cycles,
+    searches: HashMap<(Convention, bool), SumSearch>,
+    pub(super) quotient: SumQuotient,
+    /// A conjecture that would have answered, for the message if nothing else does.
+    declined_conjecture: Option<String>,
+}
+
+impl Planner {
+    pub fn new(options: &Options) -> Self {
+        Self {
+            options: options.clone(),
+            idle: HashMap::new(),
+            walk: Walk::default(),
+            cycles: Cycles::default(),
+            searches: HashMap::new(),
+            quotient: SumQuotient::default(),
+            declined_conjecture: None,
+        }
+    }
+
+    /// The first answer from the game's solvers that the options allow.
+    pub fn ask<T>(
+        &mut self,
+        game: &AnyGame,
+        question: impl FnMut(&mut dyn Solver<AnyGame>, &mut Self) -> Answer<T>,
+    ) -> Answer<T> {
+        self.ask_among(THEOREMS_THEN_ENGINES, game, question)
+    }
+
+    /// As [`ask`](Self::ask), among the solvers of these kinds alone.
+    pub fn ask_among<T>(
+        &mut self,
+        kinds: &[SolverKind],
+        game: &AnyGame,
+        mut question: impl FnMut(&mut dyn Solver<AnyGame>, &mut Self) -> Answer<T>,
+    ) -> Answer<T> {
+        for &kind in kinds {
+            if !self.allows(kind) {
+                continue;
+            }
+            let key = (game.clone(), kind);
+            let idle = self.idle.get_mut(&key).and_then(Vec::pop);
+            let mut solvers = idle.unwrap_or_else(|| solvers_of(game, kind));
+            let answer = solvers.iter_mut().find_map(|solver| {
+                let answer = question(solver.as_mut(), self);
+                answer.map(|known| known.filter(|known| self.admits(known))).transpose()
+            });
+            self.idle.entry(key).or_default().push(solvers);
+            if let Some(answer) = answer {
+                return answer.map(Some).map_err(|error| self.mention_conjecture(error));
+            }
+        }
+        Ok(None)
+    }
+
+    fn allows(&self, kind: SolverKind) -> bool {
+        match self.options.methods {
+            Methods::Best => true,
+            Methods::NoShortcuts => kind == SolverKind::Engine,
+            Methods::Plain => false,
+        }
+    }
+
+    fn admits<T>(&mut self, known: &Known<T>) -> bool {
+        let declined = known.basis == Basis::Conjectured && !self.options.conjectures;
+        if declined {
+            self.declined_conjecture = Some(known.method.to_string());
+        }
+        !declined
+    }
+
+    /// Points a refusal to the conjecture that could have answered.
+    pub fn mention_conjecture(&self, error: Error) -> Error {
+        match &self.declined_conjecture {
+            Some(method) if error.is_limit() && error.kind() != ErrorKind::Cancelled => {
+                error.with_help(format!("--conjectures allows an unproved answer from {method}"))
+            }
+            _ => error,
+        }
+    }
+
+    /// Runs work that the answer can do without, giving up on it at any limit or after `time`.
+    pub fn attempt<T>(
+        &mut self,
+        time: Duration,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let short = self.options.budget.at_most(time);
+        let whole = std::mem::replace(&mut self.options.budget, short);
+        let result = work(self);
+        self.options.budget = whole;
+        match result {
+            Err(error) if error.is_limit() && error.kind() != ErrorKind::Cancelled => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// The normal-play value of one part.
+    pub fn part_value(&mut self, part: &Part) -> Result<Known<Value>> {
+        let found = self.solver_value(part).transpose().unwrap_or_else(|| {
+            self.walked(part, |walk, budget, lookup| walk.value(part, budget, lookup))
+        });
+        match found {
+            Err(error) if is_cycle(&error) => self.cycles.value(part, &self.options.budget),
+            found => found,
+        }
+    }
+
+    fn solver_value(&mut self, part: &Part) -> Answer<Value> {
+        self.ask(part.game(), |solver, planner| solver.value(part.game(), part, planner))
+    }
+
+    /// An answer of the plain solver about `part`, with the solvers' values for its followers.
+    pub(super) fn walked<T>(
+        &mut self,
+        part: &Part,
+        question: impl FnOnce(&mut Walk, &Budget, Lookup<'_>) -> Answer<T>,
+    ) -> Result<Known<T>> {
+        let (mut walk, budget) = (std::mem::take(&mut self.walk), self.options.budget.clone());
+        let walked = question(&mut walk, &budget, &mut |follower| self.solver_value(follower));
+        self.walk = walk;
+        let cycle = || cycle().context(shorten(part));
+        walked.map_err(|error| self.mention_conjecture(error))?.ok_or_else(cycle)
+    }
+
+    /// The engine for games that can go on for ever.
+    pub fn cycles(&mut self) -> &mut Cycles {
+        &mut self.cycles
+    }
+
+    /// The outcome of a sum that is known to allow endless play.
+    pub fn endless_outcome(&mut self, parts: &[Part]) -> Answer<Outcome> {
+        let Options { convention, budget, .. } = &self.options;
+        let is_endless = self.cycles.knows(parts);
+        is_endless.then(|| self.cycles.outcome(parts, *convention, budget)).transpose()
+    }
+
+    /// The outcome of a lone part, from a solver that gives outcomes directly.
+    pub fn solver_outcome(&mut self, part: &Part, convention: Convention) -> Answer<Outcome> {
+        let found = self.ask(part.game(), |solver, planner| {
+            solver.outcome(part.game(), part, convention, planner)
+        });
+        match found {
+            Err(error) if is_cycle(&error) => {
+                let sum = std::slice::from_ref(part);
+                self.cycles.outcome(sum, convention, &self.options.budget).map(Some)
+            }
+            found => found,
+        }
+    }
+
+    /// The parts that still have a move. The others change no answer.
+    pub fn live_parts(&self, parts: &[Part]) -> Result<Vec<Part>> {
+        if parts.len() == 1 {
+            return Ok(parts.to_vec());
+        }
+        let live =
+            |part: &Part| part.is_over(self.budget()).map(|over| (!over).then(|| part.clone()));
+        parts.iter().filter_map(|part| live(part).transpose()).collect()
+    }
+
+    fn misere_outcome(&mut self, parts: &[Part]) -> Result<Known<Outcome>> {
+        if let Some(tame) = self.tame_sum(parts)? {
+            return Ok(tame.map(|tame| tame.misere_outcome()));
+        }
+        let search = self.searches.entry((Convention::Misere, false));
+        let search = search.or_insert_with(|| SumSearch::new(Convention::Misere, false));
+        let outcome = self.quotient.outcome(parts, &self.options, |budget| {
+            Ok(search.solve(parts, budget)?.map(|(outcome, _)| outcome))
+        });
+        match outcome {
+            Err(error) if is_cycle(&error) => {
+                self.cycles.outcome(parts, Convention::Misere, &self.options.budget)
+            }
+            outcome => outcome.map_err(|error| self.mention_conjecture(error)),
+        }
+    }
+
+    pub(super) fn search(
+        &mut self,
+        parts: &[Part],
+        entailed: bool,
+        convention: Convention,
+        exact_lengths: bool,
+    ) -> Result<Known<(Outcome, u32)>> {
+        let search = self.searches.entry((convention, exact_lengths));
+        let search = search.or_insert_with(|| SumSearch::new(convention, exact_lengths));
+        let found = search.solve_from(parts, entailed, &self.options.budget);
+        found.map_err(|error| self.mention_conjecture(error))
+    }
+}
+
+/// The solvers attached to a game, and those that serve the code it amounts to.
+fn solvers_of(game: &AnyGame, kind: SolverKind) -> Vec<AnySolver> {
+    let of_code = game.fact::<Code>().and_then(|code| match kind {
+        SolverKind::Theorem => theorem_for(code),
+        SolverKind::Engine => Some(Box::new(SequenceSolver::new(code))),
+    });
+    of_code.into_iter().chain(game.solvers(kind)).collect()
+}
+
+/// The value of two positions side by side.
+pub(crate) fn add(sum: &Value, part: &Value) -> Result<Value> {
+    sum.plus(part).ok_or_else(|| Error::input("no theory adds a loony game to one with cycles"))
+}
+
+impl Oracle for Planner {
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn value(&mut self, parts: &[Part]) -> Result<Known<Value>> {
+        if let [part] = parts {
+            return self.part_value(part);
+        }
+        let (mut sum, mut trail) = (Value::ZERO, Trail::default());
+        for part in parts {
+            sum = add(&sum, &trail.take(self.part_value(part)?))?;
+        }
+        Ok(trail.conclude(sum))
+    }
+
+    fn outcome(&mut self, parts: &[Part], convention: Convention) -> Result<Known<Outcome>> {
+        let parts = self.live_parts(parts)?;
+        if let [part] = parts.as_slice()
+            && let Some(known) = self.solver_outcome(part, convention)?
+        {
+            return Ok(known);
+        }
+        match convention {
+            Convention::Normal => Ok(self.value(&parts)?.map(|value| value.outcome())),
+            Convention::Misere => self.misere_outcome(&parts),
+        }
+    }
+
+    fn remoteness(&mut self, parts: &[Part], convention: Convention) -> Result<Known<Natural>> {
+        let parts = self.live_parts(parts)?;
+        if let [part] = parts.as_slice()
+            && let Some(known) = self.ask(part.game(), |solver, planner| {
+                solver.remoteness(part.game(), part, convention, planner)
+            })?
+        {
+            return Ok(known);
+        }
+        Ok(self.search(&parts, false, convention, true)?.map(|(_, length)| length.into()))
+    }
+
+    fn option_values(&mut self, part: &Part) -> Result<Known<NimberSet>> {
+        let game = part.game();
+        let known = self.ask(game, |solver, planner| solver.option_values(game, part, planner))?;
+        known.map_or_else(|| self.listed_option_values(part), Ok)
+    }
+
+    fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>> {
+        self.goal_moves(part, goal, most).map_err(|error| self.mention_conjecture(error))
+    }
+
+    fn period(&mut self, game: &AnyGame) -> Answer<Period> {
+        self.ask(game, |solver, planner| solver.period(game, planner))
+    }
+}

@@ -1,0 +1,25 @@
+//! The planner, and the questions that users ask of it.
+
+pub(crate) mod drawing;
+pub mod heading;
+pub mod legal_moves;
+pub mod misere;
+mod named_move;
+mod period;
+mod properties;
+pub(crate) mod ranges;
+mod resume;
+pub mod scale;
+mod solution;
+pub(crate) mod solve;
+mod summary;
+mod values;
+
+pub use heading::Heading;
+pub use legal_moves::{LegalMoves, PlayedMove, move_to, moves};
+pub use named_move::move_named;
+pub use period::{PeriodReport, period};
+pub use properties::{Properties, Property, PropertyScope, position_properties, properties};
+pub use solution::{PartValue, Solution};
+pub use summary::{RareHeaps, Summary, ValueCount, summary};
+pub use values::{Column, Values, values};

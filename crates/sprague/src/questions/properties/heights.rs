@@ -1,0 +1,167 @@
+//! The height of a position, and the properties that compare values with heights.
+
+use hashbrown::HashMap;
+use sprague_core::game::Oracle;
+use sprague_core::text::shorten;
+use sprague_engines::Effort;
+
+use super::region::Region;
+use super::report::Failure;
+use super::{Property, Study};
+use crate::catalogue::many_heaps::hypergraph::{HypergraphNim, Law};
+use crate::catalogue::many_heaps::slow_nim::SlowNim;
+use crate::compounds::components::{component, nim_heap, write_component};
+use crate::compounds::inquiry::Inquiry;
+use crate::compounds::traits::{Fault, Inspection, Trait, is_decreasing_by_theorem};
+use crate::{Basis, Budget, Error, Game, Natural, Part, Result, Shape, Sum};
+
+const FOLLOWERS: &str = "every position that can be reached";
+
+fn name(wanted: Trait) -> &'static str {
+    match wanted {
+        Trait::SgDecreasing => "sg-decreasing",
+        Trait::OneMove => "one-move",
+    }
+}
+
+fn explain(wanted: Trait, fault: &Fault, write: impl Fn(&[Part]) -> String) -> Failure {
+    let Fault { value, option_value, .. } = fault;
+    let option = write(&fault.option);
+    let reason = match wanted {
+        Trait::SgDecreasing => {
+            format!("its value is {value}, and its option {option} has the value {option_value}")
+        }
+        Trait::OneMove => format!("it can move, as to {option}, but no move ends the game"),
+    };
+    (write(&fault.at), reason)
+}
+
+impl Study {
+    pub(super) fn trait_on_region(
+        &mut self,
+        wanted: Trait,
+        region: &Region,
+    ) -> Result<Vec<Property>> {
+        let is_one_part = region.game.shape() != Shape::Heap || region.heaps == 1;
+        // Heaps of one reach every induced hypergraph, so the theorem then covers all sizes.
+        let ones = region.game.at_numbers(&vec![1; region.heaps]).ok().filter(|_| is_one_part);
+        if self.allows_theorems() && ones.is_some_and(|ones| is_decreasing_by_theorem(&[ones])) {
+            return Ok(vec![Property::proved(name(wanted), true, region.everywhere())]);
+        }
+        let cells = region.cells(self.planner.budget())?;
+        let (mut inspection, mut inquiry) =
+            (Inspection::thorough(wanted), Inquiry::open(&mut self.planner));
+        let mut faults = cells
+            .into_iter()
+            .map(|cell| inspection.first_fault(&component(cell.parts), &mut inquiry));
+        let fault = faults.find_map(Result::transpose).transpose()?;
+        let failure = fault.map(|fault| explain(wanted, &fault, |parts| region.write(parts)));
+        Ok(vec![Property::checked(
+            name(wanted),
+            region.range(),
+            failure,
+            inquiry.conclude(()).basis,
+        )])
+    }
+
+    pub(super) fn trait_from(&mut self, wanted: Trait, position: &Sum) -> Result<Vec<Property>> {
+        let parts = component(position.parts().to_vec());
+        if self.allows_theorems() && is_decreasing_by_theorem(&parts) {
+            return Ok(vec![Property::proved(name(wanted), true, FOLLOWERS.to_owned())]);
+        }
+        let mut inquiry = Inquiry::open(&mut self.planner);
+        let fault = Inspection::thorough(wanted).first_fault(&parts, &mut inquiry)?;
+        let failure = fault.map(|fault| explain(wanted, &fault, write_component));
+        Ok(vec![Property::checked(
+            name(wanted),
+            FOLLOWERS.to_owned(),
+            failure,
+            inquiry.conclude(()).basis,
+        )])
+    }
+
+    pub(super) fn jenkyns_mayberry(&mut self, region: &Region) -> Result<Vec<Property>> {
+        let Some(rules) = region.game.rules::<HypergraphNim>() else { return Ok(Vec::new()) };
+        let mut whole = rules.whole(region.heaps).as_ref().clone();
+        let is_covered = whole.places.len() == region.heaps;
+        if self.allows_theorems() && is_covered && whole.law == Law::JenkynsMayberry(Basis::Proved)
+        {
+            return Ok(vec![Property::proved("jm", true, region.everywhere())]);
+        }
+        // The formula takes the least of all heaps, even of one that lies on no edge.
+        whole.places = (0..region.heaps).collect();
+        let cells = region.cells(self.planner.budget())?;
+        let (mut inquiry, mut failure) = (Inquiry::open(&mut self.planner), None);
+        for cell in cells {
+            inquiry.budget().check()?;
+            let heaps: Vec<Natural> = cell.numbers.iter().map(|&heap| heap.into()).collect();
+            let formula = whole
+                .jenkyns_mayberry(&heaps)
+                .ok_or_else(|| Error::too_large("the height is too hard to find"))?;
+            let value = inquiry.nimber(&cell.parts)?;
+            if *value.size() != formula {
+                let reason = format!("its value is {value}, and the formula gives {formula}");
+                failure = Some((region.write(&cell.parts), reason));
+                break;
+            }
+        }
+        Ok(vec![Property::checked("jm", region.range(), failure, inquiry.conclude(()).basis)])
+    }
+
+    pub(super) fn height(&mut self, position: &Sum) -> Result<Vec<Property>> {
+        let (mut total, mut basis, mut known) = (Natural::ZERO, Basis::Computed, HashMap::new());
+        for part in position.parts() {
+            match self.allows_theorems().then(|| height_by_theorem(part)).flatten() {
+                Some(height) => (total, basis) = (total + height, Basis::Proved),
+                None => total += longest_play(part, &mut known, self.planner.budget())?,
+            }
+        }
+        Ok(vec![Property::number("height", total, "this position".to_owned(), basis)])
+    }
+}
+
+fn height_by_theorem(part: &Part) -> Option<Natural> {
+    let (game, heaps) = (part.game(), part.numbers()?);
+    match (game.rules::<HypergraphNim>(), game.rules::<SlowNim>()) {
+        (Some(rules), _) => rules.structure_at(&heaps).height(&heaps),
+        (_, Some(rules)) => Some(rules.height(&heaps)),
+        _ => nim_heap(part),
+    }
+}
+
+/// The most moves that play can last. In `known`, `None` marks the positions on the present path.
+fn longest_play(
+    root: &Part,
+    known: &mut HashMap<Part, Option<u64>>,
+    budget: &Budget,
+) -> Result<u64> {
+    let (mut effort, mut stack) =
+        (Effort::new(budget, std::slice::from_ref(root)), vec![root.clone()]);
+    while let Some(part) = stack.last().cloned() {
+        let (waiting, mut longest) = (stack.len(), 0);
+        if known.entry(part.clone()).or_default().is_some() {
+            stack.pop();
+            continue;
+        }
+        part.each_move(&effort.budget().clone(), |option| {
+            effort.step(known.len(), 256 * (known.len() + stack.len()))?;
+            let mut length = 1;
+            for piece in option.to {
+                match known.get(piece) {
+                    Some(Some(height)) => length += height,
+                    Some(None) => {
+                        let message = format!("play from {} can go on for ever", shorten(root));
+                        return Err(Error::input(message).into());
+                    }
+                    None => stack.push(piece.clone()),
+                }
+            }
+            longest = longest.max(length);
+            Ok(())
+        })?;
+        if stack.len() == waiting {
+            known.insert(part, Some(longest));
+        }
+    }
+    Ok(known[root].unwrap_or(0))
+}

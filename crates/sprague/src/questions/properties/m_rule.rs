@@ -1,0 +1,80 @@
+//! Whether the M-rule of exact slow Nim is best play, which is to lower the remoteness by one.
+
+use itertools::Itertools;
+use sprague_core::game::Oracle;
+
+use super::region::Region;
+use super::report::Failure;
+use super::{Property, Study};
+use crate::catalogue::many_heaps::slow_nim::SlowNim;
+use crate::compounds::inquiry::Inquiry;
+use crate::{Convention, Game, Part, Result};
+
+const EXCEPTIONS_SHOWN: usize = 8;
+
+/// The M-move in words, and whether it is best. `None` when play is over.
+fn judge(
+    part: &Part,
+    convention: Convention,
+    inquiry: &mut Inquiry<'_>,
+) -> Result<Option<(String, bool)>> {
+    let Some(heaps) = part.numbers().and_then(|heaps| SlowNim::m_move(&heaps)) else {
+        return Ok(None);
+    };
+    let before = inquiry.remoteness(std::slice::from_ref(part), convention)?;
+    let after = inquiry.remoteness(&[part.game().position(&heaps)?], convention)?;
+    let to = heaps.iter().format(" ");
+    let words = format!("the M-move, to {to}, takes the remoteness from {before} to {after}");
+    Ok(Some((words, after + 1u8 == before)))
+}
+
+impl Study {
+    pub(super) fn m_rule_at(&mut self, part: &Part) -> Result<Vec<Property>> {
+        let convention = self.planner.options().convention;
+        let mut inquiry = Inquiry::open(&mut self.planner);
+        let Some((words, is_best)) = judge(part, convention, &mut inquiry)? else {
+            return Ok(Vec::new());
+        };
+        let failure = (!is_best).then(|| (part.game().write(part), words.clone()));
+        let property = Property::checked(
+            "m-rule",
+            "this position".to_owned(),
+            failure,
+            inquiry.conclude(()).basis,
+        );
+        Ok(vec![Property { detail: Some(words), ..property }])
+    }
+
+    pub(super) fn m_rule_on_region(&mut self, region: &Region) -> Result<Vec<Property>> {
+        let convention = self.planner.options().convention;
+        if convention == Convention::Normal && self.allows_theorems() {
+            return Ok(vec![Property::proved("m-rule", true, region.everywhere())]);
+        }
+        let cells = region.cells(self.planner.budget())?;
+        let (mut inquiry, mut exceptions) =
+            (Inquiry::open(&mut self.planner), Vec::<Failure>::new());
+        for cell in cells.iter().filter(|cell| cell.numbers.is_sorted()) {
+            inquiry.budget().check()?;
+            if let Some((words, false)) = judge(&cell.parts[0], convention, &mut inquiry)? {
+                exceptions.push((region.write(&cell.parts), words));
+            }
+        }
+        let basis = inquiry.conclude(()).basis;
+        let mut shown = exceptions.iter().take(EXCEPTIONS_SHOWN).map(|(place, _)| place);
+        let count = Property {
+            detail: (!exceptions.is_empty()).then(|| format!("the first: {}", shown.join("; "))),
+            value: Some(exceptions.len().into()),
+            holds: None,
+            ..Property::checked(
+                "m-rule-exceptions",
+                format!("{}, ascending", region.range()),
+                None,
+                basis,
+            )
+        };
+        Ok(vec![
+            Property::checked("m-rule", region.range(), exceptions.into_iter().next(), basis),
+            count,
+        ])
+    }
+}

@@ -1,0 +1,123 @@
+//! Whether a game has the values of the saturation on its own positions, and the least weight of
+//! moves that gives those values.
+
+use sprague_core::game::Oracle;
+use sprague_engines::Effort;
+
+use super::region::{Cell, Region};
+use super::{Property, Study};
+use crate::catalogue::many_heaps::saturation::{Base, Saturation};
+use crate::compounds::inquiry::Inquiry;
+use crate::{Basis, Budget, Natural, Result};
+
+/// The saturation on a box, found one position at a time.
+struct Saturated<'a> {
+    base: &'a Base,
+    side: u64,
+    /// For each vector of amounts, as its place in the box: its weight if it is a move, else 0.
+    weights: Vec<Option<usize>>,
+    /// The positions so far, with their places in the box and their values.
+    done: Vec<(&'a [u64], usize, usize)>,
+    /// The least weight that keeps the values so far.
+    least_weight: usize,
+    effort: Effort,
+}
+
+impl<'a> Saturated<'a> {
+    fn new(base: &'a Base, region: &Region, budget: &Budget) -> Self {
+        let (side, effort) = (region.to + 1, Effort::new(budget, &[]));
+        let weights = vec![None; side.pow(region.heaps as u32) as usize];
+        Self { base, side, weights, done: Vec::new(), least_weight: 1, effort }
+    }
+
+    /// The value of the next position, all of whose options came before.
+    fn add(&mut self, heaps: &'a [u64]) -> Result<usize> {
+        let place = heaps.iter().fold(0, |place, heap| place * self.side + heap) as usize;
+        // For each value, the lightest move to it.
+        let mut lightest = vec![usize::MAX; self.done.len() + 1];
+        for &(option, option_place, value) in &self.done {
+            self.effort.step(self.done.len(), 0)?;
+            if option.iter().zip(heaps).any(|(after, before)| after > before) {
+                continue;
+            }
+            let weight = *self.weights[place - option_place].get_or_insert_with(|| {
+                let taken = heaps.iter().zip(option).map(|(before, after)| before - after);
+                let taken: Vec<Natural> =
+                    taken.filter(|&taken| taken > 0).map(Natural::from).collect();
+                if self.base.saturates(&taken) { taken.len() } else { 0 }
+            });
+            if weight > 0 {
+                lightest[value] = lightest[value].min(weight);
+            }
+        }
+        let needed = lightest.into_iter().take_while(|&weight| weight != usize::MAX);
+        self.least_weight = needed.clone().fold(self.least_weight, usize::max);
+        let value = needed.count();
+        self.done.push((heaps, place, value));
+        Ok(value)
+    }
+}
+
+impl Study {
+    pub(super) fn saturation(
+        &mut self,
+        region: &Region,
+        base: Option<Base>,
+    ) -> Result<Vec<Property>> {
+        let rules = region.game.rules::<Saturation>();
+        let base = base.or(rules.map(|rules| rules.base.clone())).unwrap_or_else(Base::binary);
+        let everywhere = format!("{}, in base {base}", region.everywhere());
+        let trusted = rules.filter(|_| self.allows_theorems());
+        let least = trusted.and_then(|rules| rules.least_weight(&base, region.heaps));
+        let is_saturated = trusted.and_then(|rules| rules.is_saturated(&base, region.heaps));
+        let proved =
+            is_saturated.map(|holds| Property::proved("saturated", holds, everywhere.clone()));
+        let weight = least
+            .map(|least| Property::number("least-weight", least.into(), everywhere, Basis::Proved));
+        if is_saturated == Some(true) && weight.is_some() {
+            return Ok(proved.into_iter().chain(weight).collect());
+        }
+        let needs_weight = rules.is_some() && weight.is_none();
+        let (checked, weight_seen) = self.saturation_on_box(region, &base, needs_weight)?;
+        let saturated = proved.filter(|_| checked.holds == Some(true)).unwrap_or(checked);
+        Ok([saturated].into_iter().chain(weight.or(weight_seen)).collect())
+    }
+
+    /// The least weight is given too if the whole box was seen, which `to_the_end` insists on.
+    fn saturation_on_box(
+        &mut self,
+        region: &Region,
+        base: &Base,
+        to_the_end: bool,
+    ) -> Result<(Property, Option<Property>)> {
+        let cells = region.cells(self.planner.budget())?;
+        let mut saturated = Saturated::new(base, region, self.planner.budget());
+        let (mut inquiry, mut failure) = (Inquiry::open(&mut self.planner), None);
+        for Cell { numbers, parts } in &cells {
+            let wanted = saturated.add(numbers)?;
+            if failure.is_some() {
+                continue;
+            }
+            let value = inquiry.nimber(parts)?;
+            if *value.size() != wanted.into() {
+                let reason = format!(
+                    "its value is {value}, and the saturation in base {base} gives {wanted}"
+                );
+                failure = Some((region.write(parts), reason));
+                if !to_the_end {
+                    break;
+                }
+            }
+        }
+        let range = format!("{}, in base {base}", region.range());
+        let weight = (to_the_end || failure.is_none()).then(|| {
+            Property::number(
+                "least-weight",
+                saturated.least_weight.into(),
+                range.clone(),
+                Basis::Computed,
+            )
+        });
+        Ok((Property::checked("saturated", range, failure, inquiry.conclude(()).basis), weight))
+    }
+}

@@ -1,0 +1,333 @@
+//! The positions in a range that the player to move loses.
+
+use std::fmt;
+
+use dashu_base::UnsignedAbs;
+use serde::{Serialize, Serializer};
+use sprague_core::game::Oracle;
+use sprague_core::value::bits::span;
+use sprague_core::value::{Known, Period, Trail, json};
+use sprague_engines::table::{Mode, Region, Sheet, TableEntry};
+
+use super::bounds::{Axis, Bounds, Space, write_position};
+use super::fill::{fill, heaps, naturals, undecided};
+use super::sums::{Progression, Tally, losing_sums};
+use crate::planner::Planner;
+use crate::questions::Heading;
+use crate::questions::heading::stop_message;
+use crate::{
+    AnyGame, Basis, Budget, Convention, Error, Game, Natural, Options, Outcome, Result, Shape,
+};
+
+/// A period is sought for a range that goes beyond this heap.
+const LONGEST_TABLE: u64 = 1 << 24;
+const BYTES_PER_NUMBER: u128 = 48;
+
+/// The losing positions of a range.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct LosingReport {
+    /// How the question was read.
+    #[serde(flatten)]
+    pub heading: Heading,
+    #[serde(flatten)]
+    space: Space,
+    /// The positions in lexicographic order, unless they were only counted.
+    #[serde(serialize_with = "serialize_positions", skip_serializing_if = "Option::is_none")]
+    pub positions: Option<Vec<Vec<Natural>>>,
+    /// How many are losing.
+    #[serde(serialize_with = "json::integer")]
+    pub count: Natural,
+    /// The sum of all the coordinates of all of them.
+    #[serde(serialize_with = "json::integer")]
+    pub total: Natural,
+    /// How many positions the player to move wins.
+    #[serde(serialize_with = "json::integer")]
+    pub winning: Natural,
+    /// How many are draws.
+    pub draws: u64,
+    /// How many are left undecided because play is unbounded.
+    pub undecided: u64,
+    /// How the answer was found.
+    pub method: String,
+    /// How far it can be trusted.
+    pub basis: Basis,
+    /// The limit that left some positions undecided, if one did.
+    #[serde(serialize_with = "stop_message", skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Error>,
+}
+
+/// One heap as a number, and several numbers as a list.
+struct Numbers<'a>(&'a [Natural]);
+
+impl Serialize for Numbers<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            [heap] => json::Integer(heap).serialize(serializer),
+            numbers => serializer.collect_seq(numbers.iter().map(json::Integer)),
+        }
+    }
+}
+
+fn serialize_positions<S: Serializer>(
+    positions: &Option<Vec<Vec<Natural>>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(positions.iter().flatten().map(|numbers| Numbers(numbers)))
+}
+
+pub(super) fn serialize_position<S: Serializer>(
+    position: &Option<Vec<Natural>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    position.as_deref().map(Numbers).serialize(serializer)
+}
+
+/// Lists the positions of a range that the player to move loses.
+pub fn losing(game: &AnyGame, bounds: &Bounds, options: &Options) -> Result<LosingReport> {
+    find(game, bounds, Some(Vec::new()), options)
+}
+
+/// Counts them. Sums of heaps are counted from how often each value occurs, and a proved period
+/// covers a range of any size.
+pub fn count_losing(game: &AnyGame, bounds: &Bounds, options: &Options) -> Result<LosingReport> {
+    find(game, bounds, None, options)
+}
+
+fn find(
+    game: &AnyGame,
+    bounds: &Bounds,
+    positions: Option<Vec<Vec<Natural>>>,
+    options: &Options,
+) -> Result<LosingReport> {
+    let mut report = LosingReport {
+        heading: Heading::of_game(game, options),
+        space: Space::new(game, bounds)?,
+        positions,
+        count: Natural::ZERO,
+        total: Natural::ZERO,
+        winning: Natural::ZERO,
+        draws: 0,
+        undecided: 0,
+        method: String::new(),
+        basis: Basis::Computed,
+        stopped: None,
+    };
+    let (mut planner, mut trail) = (Planner::new(options), Trail::default());
+    let values_add = game.shape() == Shape::Heap
+        && options.convention == Convention::Normal
+        && report.space.is_cube();
+    let is_found = values_add
+        && (report.by_period(&mut planner, &mut trail)?
+            || report.by_histogram(&mut planner, &mut trail)?);
+    if !is_found {
+        let region = report.space.region()?;
+        let sheet = trail.take(fill(
+            &report.space,
+            &region,
+            Mode::outcomes(options.convention),
+            &mut planner,
+        )?);
+        report.scan(&sheet, &region, &options.budget)?;
+    }
+    let found = trail.conclude(());
+    Ok(LosingReport {
+        method: found.method.into_owned(),
+        basis: found.basis,
+        stopped: undecided(report.undecided),
+        ..report
+    })
+}
+
+fn check_list(count: &Natural, numbers: usize, budget: &Budget) -> Result<()> {
+    let bytes = u128::try_from(count)
+        .unwrap_or(u128::MAX)
+        .saturating_mul(BYTES_PER_NUMBER * numbers as u128);
+    let checked = budget.check_memory(bytes, "the list of positions");
+    checked.map_err(|error| {
+        error.with_help("ask for the --count alone, or allow more with --memory SIZE")
+    })
+}
+
+impl LosingReport {
+    /// The names of the coordinates.
+    pub fn coordinates(&self) -> impl Iterator<Item = &str> {
+        self.space.axes.iter().map(|axis| axis.name.as_str())
+    }
+
+    /// Takes the counts from the tally of single heaps of each value.
+    fn count_sums(&mut self, by_value: Vec<Tally>, budget: &Budget) -> Result<()> {
+        let (losing, all) =
+            losing_sums(by_value, self.space.axes.len(), self.space.sorted, budget)?;
+        self.winning = (all - &losing.count).unsigned_abs();
+        (self.count, self.total) = (losing.count.unsigned_abs(), losing.total.unsigned_abs());
+        self.positions
+            .as_ref()
+            .map_or(Ok(()), |_| check_list(&self.count, self.space.axes.len(), budget))
+    }
+
+    fn by_period(&mut self, planner: &mut Planner, trail: &mut Trail) -> Result<bool> {
+        let (Axis { from, to, .. }, is_sum) = (self.space.axes[0].clone(), self.space.is_sum());
+        if to <= LONGEST_TABLE.into() || is_sum && self.positions.is_some() {
+            return Ok(false);
+        }
+        let Some(known) =
+            planner.period(&self.space.game)?.filter(|known| !is_sum || known.answer.saltus == 0)
+        else {
+            return Ok(false);
+        };
+        let Period { start, length, .. } = known.answer;
+        let first = heaps(&self.space, &Region::up_to(&[start + length - 1]), planner)?.answer;
+        let values = (0..(start + length) as usize).map(|heap| first.small(heap));
+        let Some(values) = values.collect::<Option<Vec<u32>>>() else { return Ok(false) };
+        let period = trail.take(known);
+        let (mut by_value, mut losing) = (vec![Tally::default(); 2], Vec::new());
+        for (heap, value) in (0..).zip(values) {
+            let (heaps, value) = (
+                Progression::of(heap, &period, &from, &to),
+                if is_sum { value } else { value.min(1) },
+            );
+            by_value.resize(by_value.len().max(value as usize + 1), Tally::default());
+            by_value[value as usize].add(&heaps.tally());
+            losing.extend((value == 0).then_some(heaps));
+        }
+        self.count_sums(by_value, planner.budget())?;
+        if !is_sum {
+            self.winning = to - from + 1u8 - &self.count;
+        }
+        if let Some(positions) = &mut self.positions {
+            for Progression { first, step, count } in losing {
+                positions.extend(
+                    span(Natural::ONE, count).map(|term| vec![&first + (term - 1u8) * step]),
+                );
+            }
+            positions.sort();
+        }
+        Ok(true)
+    }
+
+    fn by_histogram(&mut self, planner: &mut Planner, trail: &mut Trail) -> Result<bool> {
+        if !self.space.is_sum() {
+            return Ok(false);
+        }
+        let region = self.space.region()?;
+        let (known, budget) = (heaps(&self.space, &region, planner)?, planner.budget());
+        let (sheet, mut by_value) = (&known.answer, vec![Tally::default()]);
+        let index = |heap: u64| sheet.index(&[heap]).expect("the heaps cover the region");
+        for heap in region.low[0]..=region.high[0] {
+            match sheet.small(index(heap)).map(|value| value as usize) {
+                None if sheet.entry(index(heap)) == TableEntry::Illegal => {}
+                None => return Ok(false),
+                Some(value) => {
+                    budget.check_memory(4 * BYTES_PER_NUMBER * value as u128, "the histogram")?;
+                    by_value.resize(by_value.len().max(value + 1), Tally::default());
+                    by_value[value].add(&Tally { count: 1.into(), total: heap.into() });
+                }
+            }
+        }
+        self.count_sums(by_value, budget)?;
+        if self.positions.is_some() {
+            self.positions =
+                Some(list_sums(&self.space, &region, |heap| sheet.small(index(heap)), budget)?);
+        }
+        trail.take(known);
+        trail.take(Known::computed((), "sums counted from how often each value occurs"));
+        Ok(true)
+    }
+
+    fn scan(&mut self, sheet: &Sheet, region: &Region, budget: &Budget) -> Result<()> {
+        let (mut count, mut total, mut winning) = (0u64, 0u128, 0u64);
+        let (mut at, last) = (region.low.clone(), region.low.len() - 1);
+        loop {
+            at[last] = region.low[last];
+            let first = sheet.index(&at).expect("the sheet covers the region");
+            for end in self.space.row(&at[..last], region.low[last], region.high[last]) {
+                let index = first + (end - region.low[last]) as usize;
+                if sheet.small(index).is_some_and(|value| value > 0) {
+                    winning += 1;
+                } else if self.note(sheet.entry(index), &mut winning) {
+                    at[last] = end;
+                    (count, total) =
+                        (count + 1, total + at.iter().map(|&n| u128::from(n)).sum::<u128>());
+                    if let Some(positions) = &mut self.positions {
+                        check_list(&count.into(), at.len(), budget)?;
+                        positions.push(naturals(&at));
+                    }
+                }
+            }
+            if !region.advance(&mut at[..last]) {
+                break;
+            }
+        }
+        (self.count, self.total, self.winning) = (count.into(), total.into(), winning.into());
+        Ok(())
+    }
+
+    /// Counts an entry, unless it is losing; says whether it is.
+    fn note(&mut self, entry: TableEntry, winning: &mut u64) -> bool {
+        match entry.value().map(|value| value.outcome()) {
+            Some(Outcome::P) => return true,
+            Some(Outcome::N) => *winning += 1,
+            Some(Outcome::D) => self.draws += 1,
+            None => self.undecided += u64::from(entry == TableEntry::Undecided),
+        }
+        false
+    }
+}
+
+/// The last heap of a losing sum has the value of the others together.
+fn list_sums(
+    space: &Space,
+    region: &Region,
+    value: impl Fn(u64) -> Option<u32>,
+    budget: &Budget,
+) -> Result<Vec<Vec<Natural>>> {
+    let (low, high, last) = (region.low[0], region.high[0], region.low.len() - 1);
+    let by_value = itertools::Itertools::into_group_map(
+        (low..=high).filter_map(|heap| Some((value(heap)?, heap))),
+    );
+    let (mut start, mut positions) = (region.low[..last].to_vec(), Vec::new());
+    for turn in 0u64.. {
+        let sum = start.iter().try_fold(0, |sum, &heap| Some(sum ^ value(heap)?));
+        let allowed = space.row(&start, low, high);
+        let ends = sum.and_then(|sum| by_value.get(&sum)).into_iter().flatten();
+        positions.extend(
+            ends.filter(|end| allowed.contains(end))
+                .map(|&end| naturals(&[&start[..], &[end]].concat())),
+        );
+        if turn % 1024 == 0 {
+            budget.check()?;
+        }
+        if !region.advance(&mut start) {
+            break;
+        }
+        for axis in (1..last).filter(|_| space.sorted) {
+            start[axis] = start[axis].max(start[axis - 1]);
+        }
+    }
+    Ok(positions)
+}
+
+impl fmt::Display for LosingReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LINE_WIDTH: usize = 96;
+        write!(f, "{}\nLosing positions with {}: {}", self.heading, self.space, self.count)?;
+        let mut room = 0;
+        for position in self.positions.iter().flatten().map(|numbers| write_position(numbers)) {
+            if position.len() >= room {
+                room = LINE_WIDTH.max(position.len() + 1);
+                f.write_str("\n ")?;
+            }
+            room -= position.len() + 1;
+            write!(f, " {position}")?;
+        }
+        writeln!(f, "\nSum of their numbers: {}", self.total)?;
+        writeln!(f, "Winning positions: {}", self.winning)?;
+        for (label, count) in [("Draws", self.draws), ("Undecided", self.undecided)] {
+            if count > 0 {
+                writeln!(f, "{label}: {count}")?;
+            }
+        }
+        writeln!(f, "Basis: {} ({})", self.basis, self.method)
+    }
+}

@@ -1,0 +1,119 @@
+//! The games that a pattern stands for.
+
+use itertools::Itertools;
+use sprague_core::text::{fold_name, shorten, single_number, tidy};
+
+use crate::{Error, Result};
+
+const MAX_GAMES: u128 = 10_000_000;
+
+/// The names of the games of all the patterns, in order and each once.
+pub(super) fn expand(patterns: &[String]) -> Result<Vec<String>> {
+    let mut games = Vec::new();
+    for pattern in patterns {
+        let text = tidy(pattern);
+        let family = match text.trim().split_once(':') {
+            Some((name, bounds)) if is_family_of_sets(name, bounds) => {
+                sets(&fold_name(name), bounds)
+            }
+            _ => choices(text.trim()).and_then(combinations),
+        };
+        games.extend(
+            family.map_err(|error| error.context(format!("the family {}", shorten(pattern))))?,
+        );
+    }
+    Ok(games.into_iter().unique().collect())
+}
+
+fn check_count(count: u128) -> Result<()> {
+    if count > MAX_GAMES {
+        return Err(Error::too_large("it is over the limit of 10,000,000 games")
+            .with_help("survey it in parts"));
+    }
+    Ok(())
+}
+
+fn small_number(text: &str) -> Result<u64> {
+    u64::try_from(single_number(text)?)
+        .map_err(|_| Error::input(format!("{} is too large", shorten(text))))
+}
+
+fn is_family_of_sets(name: &str, bounds: &str) -> bool {
+    ["subtraction", "all-but"].contains(&fold_name(name).as_str())
+        && bounds.to_lowercase().contains("max")
+}
+
+/// `subtraction:max=10`, perhaps with `:size=3`: every set of amounts up to that bound.
+fn sets(name: &str, bounds: &str) -> Result<Vec<String>> {
+    let (mut largest, mut size) = (0, None);
+    for bound in bounds.split(':') {
+        match bound.split_once('=').map(|(key, value)| (fold_name(key), value)) {
+            Some((key, value)) if key == "max" => largest = small_number(value)?,
+            Some((key, value)) if key == "size" => size = Some(small_number(value)?),
+            _ => {
+                return Err(Error::input(format!(
+                    "`{}` is neither max=M nor size=K",
+                    shorten(bound)
+                )));
+            }
+        }
+    }
+    let sizes = size.map_or(1..=largest, |size| size..=size);
+    if sizes.is_empty() || *sizes.start() == 0 || *sizes.end() > largest {
+        return Err(Error::input(
+            "it holds no set; max and size start from 1, and size is at most max",
+        ));
+    }
+    let mut total = 0;
+    for size in sizes.clone() {
+        // Stopping at the limit keeps the binomial coefficient from overflowing.
+        let step = |count: u128, k: u64| {
+            Some(count * u128::from(largest - k) / u128::from(k + 1)).filter(|&c| c <= MAX_GAMES)
+        };
+        total += (0..size.min(largest - size)).try_fold(1, step).unwrap_or(MAX_GAMES + 1);
+        check_count(total.max(size.into()))?;
+    }
+    let sets = sizes.flat_map(|size| (1..=largest).combinations(size as usize));
+    Ok(sets.map(|set| format!("{name}:S={}", set.iter().join(","))).collect())
+}
+
+/// The pattern as pieces, each with its alternatives: `?` is any octal digit, and `a..b` any
+/// number in that range.
+fn choices(pattern: &str) -> Result<Vec<Vec<String>>> {
+    // Inline rules have ranges of their own.
+    if pattern.starts_with("game ") || pattern.contains([';', '\n']) {
+        return Ok(vec![vec![pattern.to_owned()]]);
+    }
+    let (mut pieces, mut rest) = (Vec::new(), pattern);
+    while let Some(first) = rest.chars().next() {
+        let digits = |text: &str| {
+            text.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'_').count()
+        };
+        let (low, after) = rest.split_at(digits(rest).max(first.len_utf8()));
+        let high = after.strip_prefix("..").map(|after| after.split_at(digits(after)));
+        rest = after;
+        pieces.push(match high.filter(|(high, _)| first.is_ascii_digit() && !high.is_empty()) {
+            Some((high, after)) => {
+                rest = after;
+                range(small_number(low)?, small_number(high)?)?
+            }
+            None if first == '?' => range(0, 7)?,
+            None => vec![low.to_owned()],
+        });
+    }
+    Ok(pieces)
+}
+
+fn range(low: u64, high: u64) -> Result<Vec<String>> {
+    let length = high
+        .checked_sub(low)
+        .ok_or_else(|| Error::input(format!("the range {low}..{high} is empty")))?;
+    check_count(u128::from(length) + 1)?;
+    Ok((low..=high).map(|number| number.to_string()).collect())
+}
+
+fn combinations(pieces: Vec<Vec<String>>) -> Result<Vec<String>> {
+    check_count(pieces.iter().fold(1, |count, piece| count.saturating_mul(piece.len() as u128)))?;
+    let picks = pieces.iter().multi_cartesian_product();
+    Ok(picks.map(|picked| picked.into_iter().map(String::as_str).collect()).collect())
+}

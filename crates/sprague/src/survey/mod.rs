@@ -1,0 +1,152 @@
+//! The periods, or the misère quotients, of a whole family of games.
+//!
+//! [`Survey::run`] does it all on local threads. To run the games elsewhere, take them from a
+//! [`Ledger`], [`examine`](Survey::examine) each, and give the ledger the records.
+//!
+//! ```
+//! use sprague::survey::{Ledger, Survey};
+//!
+//! let mut survey = Survey::new(["0.7?"]);
+//! survey.to = Some(1000);
+//! let options = sprague::Options::default();
+//! let mut ledger = Ledger::new(&survey, &options)?;
+//! let summary = survey.run(&mut ledger, &options, &mut |_| Ok(()))?;
+//! assert_eq!((summary.games, summary.proved), (8, 6));
+//! # Ok::<(), sprague::Error>(())
+//! ```
+
+mod family;
+mod ledger;
+mod record;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use sprague_core::text::noting_files;
+
+use crate::questions::heading::keep_limit;
+use crate::questions::misere::{QuotientSettings, quotient};
+use crate::{Budget, Convention, Error, ErrorKind, Options, Result, game, period};
+pub use ledger::Ledger;
+pub use record::Record;
+pub use summary::SurveySummary;
+
+/// The time for each game when nothing else bounds its search.
+pub const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Which games to survey, and how far.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Survey {
+    /// Patterns such as `0.???`, `subtraction:max=10` or `mine.game:k=1..9`.
+    pub families: Vec<String>,
+    /// The last heap of each game.
+    pub to: Option<u64>,
+    /// The time for each game. Without it, a search for a period runs to heap `to`, and any other
+    /// search for two seconds.
+    pub each: Option<Duration>,
+}
+
+impl Survey {
+    /// A survey of these families.
+    pub fn new(families: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { families: families.into_iter().map(Into::into).collect(), to: None, each: None }
+    }
+
+    /// Examines one game. A limit that ends its search, or a fault in its rules, goes into the
+    /// record; only an end to the whole budget is an error.
+    pub fn examine(&self, name: &str, options: &Options) -> Result<Record> {
+        let is_bounded = self.to.is_some() && options.convention == Convention::Normal;
+        let mut own = Options { checkpoint: None, certificate: None, ..options.clone() };
+        if let Some(time) = self.each.or((!is_bounded).then_some(PATIENCE)) {
+            own.budget = own.budget.at_most(time);
+        }
+        let mut record = Record::new(name, self.to, options.convention);
+        let (game, files) = noting_files(|| game(name));
+        record.files = files;
+        let examined = game.and_then(|game| match options.convention {
+            Convention::Normal => {
+                period(&game, self.to, &own).map(|report| record.note_period(report))
+            }
+            Convention::Misere => {
+                let settings = QuotientSettings { to: self.to, ..QuotientSettings::default() };
+                quotient(&game, &settings, &own).map(|report| record.note_quotient(report))
+            }
+        });
+        match examined {
+            Err(limit) if limit.is_limit() => record.stopped = Some(limit.message().to_owned()),
+            Err(fault) => record.error = Some(fault.message().to_owned()),
+            Ok(()) => {}
+        }
+        // A game that was cut short along with the survey must be examined again on resuming.
+        if record.stopped.is_some() {
+            options.budget.check()?;
+        }
+        Ok(record)
+    }
+
+    /// Examines the ledger's pending games on the threads of the budget, which share its memory.
+    /// Each record goes to the ledger and to `finished` as soon as it is known.
+    pub fn run(
+        &self,
+        ledger: &mut Ledger,
+        options: &Options,
+        finished: &mut dyn FnMut(&Record) -> Result<()>,
+    ) -> Result<SurveySummary> {
+        let (pending, next) = (ledger.pending(), AtomicUsize::new(0));
+        let threads = options.budget.threads().min(pending.len()).max(1);
+        let share = options
+            .budget
+            .clone()
+            .with_threads(1)
+            .with_memory(options.budget.memory() / threads as u64);
+        let each = Options { budget: share.with_progress(|_| {}), ..options.clone() };
+        let (sender, records) = mpsc::channel();
+        let ran = std::thread::scope(|scope| {
+            for sender in std::iter::repeat_n(sender, threads) {
+                let (pending, next, each) = (&pending, &next, &each);
+                let work = move || {
+                    while let Some(name) = pending.get(next.fetch_add(1, Ordering::Relaxed)) {
+                        let record = each.budget.check().and_then(|()| self.examine(name, each));
+                        let failed = record.is_err();
+                        if sender.send(record).is_err() || failed {
+                            break;
+                        }
+                    }
+                };
+                std::thread::Builder::new().spawn_scoped(scope, work).map_err(|cause| {
+                    Error::new(ErrorKind::Memory, format!("cannot start a thread: {cause}"))
+                })?;
+            }
+            collect(records, ledger, &options.budget, finished)
+        });
+        let stopped = keep_limit(ran)?.1;
+        Ok(SurveySummary { stopped, ..ledger.summary() })
+    }
+}
+
+/// Stores records until the workers are done. One worker's limit loses no other's record.
+fn collect(
+    records: mpsc::Receiver<Result<Record>>,
+    ledger: &mut Ledger,
+    budget: &Budget,
+    finished: &mut dyn FnMut(&Record) -> Result<()>,
+) -> Result<()> {
+    let mut ended = Ok(());
+    for record in records {
+        match record {
+            Ok(record) => {
+                ledger.add(record.clone())?;
+                finished(&record)?;
+                let (done, all) = ledger.progress();
+                budget.report("games", done as u64, Some(all as u64), "");
+            }
+            Err(limit) => ended = Err(limit),
+        }
+    }
+    ended
+}

@@ -1,0 +1,82 @@
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+
+use super::{limited, nimber, position};
+use crate::{ErrorKind, Options, solve};
+
+/// Options under which the work is cancelled at its report of progress after so many others.
+fn saving(path: &Path, reports_allowed: u32) -> Options {
+    let (flag, reports) = (Arc::new(AtomicBool::new(false)), AtomicU32::new(0));
+    let mut options = Options { checkpoint: Some(path.to_owned()), ..limited(1 << 30, 1) };
+    options.budget = options.budget.with_cancel_flag(Arc::clone(&flag)).with_progress(move |_| {
+        flag.store(reports.fetch_add(1, Ordering::Relaxed) >= reports_allowed, Ordering::Relaxed);
+    });
+    options
+}
+
+#[test]
+fn an_interrupted_search_goes_on_from_where_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, board) = (folder.path().join("saved"), position("cram", "3x13"));
+    let attempts = (0..30).map(|_| solve(&board, &saving(&path, 0)).map_err(|error| error.kind()));
+    let interrupted =
+        attempts.take_while(|result| matches!(result, Err(ErrorKind::Cancelled))).count();
+    assert!((2..30).contains(&interrupted), "{interrupted} attempts");
+    // Another board adds its own section, and the first is still answered without a search.
+    assert_eq!(nimber(&position("node-kayles", "queens:9"), &saving(&path, u32::MAX)), 1);
+    assert_eq!(nimber(&board, &saving(&path, 0)), 2);
+}
+
+#[test]
+fn an_interrupted_chomp_table_is_completed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, bar) = (folder.path().join("saved"), position("chomp", "10x12"));
+    assert_eq!(solve(&bar, &saving(&path, 5)).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert!(fs::metadata(&path).unwrap().len() > 1000);
+    assert_eq!(nimber(&bar, &saving(&path, u32::MAX)), 75);
+}
+
+#[test]
+fn a_damaged_or_foreign_file_is_refused_and_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, board) = (folder.path().join("saved"), position("cram", "5x5"));
+    assert_eq!(nimber(&board, &saving(&path, u32::MAX)), 0);
+    let sound = fs::read(&path).unwrap();
+    let mut flipped = sound.clone();
+    flipped[sound.len() / 2] ^= 1;
+    for bytes in [&flipped[..], &sound[..sound.len() - 8], &sound[..100], b"my thesis"] {
+        fs::write(&path, bytes).unwrap();
+        assert_eq!(solve(&board, &saving(&path, u32::MAX)).unwrap_err().kind(), ErrorKind::Input);
+        assert_eq!(fs::read(&path).unwrap(), bytes);
+    }
+}
+
+/// The sample says, falsely, that the empty 3x5 board is 9, which shows that it was read.
+#[test]
+fn version_1_is_still_read() {
+    let block = |bytes: &[u8]| {
+        [&(bytes.len() as u32).to_le_bytes(), bytes, &crc32fast::hash(bytes).to_le_bytes()].concat()
+    };
+    let entry = [0x77777, 5 << 33 | 1 << 32 | 9].map(u64::to_le_bytes).concat();
+    let blocks = [&b"cram, 1 words, normal\0\x03\0\0\0"[..], &entry, &[]].map(block).concat();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, [&b"sprague search checkpoint, version 1\n"[..], &blocks].concat()).unwrap();
+    assert_eq!(nimber(&position("cram", "3x5"), &saving(file.path(), u32::MAX)), 9);
+}
+
+#[test]
+fn a_second_run_is_turned_away_and_the_parts_of_one_run_are_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = saving(&folder.path().join("saved"), u32::MAX);
+    let sum = crate::expression("cram(3x5) + chomp(3x4) + arc-kayles(petersen)").unwrap();
+    let elsewhere = || std::thread::scope(|scope| scope.spawn(|| solve(&sum, &options)).join());
+    let first = sprague_engines::search::hold_checkpoint(&sum, &options).unwrap();
+    assert!(elsewhere().unwrap().unwrap_err().message().starts_with("another run is using"));
+    drop(first);
+    assert_eq!(
+        elsewhere().unwrap().unwrap().grundy,
+        solve(&sum, &limited(1 << 30, 1)).unwrap().grundy
+    );
+}

@@ -1,0 +1,130 @@
+//! Every generator, period theorem and move finder against the plain solver, on random codes.
+
+use itertools::Itertools;
+use sprague_rules::code::Code;
+use sprague_rules::take_and_break::TakeAndBreak;
+use sprague_sequence::Sequence;
+
+use super::{Comparison, options, published};
+use crate::{
+    Basis, Budget, Column, Convention, Methods, Natural, Options, Sum, game, period, values,
+};
+
+/// A code of each kind in turn: subtraction, all-but, octal, hexadecimal, and recurring ones.
+pub(super) fn random_code(random: &mut fastrand::Rng, round: usize) -> Code {
+    let mut digits = |count: std::ops::Range<usize>, below: u8| {
+        (0..random.usize(count)).map(|_| random.u8(0..below)).collect_vec()
+    };
+    let amounts = |digits: Vec<u8>| digits.iter().map(|&digit| u64::from(digit) + 1).collect_vec();
+    let code = |first: u8, head: Vec<u8>, cycle: Vec<u8>| {
+        Code::from_digits(&[vec![first], head].concat(), &cycle)
+    };
+    match round % 8 {
+        0 => Code::subtraction(&amounts(digits(1..5, 12))),
+        1 => Code::all_but(&amounts(digits(1..5, 9))),
+        2 => code(0, digits(1..4, 8), vec![]),
+        3 => code(4 * digits(1..2, 4)[0], digits(0..3, 8), vec![]),
+        4 => code(0, digits(1..4, 16), vec![]),
+        5 => code(0, digits(0..5, 4), digits(1..4, 4)),
+        6 => code(0, digits(0..3, 8), digits(1..4, 8)),
+        _ => code(0, digits(0..2, 16), digits(1..3, 16)),
+    }
+}
+
+pub(super) fn first_values(code: &Code, last: u64, methods: Methods) -> Vec<u32> {
+    let game = TakeAndBreak::game(code.clone());
+    match values(&game, Natural::ZERO..=last.into(), &options(methods, Convention::Normal))
+        .unwrap()
+        .values
+    {
+        Column::Small(values) => values,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn values_agree_with_the_plain_solver() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..240 {
+        let code = random_code(&mut random, round);
+        let last = if code.most_heaps() == 3 { if code.is_finite() { 70 } else { 32 } } else { 90 };
+        let plain = first_values(&code, last, Methods::Plain);
+        assert_eq!(first_values(&code, last, Methods::NoShortcuts), plain, "{code}");
+        assert_eq!(first_values(&code, last, Methods::Best), plain, "{code}");
+    }
+}
+
+#[test]
+fn values_wider_than_a_word_agree_with_the_plain_solver() {
+    for name in ["C.[3]", "0.[B]", "0.F[3]", "0.[37]"] {
+        let game = game(name).unwrap();
+        let code = game.fact::<Code>().unwrap();
+        let last = if name == "0.[B]" { 72 } else { 150 };
+        let plain = first_values(code, last, Methods::Plain);
+        assert!(plain.iter().any(|&value| value >= 64), "{name}");
+        assert_eq!(first_values(code, last, Methods::NoShortcuts), plain, "{name}");
+    }
+}
+
+#[test]
+fn moves_beyond_the_table_agree_with_the_plain_solver() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let (nim, mut by_period) = (crate::catalogue::take_and_break::stars(), 0);
+    for round in 0..400 {
+        let code = random_code(&mut random, round);
+        let mut sequence = Sequence::new(&code);
+        sequence.grow(64, true, &Budget::default()).unwrap();
+        let top = match (sequence.period(), code.most_heaps() + u32::from(!code.is_finite())) {
+            (_, 4) | (None, _) => 24,
+            (_, 3) => 80,
+            _ => 140,
+        };
+        let (game, mut comparison) =
+            (TakeAndBreak::game(code), Comparison::new(Convention::Normal));
+        for heap in top - 4..top {
+            let beside = nim.at_numbers(&[random.u64(0..5)]).unwrap();
+            comparison.check(&Sum::new([game.at_numbers(&[heap]).unwrap(), beside]));
+        }
+        by_period += usize::from(top > 64);
+    }
+    assert!(by_period > 100);
+}
+
+#[test]
+fn published_periods_are_proved() {
+    let known =
+        [["0.77", "12", "71"], ["0.07", "34", "53"]].map(|row| row.map(str::to_owned).to_vec());
+    for row in published("octal-periods").into_iter().chain(known) {
+        let expected = (row[1].parse().ok(), row[2].parse::<u64>().ok());
+        if expected.1 <= Some(10_061_916) {
+            let report =
+                period(&game(&row[0]).unwrap(), Some(1 << 26), &Options::default()).unwrap();
+            assert_eq!(
+                ((report.period, report.preperiod), report.basis),
+                (expected, Basis::Proved),
+                "{row:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn published_rare_heaps_are_counted() {
+    for row in published("octal-solved-stats").into_iter().filter(|row| row[3] != "-") {
+        let heaps = Natural::ZERO..=1_200_000u32.into();
+        let summary = crate::summary(&game(&row[0]).unwrap(), heaps, &Options::default()).unwrap();
+        let rare = summary.rare.unwrap();
+        let found = [summary.largest, summary.largest_at, rare.count, rare.last.unwrap()]
+            .map(|n| n.to_string());
+        assert_eq!(found, [1, 2, 4, 5].map(|column| row[column].clone()), "{}", row[0]);
+    }
+}
+
+#[test]
+fn a_saltus_without_a_theorem_is_only_a_conjecture() {
+    let report = period(&game("0.3F").unwrap(), Some(500), &Options::default()).unwrap();
+    assert_eq!(
+        (report.period, report.saltus, report.basis),
+        (Some(6), Some(3), Basis::Conjectured)
+    );
+}

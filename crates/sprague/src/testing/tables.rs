@@ -1,0 +1,292 @@
+//! Every engine against the plain solver, on chosen rules and on random ones.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::{Comparison, options};
+use crate::{Bounds, Convention, Methods, Options, TableEntry, Value, game, outcomes, table};
+
+const NORMAL: Convention = Convention::Normal;
+const BOTH: [Convention; 2] = [Convention::Normal, Convention::Misere];
+
+/// Insists that tables of values and of outcomes match the plain solver's. Returns the method.
+fn compare(rules: &str, bounds: &Bounds, convention: Convention) -> String {
+    let game = game(rules).unwrap_or_else(|error| panic!("{error}"));
+    let [plain, fast] = [Methods::Plain, Methods::NoShortcuts].map(|m| options(m, convention));
+    let mut method = String::new();
+    for compute in [outcomes, table] {
+        let [plain, fast] = [&plain, &fast].map(|options| {
+            compute(&game, bounds, options).unwrap_or_else(|error| panic!("{rules}: {error}"))
+        });
+        assert!(plain.entries().eq(fast.entries()), "{rules}\n{plain}\n{fast}");
+        method = fast.method;
+    }
+    method
+}
+
+fn heaps(count: usize, to: u64) -> Bounds {
+    Bounds { heaps: Some(count), ..Bounds::up_to(to) }
+}
+
+fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[rng.usize(..choices.len())]
+}
+
+#[test]
+fn compiled_rules_match_the_plain_solver() {
+    let cases = [
+        (1, 300, "game g(n): move n - d for d in divisors(n) if d < n"),
+        (1, 300, "game g(n): move n - k for k in 1..n if gcd(n, k) == 1"),
+        (
+            1,
+            200,
+            "game g(n): move n - d for d in digits(n) if d > 0; move n // p for p in prime_factors(n)",
+        ),
+        (1, 600, "game g(n): move n - k for k in 1..n // 2"),
+        (
+            1,
+            90,
+            "game g(n): move 3 * g(n // 2) if n > 0 and n % 2 == 0; move n - 1; move nothing if n == 7",
+        ),
+        (1, 30, "game g(n): move sum(g(a) for a in p) for p in partitions(n, 3) if p[0] != p[1]"),
+        (
+            1,
+            60,
+            "game g(n): move sum(g(d) for d in divisors(n) if d < n) if n > 1; move g(n + 3) + g(-1)",
+        ),
+        (
+            1,
+            40,
+            "game g(n): move b(n - 1, 2); game b(n, m): move b(n - m, m + 1); move g(n) if n < 9",
+        ),
+        (1, 40, "game g(n, most = n - 1): move (n - t, 2 * t) for t in 1..min(n, most)"),
+        (1, 40, "game g(n): move kayles(n - 1) + g(n // 2) if n > 0; move nim(2, 3) if n == 4"),
+        (2, 14, "game g(x, y): symmetric; move (x - i, y + j) for i in 2..x for j in 1..i - 1"),
+        (2, 20, "game g(x, y): symmetric; end if x == 0; move (x - k * y, y) for k in 1..x // y"),
+        (
+            2,
+            9,
+            "game g(x, y): require 1 <= x <= 8 and y in 1..8; symmetric; move (x - 2, y + d) for d in {1, -1}",
+        ),
+        (3, 6, "game g(h: heaps): move take(h, c, 1) for c in subsets(indices(h), 1..2)"),
+        (
+            3,
+            4,
+            "game g(h: heaps): move r for c in subsets(indices(h), 2) for r in reductions(h, c)",
+        ),
+        (
+            3,
+            6,
+            "game g(h: heaps): symmetric; forbid h == [1, 1, 1]; move put(h, -1, k) for k in 0..h[-1] - 1",
+        ),
+        (
+            3,
+            5,
+            "game g(h: heaps, m): move (take(h, i, t), t) for i in indices(h) for t in 1..min(m, h[i])",
+        ),
+    ];
+    for (count, to, rules) in cases {
+        let method = compare(rules, &heaps(count, to), NORMAL);
+        assert!(method.contains("compiled"), "{rules}: {method}");
+        compare(rules, &heaps(count, to.min(8)), Convention::Misere);
+    }
+}
+
+#[test]
+fn a_move_that_wins_at_once_makes_a_position_loony() {
+    let rules =
+        "game g(n): win if n % 7 == 3; move n - k for k in 1..2; move 2 * g(n // 3) if n > 0";
+    assert!(compare(rules, &heaps(1, 40), NORMAL).contains("compiled"));
+    compare("game g(n): win if n % 7 == 3; move n - k for k in 1..2", &heaps(2, 9), NORMAL);
+    let found = table(&game(rules).unwrap(), &heaps(1, 3), &Options::default()).unwrap();
+    assert_eq!(found.entry(&[3]), TableEntry::Value(Value::Loony));
+}
+
+#[test]
+fn what_cannot_be_compiled_is_interpreted() {
+    let recursive =
+        "def f(n) = 1 if n < 2 else f(n // 2) + 1; game g(n): move n - k for k in 1..f(n)";
+    assert!(compare(recursive, &heaps(1, 100), NORMAL).contains("interpreted"));
+    compare(
+        "game g(n): move n - (n^40 + 1) % 7 - 1; move n - 10^30 // (10^29 + n)",
+        &heaps(1, 60),
+        NORMAL,
+    );
+    compare(
+        "game g(n, used = {}): move (n - k, used | {k}) for k in 1..n if k not in used",
+        &heaps(1, 14),
+        NORMAL,
+    );
+    compare(
+        "game g(c: coins): move flip(c, i, j) for i in c for j in 0..i - 1",
+        &heaps(1, 7),
+        NORMAL,
+    );
+}
+
+fn expression(rng: &mut Rng, depth: u32) -> String {
+    if depth == 0 {
+        return pick(rng, &["x", "y", "k", "1", "2", "3", "(-2)", "(y - x)", "2^62"]).to_owned();
+    }
+    let forms = [
+        "(A + B)",
+        "(A - B)",
+        "(A * B)",
+        "(A // (B or 3))",
+        "(A % (B or -2))",
+        "(A xor B)",
+        "(A & B)",
+        "(A | B)",
+        "(A << B % 70)",
+        "(A >> B % 70)",
+        "min(A, B)",
+        "max(A, B, 1)",
+        "gcd(A, B)",
+        "lcm(A, B)",
+        "abs(A)",
+        "isqrt(abs(A))",
+        "is_square(A)",
+        "is_prime(A % 999)",
+        "popcount(A)",
+        "bit_length(A)",
+        "(A) ** 3",
+        "(A) ** (B % 4)",
+        "(A < B)",
+        "(A == B)",
+        "(A and B)",
+        "(A or B)",
+        "(not A)",
+        "(A if x > y else B)",
+        "(A in {1, 2, 5})",
+        "(A in primes(99))",
+        "(A in {x, y})",
+        "(A in divisors(x))",
+        "[4, 1, 7][A % 3]",
+        "sorted([A, B, y])[1]",
+        "[A, B][-(x % 2)]",
+        "ilog(abs(A) + 1, 3)",
+        "factorial(A % 23)",
+        "fibonacci(A % 95)",
+        "binomial(x + 3, A % 4)",
+        "len(zeckendorf(A % 50))",
+        "sum(j * A for j in 1..y)",
+        "max(A % j for j in 1..x + 1)",
+        "any(j == A for j in 0..x)",
+        "all(j < A for j in digits(x, 2))",
+        "count(j != A for j in {1, 2})",
+        "sum(p for p in primes(x))",
+    ];
+    let (a, b) = (expression(rng, depth - 1), expression(rng, depth - 1));
+    pick(rng, &forms).replace('A', "\0").replace('B', &b).replace('\0', &a)
+}
+
+#[test]
+fn compiled_arithmetic_matches_the_interpreter() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..40 {
+        let [a, b, c] = [2, 2, 1].map(|depth| expression(&mut rng, depth));
+        let rules = format!(
+            "game g(x, y): move (x - 1 - {a} % 5, y) for k in 1..x; move ({b} % 9, y - k) for k in 1..y if {c}"
+        );
+        assert!(compare(&rules, &heaps(2, 8), NORMAL).contains("compiled"), "{rules}");
+    }
+}
+
+#[test]
+fn lines_match_the_plain_solver() {
+    let mut rng = Rng::with_seed(2);
+    let mut recognised = 0;
+    for _ in 0..80 {
+        let axes = &["x", "y", "z"][..rng.usize(1..=3)];
+        let mut rule = |_| {
+            let moving = rng.usize(..axes.len());
+            let gain = rng.usize(..3) * rng.usize(..2);
+            let mut option = axes.iter().enumerate().map(|(axis, name)| match axis == moving {
+                true => format!("{name} - {} * i", rng.usize(1..=2)),
+                false => format!("{name} - {} * i + {}", rng.usize(..4) / 2, rng.usize(..=gain)),
+            });
+            let (option, first) = (option.join(", "), 1 + gain * (axes.len() - 1) + rng.usize(..2));
+            match rng.usize(..8) {
+                0 => format!("move ({option}) for i in {{{first}}}"),
+                1 => format!("move ({option}) for i in {first}..{} // 2", axes[moving]),
+                _ => format!("move ({option}) for i in {first}..{}", axes[moving]),
+            }
+        };
+        let rules = format!("game g({}): {}", axes.join(", "), (0..3).map(&mut rule).join("; "));
+        let mut bounds = heaps(axes.len(), [30, 9, 4][axes.len() - 1]);
+        bounds.slices.push(("x".to_owned(), 0u8.into()..=rng.u8(..9).into()));
+        let method =
+            compare(&rules, &bounds, BOTH[usize::from(axes.len() < 3 && rng.usize(..4) == 0)]);
+        recognised += usize::from(method.contains("each line"));
+    }
+    assert!(recognised > 30, "{recognised}");
+    let wythoff = "game g(x, y): symmetric; move (a, y) for a in 0..x - 1; move (x - i, y - i) for i in 1..min(x, y)";
+    assert!(compare(wythoff, &heaps(2, 50), NORMAL).contains("each line"));
+}
+
+#[test]
+fn fixed_subtraction_sets_match_the_plain_solver() {
+    let sets = [
+        (true, 1500, "move n - k^2 for k in 1..isqrt(n)"),
+        (true, 500, "move n - p for p in primes(n)"),
+        (true, 400, "move n - k for k in 40..n if popcount(k) != 3"),
+        (true, 400, "move n - k for k in 1..n if not is_square(k + 1)"),
+        (true, 300, "move n - 2^k for k in 0..bit_length(n); move n - 37"),
+        (false, 200, "move n - k for k in 1..isqrt(n)"),
+        (false, 200, "move n - p for p in primes(n - 1)"),
+    ];
+    for (is_fixed, to, moves) in sets {
+        let rules = format!("game g(n): {moves}");
+        assert_eq!(
+            compare(&rules, &heaps(1, to), NORMAL).contains("fixed subtraction"),
+            is_fixed,
+            "{rules}"
+        );
+        compare(&rules, &heaps(1, 70), Convention::Misere);
+    }
+}
+
+#[test]
+fn a_row_of_coins_is_the_sum_of_its_heads_only_if_the_last_coin_turned_is_a_head() {
+    for (adds, others) in
+        [(true, "1..i - 1"), (true, "{i - 2, i - 3}"), (false, "1..i"), (false, "{7} if i < 7")]
+    {
+        let game = game(&format!(
+            "game g(row: coins): move flip(row, i, j) for i in row for j in {others} if i != 3 and j != 2"
+        ));
+        let position =
+            crate::Notation::without_files().position(&game.unwrap(), "HTHHTHHH").unwrap();
+        let method = crate::solve(&position, &Options::default()).unwrap().method;
+        assert_eq!(method.contains("lone heads"), adds, "{others}");
+        Comparison::new(NORMAL).check(&position);
+    }
+}
+
+#[test]
+fn cells_widen_as_the_values_grow() {
+    let nim = game("game g(n): move k for k in 0..n - 1 if k != n").unwrap();
+    let values = table(&nim, &Bounds::up_to(300u16), &Options::default()).unwrap();
+    assert!(values.entries().eq((0..=300).map(|n| TableEntry::Value(Value::from(n)))));
+    let rook = game("game g(x, y): move (k, y) for k in 0..x - 1").unwrap();
+    let mut bounds = Bounds::up_to(70_000u32);
+    bounds.slices.push(("y".to_owned(), 0u8.into()..=0u8.into()));
+    let values = table(&rook, &bounds, &Options::default()).unwrap();
+    assert!(values.entries().eq((0..=70_000).map(|n| TableEntry::Value(Value::from(n)))));
+}
+
+#[test]
+fn solving_one_position_matches_the_plain_solver() {
+    let cases = [
+        ("game g(x, y): symmetric; move (x - i, y + 1) for i in 2..x", "30 31"),
+        ("game g(n): move n - k^2 for k in 1..isqrt(n)", "2500 17"),
+        ("game g(n, k): move (n - t, k) for t in 1..n // k", "(500, 3) + (40, 2)"),
+        ("game g(n): move n + k for k in 1..60 if n + k <= 700", "0"),
+        ("game g(n): move n - k for k in 1..n - 1 if 1000 // n > 0", "300"),
+    ];
+    for (rules, position) in cases {
+        let position =
+            crate::Notation::without_files().position(&game(rules).unwrap(), position).unwrap();
+        Comparison::new(NORMAL).check(&position);
+        Comparison::new(Convention::Misere).check(&position.parts()[0].clone().into());
+    }
+}
