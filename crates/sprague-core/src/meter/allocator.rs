@@ -89,8 +89,7 @@ impl Account {
 
 /// While this lives, what its thread allocates counts against one budget.
 #[derive(Debug)]
-#[must_use]
-pub struct Counting {
+pub(super) struct Counting {
     account: Account,
     /// The thread's state before, unless it counted for this account already.
     before: Option<(usize, i64)>,

@@ -8,24 +8,11 @@ use std::hash::{BuildHasher, Hash};
 use bytesize::ByteSize;
 use hashbrown::HashMap;
 
-use super::allocator::Account;
-use super::{Budget, Counting};
+use super::Budget;
 use crate::error::{Remedy, Setting};
 use crate::{Error, ErrorKind, Result};
 
 impl Budget {
-    /// This budget for a new question, which holds nothing yet.
-    #[must_use]
-    pub fn for_new_question(&self) -> Self {
-        Self { account: Account::default(), ..self.clone() }
-    }
-
-    /// Counts what this thread allocates, until the result is dropped. A question's own thread calls
-    /// it first, and so does each worker that allocates much.
-    pub fn count_this_thread(&self) -> Counting {
-        self.account.count_this_thread()
-    }
-
     /// The bytes that may still be allocated.
     pub fn memory_left(&self) -> u64 {
         self.memory().saturating_sub(self.account.bytes())

@@ -10,11 +10,13 @@ mod allocator;
 mod budget;
 mod limit;
 mod memory;
+mod scope;
 mod steps;
 #[cfg(test)]
 mod tests;
 
-pub use allocator::{Counting, CountingAllocator};
+pub use allocator::CountingAllocator;
 pub use budget::{Budget, Progress};
 pub use limit::Limit;
+pub use scope::Scope;
 pub use steps::Meter;

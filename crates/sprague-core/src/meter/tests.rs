@@ -37,10 +37,10 @@ fn an_attempt_is_charged_to_the_work_around_it() {
 #[test]
 fn a_question_is_charged_for_its_own_threads_alone() {
     let budget = Budget::default().with_memory(1 << 20);
-    let (earlier, _counting) = (vec![1u8; 2 << 20], budget.count_this_thread());
+    let (earlier, _counting) = (vec![1u8; 2 << 20], budget.enter());
     let allocate = |counts: bool| {
         std::thread::scope(|scope| {
-            let work = || (counts.then(|| budget.count_this_thread()), vec![1u8; 2 << 20]).1;
+            let work = || (counts.then(|| budget.enter()), vec![1u8; 2 << 20]).1;
             scope.spawn(work).join().unwrap()
         })
     };
@@ -56,7 +56,7 @@ fn a_question_is_charged_for_its_own_threads_alone() {
 #[test]
 fn a_list_fills_the_memory_and_no_more() {
     let budget = Budget::default().with_memory(3 << 20);
-    let (_counting, mut list) = (budget.count_this_thread(), Vec::new());
+    let (_counting, mut list) = (budget.enter(), Vec::new());
     while budget.reserve(&mut list, 1, "the list").is_ok() {
         list.push(0u64);
     }
