@@ -4,9 +4,9 @@ use itertools::Itertools;
 use sprague_core::{Error, Game, Natural, Part, Result, Shape};
 
 use super::datum::Datum;
-use super::game::{Position, RuleGame, State};
+use super::game::{Position, RuleGame, State, is_fault};
 use super::interpret::Values;
-use super::ir::Kind;
+use super::ir::{Definition, Kind};
 use super::lower::lone_constant;
 
 const WON: &str = "won";
@@ -56,6 +56,19 @@ impl RuleGame {
             _ if text.contains("^{") => Ok(None),
             (_, Some(("", fields))) => self.read_fields(0, &fields).map(Some),
             _ => self.read_fields(0, &fields(text).unwrap_or_default()).map(Some),
+        }
+    }
+
+    /// Whether a term is meant as one position of these rules. If they reject it, its numbers must
+    /// not be read again as a sum.
+    pub fn is_one_position(&self, term: &str) -> bool {
+        let (name, inside) = term.split_once('(').unwrap_or_default();
+        let is_named = |game: &Definition| game.foreign.is_none() && game.name == name.trim();
+        match self.program.games.iter().position(is_named) {
+            Some(0) if !inside.starts_with('[') => {
+                self.read_position(term).map_or_else(|error| is_fault(&error), |at| at.is_some())
+            }
+            named => named.is_some(),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use sprague_core::text::{shorten, single_number, tidy};
+use sprague_rules::language::RuleGame;
 
 use super::Notation;
 use crate::catalogue::take_and_break::stars;
@@ -108,10 +109,13 @@ impl<'a> Scope<'a> {
             return Ok(self.games["*"].position(&[size])?.into());
         }
         let is_named = text.starts_with(char::is_alphabetic);
-        if let Some(Ok(Some(part))) =
-            self.beside.as_ref().filter(|_| is_named).map(|game| game.read(text))
-        {
-            return Ok(part.into());
+        if let Some(game) = self.beside.as_ref().filter(|_| is_named) {
+            let is_own = |rules: &RuleGame| rules.is_one_position(text);
+            match game.read(text) {
+                Ok(Some(part)) => return Ok(part.into()),
+                Err(error) if game.rules().is_some_and(is_own) => return Err(error),
+                _ => {}
+            }
         }
         match split_call(text) {
             Some(("", inner)) => self.sum(inner),
