@@ -1,0 +1,16 @@
+"""The rule language as docs/rule-language.md and docs/entailing.md define it, and random games.
+
+Nothing here imports sprague or uses a theorem: winners come from playing out whole sums.
+
+| Module | Job |
+|---|---|
+| `syntax` | Turns the text of rules into Python expressions |
+| `functions` | The built-in functions |
+| `kinds` | Each kind of coordinate: its text, its random values and its random moves |
+| `rules` | The options of one position |
+| `play` | The moves and the winner of a sum |
+| `generator` | Random rules and positions |
+
+To add a kind of coordinate, add its class to `kinds`, its functions to `functions`, and a heading
+that uses it to `generator.HEADINGS`.
+"""
