@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use sprague::Notation;
-use sprague_core::text::read_stream;
+use sprague_core::files::read_stream;
 use sprague_fuzz::read;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

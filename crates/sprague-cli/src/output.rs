@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use itertools::Itertools;
 use serde::Serialize;
 use sprague::{Error, Result};
-use sprague_core::text::{check_destination, write_file, write_partial};
+use sprague_core::files::{check_destination, write_file, write_partial};
 
 use crate::commands::Verdict;
 use crate::flags::Flags;

@@ -93,9 +93,9 @@ impl<'a> Session<'a> {
     pub fn word(&self, word: &str) -> Result<String> {
         match word {
             "-" => {
-                sprague_core::text::check_input(Path::new("/dev/stdin"))?;
+                sprague_core::files::check_input(Path::new("/dev/stdin"))?;
                 self.waiting(|| {
-                    sprague_core::text::read_stream(std::io::stdin(), Path::new("standard input"))
+                    sprague_core::files::read_stream(std::io::stdin(), Path::new("standard input"))
                 })
             }
             _ => Ok(word.to_owned()),

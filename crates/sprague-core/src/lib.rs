@@ -2,6 +2,7 @@
 //! traits, and numbers and files. Use it through the `sprague` crate.
 
 pub mod error;
+pub mod files;
 pub mod game;
 pub mod meter;
 pub mod options;

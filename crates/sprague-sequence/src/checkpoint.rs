@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sprague_core::text::{Store, Stored};
+use sprague_core::files::{Store, Stored};
 use sprague_core::{Error, Result};
 
 const MAGIC: &[u8] = Stored::HeapCheckpoint.signature();

@@ -14,7 +14,8 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sprague_core::text::{Stored, check_destination, companions, decode, open_input, shorten};
+use sprague_core::files::{Stored, check_destination, companions, decode, open_input};
+use sprague_core::text::shorten;
 use sprague_core::{Budget, Error, Result};
 
 /// The memory that a byte of a certificate takes, as text and then as numbers or entries.

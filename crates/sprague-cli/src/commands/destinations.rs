@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sprague::{Error, Result};
-use sprague_core::text::{Outputs, Stored, companions};
+use sprague_core::files::{Outputs, Stored, companions};
 
 use super::Command;
 use crate::session::Session;

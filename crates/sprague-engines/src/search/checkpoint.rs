@@ -14,7 +14,7 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use sprague_core::text::{Store, Stored};
+use sprague_core::files::{Store, Stored};
 use sprague_core::{Convention, Error, Methods, Options, Result, Sum};
 
 use super::Searched;

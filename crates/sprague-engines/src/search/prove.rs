@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use fixedbitset::FixedBitSet;
-use sprague_core::text::write_file;
+use sprague_core::files::write_file;
 use sprague_core::{Budget, Convention, Error, Options, Result, Sum};
 use sprague_verify::search::{Claims, Part, Rules};
 

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use sprague_core::text::write_file;
+use sprague_core::files::write_file;
 use sprague_core::{Budget, Result};
 
 use crate::Verification;

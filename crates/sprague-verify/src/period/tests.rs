@@ -1,5 +1,5 @@
 use sprague::{Column, game, period};
-use sprague_core::text::read_file;
+use sprague_core::files::read_file;
 use sprague_core::{Methods, Natural, Options};
 
 use super::*;

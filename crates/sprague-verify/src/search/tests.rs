@@ -26,7 +26,7 @@ fn certificate(position: &str) -> Certificate {
         verdict.valid && verdict.claim.ends_with(&format!("nimber {value}")),
         "{position}: {verdict}"
     );
-    serde_json::from_str(&sprague_core::text::read_file(file.path()).unwrap()).unwrap()
+    serde_json::from_str(&sprague_core::files::read_file(file.path()).unwrap()).unwrap()
 }
 
 fn is_valid(certificate: &Certificate) -> bool {

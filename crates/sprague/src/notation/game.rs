@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use sprague_core::text::{read_file, shorten, tidy};
+use sprague_core::files::read_file;
+use sprague_core::text::{shorten, tidy};
 use sprague_engines::search::ruled_graph;
 use sprague_engines::table::rule_game;
 use sprague_rules::code::notation as code;

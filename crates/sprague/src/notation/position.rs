@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use sprague_core::files::read_file;
 use sprague_core::game::Compound;
-use sprague_core::text::{NumberGroups, read_file, read_groups, tidy};
+use sprague_core::text::{NumberGroups, read_groups, tidy};
 use sprague_rules::graph::{GraphFormat, GraphReader, GraphText};
 use sprague_rules::language::RuleGame;
 

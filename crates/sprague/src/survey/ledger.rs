@@ -10,7 +10,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use sprague_core::text::{Store, Stored, fingerprint, noting_files, read_file};
+use sprague_core::files::{Store, Stored, fingerprint, noting_files, read_file};
 
 use super::{Record, Survey, SurveySummary, family};
 use crate::{Convention, Error, Options, Result, game};

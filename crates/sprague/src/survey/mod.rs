@@ -26,7 +26,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use sprague_core::text::noting_files;
+use sprague_core::files::noting_files;
 
 use crate::questions::heading::keep_limit;
 use crate::questions::misere::{QuotientSettings, quotient};

@@ -112,7 +112,7 @@ fn version_2_of_the_file_still_reads() {
     let sample = include_str!("../../tests/formats/survey-v2.jsonl");
     let records: Vec<Record> = sample.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(records.iter().map(|record| record.period).collect_vec(), [Some(12), Some(4)]);
-    assert_eq!(records[1].files["take.game"], sprague_core::text::fingerprint(&taking(3)));
+    assert_eq!(records[1].files["take.game"], sprague_core::files::fingerprint(&taking(3)));
 }
 
 fn taking(most: u32) -> String {

@@ -68,7 +68,8 @@ impl Comparison {
 pub(crate) fn data(file: &str) -> Option<String> {
     let path = PathBuf::from(std::env::var_os("SPRAGUE_DATA")?).join(file);
     Some(
-        sprague_core::text::read_file(&path).expect("SPRAGUE_DATA names the folder of public data"),
+        sprague_core::files::read_file(&path)
+            .expect("SPRAGUE_DATA names the folder of public data"),
     )
 }
 

@@ -24,7 +24,7 @@ fn graph_from_file(word: &str, session: &Session) -> Result<Option<Hypergraph>> 
     let path = Path::new(if word == "-" { "standard input" } else { word });
     let text = match word {
         "-" => session.word(word)?,
-        _ if path.exists() || looks_like_a_path(word) => sprague_core::text::read_file(path)?,
+        _ if path.exists() || looks_like_a_path(word) => sprague_core::files::read_file(path)?,
         _ => return Ok(None),
     };
     Hypergraph::read(&text, 2).map(Some).map_err(|error| error.context(path.display()))
@@ -41,7 +41,7 @@ fn looks_like_a_path(word: &str) -> bool {
 fn write_edges(path: &Path, edges: impl Iterator<Item = impl Borrow<[Vertex]>>) -> Result<()> {
     let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
     let separator = if is_csv { "," } else { " " };
-    sprague_core::text::write_file(path, |out| {
+    sprague_core::files::write_file(path, |out| {
         edges
             .into_iter()
             .try_for_each(|edge| writeln!(out, "{}", edge.borrow().iter().format(separator)))

@@ -66,7 +66,7 @@ impl Process {
                 .map(|()| Verdict::Done);
         }
         let format = output.choose(&[Format::Csv, Format::Png, Format::Svg])?;
-        self.edges.as_deref().map(sprague_core::text::check_destination).transpose()?;
+        self.edges.as_deref().map(sprague_core::files::check_destination).transpose()?;
         let (plan, trials) = (process.plan(self.strategy.as_deref())?, self.trials(session));
         if matches!(format, Format::Text | Format::Json) {
             let report = measure(&process, &plan, &trials)?;

@@ -75,7 +75,7 @@ impl WaiterClient {
 
     fn one_game(&self, game: &Game, settings: &Settings, session: &Session) -> Result<()> {
         session.output.choose(&[])?;
-        self.edges.as_deref().map(sprague_core::text::check_destination).transpose()?;
+        self.edges.as_deref().map(sprague_core::files::check_destination).transpose()?;
         let result =
             if self.exact { game.solve(settings) } else { self.play(game, settings, session) };
         if result.as_ref().is_err_and(is_departure) {

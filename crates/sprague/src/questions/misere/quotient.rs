@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use sprague_core::Meter;
-use sprague_core::text::{write_file, write_partial};
+use sprague_core::files::{write_file, write_partial};
 use sprague_core::value::Period;
 use sprague_engines::misere::{Family, Heaps, Monoid, Quotient, code_of};
 use sprague_rules::code::Code;
