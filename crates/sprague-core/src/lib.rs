@@ -6,6 +6,7 @@ pub mod files;
 pub mod game;
 pub mod meter;
 pub mod options;
+pub mod processor;
 pub mod table;
 pub mod text;
 pub mod value;

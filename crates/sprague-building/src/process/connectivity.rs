@@ -8,8 +8,8 @@
 
 use std::ops::Range;
 
-use prefetch_index::prefetch_index;
 use sprague::{Budget, Result};
+use sprague_core::processor::prefetch_index;
 
 use crate::{NONE, Vertex};
 

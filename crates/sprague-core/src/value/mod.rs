@@ -4,6 +4,7 @@ mod basis;
 pub mod bits;
 pub mod field;
 pub mod json;
+mod mex;
 mod nimber;
 mod nimber_set;
 mod period;
@@ -14,7 +15,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use basis::{Basis, Known, Trail};
-pub use nimber::{Nimber, mex};
+pub use mex::{mex, mex_of_bits};
+pub use nimber::Nimber;
 pub use nimber_set::NimberSet;
 pub use period::Period;
 

@@ -37,13 +37,6 @@ impl Nimber {
     }
 }
 
-/// The least number that is not among `values`.
-pub fn mex(values: impl IntoIterator<Item = u64>) -> u64 {
-    let mut values: Vec<u64> = values.into_iter().collect();
-    values.sort_unstable();
-    values.into_iter().fold(0, |least, value| least + u64::from(value == least))
-}
-
 impl From<Natural> for Nimber {
     fn from(size: Natural) -> Self {
         Self(size)

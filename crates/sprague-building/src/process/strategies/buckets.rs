@@ -5,7 +5,7 @@
 //! amortised time.
 
 use fastrand::Rng;
-use prefetch_index::prefetch_index;
+use sprague_core::processor::prefetch_index;
 
 use super::NONE;
 use crate::Vertex;

@@ -2,8 +2,8 @@
 //! strategy leaves very few small cuts (Gao and Koerts, 2023), and each costs about one more round.
 
 use fastrand::Rng;
-use prefetch_index::prefetch_index;
 use sprague::{Budget, Result};
+use sprague_core::processor::prefetch_index;
 
 use super::buckets::Buckets;
 use super::min_degree::MinDegree;

@@ -7,8 +7,8 @@
 
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
-use prefetch_index::prefetch_index;
 use sprague::Result;
+use sprague_core::processor::prefetch_index;
 
 use super::NONE;
 use super::buckets::Buckets;

@@ -4,8 +4,8 @@
 //! is offered, the two of them are rematched to the target and to another unmatched vertex.
 
 use fastrand::Rng;
-use prefetch_index::prefetch_index;
 use sprague::Result;
+use sprague_core::processor::prefetch_index;
 
 use super::NONE;
 use super::buckets::Buckets;

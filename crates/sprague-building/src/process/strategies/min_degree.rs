@@ -4,8 +4,8 @@
 //! and Stojaković, 2020).
 
 use fastrand::Rng;
-use prefetch_index::prefetch_index;
 use sprague::Result;
+use sprague_core::processor::prefetch_index;
 
 use super::buckets::Buckets;
 use crate::Vertex;

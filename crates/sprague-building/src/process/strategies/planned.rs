@@ -6,8 +6,8 @@
 //! another vertex of e is offered, e is rebuilt with w in place of u.
 
 use fastrand::Rng;
-use prefetch_index::prefetch_index;
 use sprague::Result;
+use sprague_core::processor::prefetch_index;
 
 use super::NONE;
 use super::buckets::Buckets;

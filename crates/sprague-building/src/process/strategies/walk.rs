@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fixedbitset::FixedBitSet;
-use prefetch_index::prefetch_index;
+use sprague_core::processor::prefetch_index;
 
 use super::NONE;
 use crate::Vertex;
