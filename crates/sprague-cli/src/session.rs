@@ -43,7 +43,7 @@ impl<'a> Session<'a> {
 
     /// The options with `--timeout` counted afresh, for each turn of a dialogue.
     pub fn fresh_options(&self) -> Options {
-        self.flags.options(self.watched.clone())
+        self.flags.options(self.watched.for_new_question())
     }
 
     /// Waits for the user, during which Ctrl-C has nothing to stop but the process.

@@ -117,8 +117,11 @@ impl Call {
         py: Python<'_>,
         work: impl FnOnce(&Options) -> sprague::Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        let ((sender, receiver), options) = (mpsc::channel(), self.options.clone());
+        let (sender, receiver) = mpsc::channel();
+        let mut options = self.options.clone();
+        options.budget = options.budget.for_new_question();
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let _scope = options.budget.enter();
             // Nobody listens once the call has been abandoned.
             let _ = sender.send(work(&options));
         })?;

@@ -20,6 +20,9 @@ use sprague::Nimber;
 
 use convert::Integer;
 
+#[global_allocator]
+static ALLOCATOR: sprague::CountingAllocator = sprague::CountingAllocator;
+
 /// Runs the `sprague` command and gives its exit status.
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {

@@ -55,6 +55,7 @@ pub enum Command {
 
 impl Command {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
+        let _scope = session.options.budget.enter();
         self.check_flags(session.flags)?;
         let _outputs = self.reserve_outputs(session)?;
         match self {

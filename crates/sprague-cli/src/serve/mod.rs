@@ -88,6 +88,7 @@ async fn answer(
             let _running = Counted::new(&server.running);
             let question = Question::read(&text)?;
             let options = question.options(&server.limits, cancelled)?;
+            let _scope = options.budget.enter();
             options.budget.check()?;
             route(&question, &options)
         });

@@ -36,9 +36,9 @@ pub struct Play {
 impl Play {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         let position = session.position(&self.position.words)?;
-        let heading = sprague::moves(&position, &listing(session, 0))?.heading;
+        let heading = ask(sprague::moves, &position, &listing(session, 0))?.heading;
         // A position that cannot be solved is refused before the first move, not after it.
-        sprague::solve(&position, &listing(session, 1))?;
+        ask(sprague::solve, &position, &listing(session, 1))?;
         print(format!("{heading}\n{}\n", help(&position)))?;
         Match { session, position, our_turn: self.second, history: Vec::new() }.play()?;
         Ok(Verdict::Done)
@@ -60,6 +60,12 @@ fn listing(session: &Session, most: usize) -> Options {
     options
 }
 
+/// Asks one question, with its own count of memory.
+fn ask<T>(question: fn(&Sum, &Options) -> Result<T>, at: &Sum, options: &Options) -> Result<T> {
+    let _scope = options.budget.enter();
+    question(at, options)
+}
+
 fn print(text: impl AsRef<str>) -> Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(text.as_ref().as_bytes()).and_then(|()| out.flush()).map_err(standard_output)
@@ -76,11 +82,11 @@ struct Match<'a> {
 impl Match<'_> {
     fn play(&mut self) -> Result<()> {
         loop {
-            let legal = sprague::moves(&self.position, &listing(self.session, 1))?.moves;
+            let legal = ask(sprague::moves, &self.position, &listing(self.session, 1))?.moves;
             self.say(format!("\n{}", board::draw(&self.position)))?;
             let Some(any_move) = legal.into_iter().next() else { return self.announce_winner() };
             if self.our_turn {
-                let best = sprague::solve(&self.position, &listing(self.session, 1))?;
+                let best = ask(sprague::solve, &self.position, &listing(self.session, 1))?;
                 let chosen = best.winning_moves.into_iter().next();
                 let chosen = match (chosen, best.stopped) {
                     (Some(winning), _) => winning,
@@ -99,8 +105,11 @@ impl Match<'_> {
     }
 
     fn drawing_move(&self) -> Result<Option<PlayedMove>> {
-        for played in sprague::moves(&self.position, &listing(self.session, usize::MAX))?.moves {
-            if sprague::solve(&played.position, &listing(self.session, 0))?.outcome == Outcome::D {
+        for played in ask(sprague::moves, &self.position, &listing(self.session, usize::MAX))?.moves
+        {
+            if ask(sprague::solve, &played.position, &listing(self.session, 0))?.outcome
+                == Outcome::D
+            {
                 return Ok(Some(played));
             }
         }
@@ -169,7 +178,7 @@ impl Match<'_> {
     }
 
     fn hint(&self) -> Result<String> {
-        let best = sprague::solve(&self.position, &listing(self.session, 1))?;
+        let best = ask(sprague::solve, &self.position, &listing(self.session, 1))?;
         Ok(match (best.winning_moves.first(), best.outcome) {
             (Some(played), _) => {
                 format!("A winning move is {}", board::describe(&self.position, played))
@@ -181,7 +190,7 @@ impl Match<'_> {
     }
 
     fn numbered_moves(&self) -> Result<String> {
-        let legal = sprague::moves(&self.position, &self.session.fresh_options())?;
+        let legal = ask(sprague::moves, &self.position, &self.session.fresh_options())?;
         let lines = (1..).zip(&legal.moves).map(|(number, played)| {
             format!("  #{number} {}", board::describe(&self.position, played))
         });

@@ -8,6 +8,7 @@ use super::board::heap;
 const WAYS: &str = "type `moves` for the legal moves, or `help` for the ways to type one";
 
 pub fn read(text: &str, position: &Sum, options: &Options) -> Result<PlayedMove> {
+    let _scope = options.budget.enter();
     let legal = sprague::moves(position, options)?.moves;
     if let Some(number) = text.strip_prefix('#') {
         let unlisted = || Error::input(format!("the list that `moves` shows has no move {text}"));
