@@ -27,6 +27,7 @@ impl FrontEnd for CommandLine {
             Setting::Strategy => "--strategy",
             Setting::Exact => "--exact",
             Setting::Question(name) => return Some(format!("`sprague {name}`")),
+            Setting::Field(name) => return Some(format!("--{}", name.replace('_', "-"))),
         };
         Some(flag.to_owned())
     }

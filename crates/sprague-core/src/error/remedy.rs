@@ -46,6 +46,8 @@ pub enum Setting {
     Exact,
     /// Another question, by the name of its command.
     Question(&'static str),
+    /// Any other field of a request, by its name there, such as `value_only`.
+    Field(&'static str),
 }
 
 /// The terms in which one kind of user changes settings.
@@ -152,7 +154,7 @@ impl FrontEnd for Library {
             Setting::GraphFormat => "Notation::with_graph_format",
             Setting::Strategy => "strategy",
             Setting::Exact => "exact",
-            Setting::Question(name) => name,
+            Setting::Question(name) | Setting::Field(name) => name,
         };
         Some(format!("`{name}`"))
     }
