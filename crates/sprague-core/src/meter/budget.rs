@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::allocator::Account;
 use super::steps::Allowance;
+use super::system::CEILING;
 use crate::error::{Remedy, Setting};
 use crate::{Error, ErrorKind, Result};
 
@@ -49,10 +50,10 @@ pub struct Budget {
 }
 
 impl Default for Budget {
-    /// 4 GiB, no deadline, and a thread for every core.
+    /// 4 GiB or as much as the system has room for, no deadline, and a thread for every core.
     fn default() -> Self {
         Self {
-            memory: 4 << 30,
+            memory: CEILING.bytes.min(4 << 30),
             account: Account::default(),
             allowance: None,
             is_lifted: false,
@@ -65,10 +66,10 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// Allows this many bytes.
+    /// Allows this many bytes, or as many as the machine, the cgroup and `ulimit` have room for.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
-        Self { memory: bytes, ..self }
+        Self { memory: CEILING.bytes.min(bytes), ..self }
     }
 
     /// Allows this much time, counted from now, in place of the default limits on steps.
@@ -109,7 +110,8 @@ impl Budget {
 
     /// The threads allowed.
     pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.unwrap_or_else(cores).min(CEILING.threads)
     }
 
     /// Whether the user allowed a time, which lifts the default limits on work.

@@ -4,10 +4,20 @@
 //! engine charges for its own operations so that a step takes from one to three nanoseconds on a
 //! current core. docs/limits.md repeats the table for users.
 
+use std::sync::LazyLock;
+
 use crate::error::{Remedy, Setting};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Result};
 
 const BILLION: u64 = 1_000_000_000;
+
+const SCALE_VARIABLE: &str = "SPRAGUE_STEP_SCALE";
+
+/// The factor by which the user multiplies the whole table, or `None` if it is not one.
+static SCALE: LazyLock<Option<f64>> = LazyLock::new(|| match std::env::var_os(SCALE_VARIABLE) {
+    Some(text) => text.to_str()?.parse().ok().filter(|scale| (1e-9..=1e6).contains(scale)),
+    None => Some(1.0),
+});
 
 /// A number of steps, and the work that it bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +67,25 @@ impl Limit {
         Self { steps, ..self }
     }
 
+    /// The steps that are really allowed. A number that the user chose is not scaled.
+    pub(super) fn allowed(self) -> u64 {
+        self.scale().map_or(self.steps, |scale| (self.steps as f64 * scale).round() as u64)
+    }
+
+    /// A count of real steps, to be compared with `steps`.
+    pub(super) fn unscaled(self, spent: u64) -> u64 {
+        self.scale().map_or(spent, |scale| (spent as f64 / scale).round() as u64)
+    }
+
+    fn scale(self) -> Option<f64> {
+        self.work.and(*SCALE).filter(|&scale| scale != 1.0)
+    }
+
+    pub(super) fn check_scale() -> Result<()> {
+        let fault = || Error::input(format!("{SCALE_VARIABLE} must be a number from 1e-9 to 1e6"));
+        SCALE.map(drop).ok_or_else(fault)
+    }
+
     pub(super) fn reached(self) -> Error {
         match self.work {
             Some(work) => {
@@ -79,9 +108,11 @@ impl Limit {
     }
 
     fn count(self) -> String {
-        match self.steps.is_multiple_of(BILLION) {
-            true => format!("{} billion", self.steps / BILLION),
-            false => self.steps.to_string(),
+        match self.allowed() {
+            steps if steps > 0 && steps.is_multiple_of(BILLION) => {
+                format!("{} billion", steps / BILLION)
+            }
+            steps => steps.to_string(),
         }
     }
 }

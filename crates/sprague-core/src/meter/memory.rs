@@ -9,6 +9,7 @@ use bytesize::ByteSize;
 use hashbrown::HashMap;
 
 use super::Budget;
+use super::system::CEILING;
 use crate::error::{Remedy, Setting};
 use crate::{Error, ErrorKind, Result};
 
@@ -20,12 +21,17 @@ impl Budget {
 
     /// Fails if `what` ("the table"), which needs `bytes` in all, does not fit the memory allowed.
     pub fn check_memory(&self, bytes: u128, what: &str) -> Result<()> {
-        if bytes <= self.memory().into() { Ok(()) } else { Err(self.out_of_memory(bytes, what)) }
+        self.check_beside(0, bytes, what)
     }
 
     /// Fails unless `bytes` more, for `what`, fit beside all that the question holds.
     pub fn check_room(&self, bytes: u128, what: &str) -> Result<()> {
-        self.check_memory(bytes.saturating_add(self.account.bytes().into()), what)
+        self.check_beside(self.account.bytes().into(), bytes, what)
+    }
+
+    pub(super) fn check_beside(&self, held: u128, bytes: u128, what: &str) -> Result<()> {
+        let fits = held.saturating_add(bytes) <= self.memory().into();
+        if fits { Ok(()) } else { Err(self.out_of_memory(bytes, what)) }
     }
 
     /// Makes room for `more` items. The list doubles if that fits, and else grows by what is left.
@@ -39,7 +45,7 @@ impl Budget {
         let (size, capacity) = (size_of::<T>().max(1) as u128, list.capacity() as u128);
         let needed = list.len() as u128 + more as u128;
         let others = u128::from(self.account.bytes()).saturating_sub(capacity * size);
-        self.check_memory(others + needed * size, what)?;
+        self.check_beside(others, needed.saturating_mul(size), what)?;
         // Half of what is left stays for the lists that grow beside this one.
         let spare = ((u128::from(self.memory()) - others) / size - needed) / 2;
         let wanted = (2 * capacity).max(4).clamp(needed, needed + spare);
@@ -70,14 +76,24 @@ impl Budget {
         list.ok_or_else(|| refused(bytes, what))
     }
 
+    /// The message leaves out what else is held, which differs a little from run to run.
+    #[cold]
     fn out_of_memory(&self, bytes: u128, what: &str) -> Error {
         let (needed, limit) = (size(bytes), size(self.memory().into()));
-        let message = match needed == limit {
+        let message = match needed == limit || bytes <= self.memory().into() {
             true => format!("{what} needs more than the memory limit of {limit}"),
             false => format!("{what} needs {needed}, over the memory limit of {limit}"),
         };
-        Error::new(ErrorKind::Memory, message)
-            .with_help(Remedy::from("allow more with ") + Setting::Memory)
+        match CEILING.source.filter(|_| self.memory() == CEILING.bytes) {
+            Some((name, all)) => {
+                let all = size(all.into());
+                let message = format!("{message}, which is all that fits in {name} of {all}");
+                Error::new(ErrorKind::Memory, message)
+                    .with_help("ask for less, or run it where the system allows more memory")
+            }
+            None => Error::new(ErrorKind::Memory, message)
+                .with_help(Remedy::from("allow more with ") + Setting::Memory),
+        }
     }
 }
 

@@ -12,6 +12,7 @@ mod limit;
 mod memory;
 mod scope;
 mod steps;
+mod system;
 #[cfg(test)]
 mod tests;
 

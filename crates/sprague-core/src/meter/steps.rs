@@ -13,13 +13,15 @@ const STEPS_PER_POLL: u64 = 1 << 18;
 #[derive(Debug)]
 pub(super) struct Allowance {
     limit: Limit,
+    /// The limit's steps, scaled.
+    allowed: u64,
     spent: AtomicU64,
     outer: Option<Arc<Allowance>>,
 }
 
 impl Allowance {
     fn left(&self) -> Option<u64> {
-        self.limit.steps.checked_sub(self.spent.load(Ordering::Relaxed))
+        self.allowed.checked_sub(self.spent.load(Ordering::Relaxed))
     }
 }
 
@@ -34,7 +36,8 @@ impl Budget {
     /// This budget with a limit that nothing lifts, for an attempt that has a fallback.
     #[must_use]
     pub fn capped(&self, limit: Limit) -> Self {
-        let allowance = Allowance { limit, spent: 0.into(), outer: self.allowance.clone() };
+        let outer = self.allowance.clone();
+        let allowance = Allowance { limit, allowed: limit.allowed(), spent: 0.into(), outer };
         Self { allowance: Some(Arc::new(allowance)), ..self.clone() }
     }
 
@@ -44,9 +47,10 @@ impl Budget {
         self.allowance.is_some()
     }
 
-    /// The steps spent under the innermost limit.
+    /// The steps spent under the innermost limit, on the scale of its [`steps`](Limit::steps).
     pub fn spent(&self) -> u64 {
-        self.allowance.as_ref().map_or(0, |allowance| allowance.spent.load(Ordering::Relaxed))
+        let spent = |it: &Allowance| it.limit.unscaled(it.spent.load(Ordering::Relaxed));
+        self.allowance.as_deref().map_or(0, spent)
     }
 
     /// Counts a batch of steps, and then does as [`check`](Self::check). Tight loops use a [`Meter`].
@@ -57,7 +61,9 @@ impl Budget {
 
     /// Refuses at once work that is known to pass a default limit, unless the user allowed a time.
     pub fn afford(&self, steps: u128, limit: Limit) -> Result<()> {
-        if steps <= limit.steps.into() || self.is_lifted() { Ok(()) } else { Err(limit.foreseen()) }
+        Limit::check_scale()?;
+        let fits = steps <= limit.allowed().into() || self.is_lifted();
+        if fits { Ok(()) } else { Err(limit.foreseen()) }
     }
 
     /// Counts steps without failing; the next check sees them.
@@ -69,6 +75,7 @@ impl Budget {
     }
 
     pub(super) fn check_steps(&self) -> Result<()> {
+        Limit::check_scale()?;
         let outermost = self.allowances().filter(|allowance| allowance.left().is_none()).last();
         outermost.map_or(Ok(()), |allowance| Err(allowance.limit.reached()))
     }
@@ -142,7 +149,7 @@ impl Meter {
     /// Gives up on a table of `total` entries if, at the cost of the first `done`, the rest would
     /// pass [`Limit::TABLE`].
     pub fn forecast(&self, done: u64, total: u64) -> Result<()> {
-        if self.spent <= Limit::FORECAST.steps {
+        if self.spent <= Limit::FORECAST.allowed() {
             return Ok(());
         }
         let rest = u128::from(self.spent) * u128::from(total.saturating_sub(done));
@@ -173,7 +180,7 @@ impl Meter {
     /// Counts memory that stays in use. A program with no
     /// [`CountingAllocator`](super::CountingAllocator) knows of no other.
     pub fn hold(&mut self, bytes: usize, what: &str) -> Result<()> {
-        self.budget.check_memory(self.held as u128 + bytes as u128, what)?;
+        self.check_room(bytes, what)?;
         self.held += bytes;
         Ok(())
     }
@@ -185,7 +192,7 @@ impl Meter {
 
     /// Fails unless `bytes` fit beside the memory that is held.
     pub fn check_room(&self, bytes: usize, what: &str) -> Result<()> {
-        self.budget.check_memory(self.held as u128 + bytes as u128, what)
+        self.budget.check_beside(self.held as u128, bytes as u128, what)
     }
 }
 
