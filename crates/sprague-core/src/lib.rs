@@ -1,6 +1,7 @@
 //! What every other crate of sprague stands on: values, errors, the meter, the `Game` and `Solver`
 //! traits, and numbers and files. Use it through the `sprague` crate.
 
+pub mod code;
 pub mod error;
 pub mod files;
 pub mod game;

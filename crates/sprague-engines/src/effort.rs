@@ -11,13 +11,10 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// Huge heaps are searched only if they reach few positions, as when every move divides.
 const STEPS_FOR_HUGE_HEAPS: u64 = 300_000;
 
-/// Attached as a fact to a game whose positions hold other games' positions, which it lists.
-pub struct Nested(pub fn(&Part) -> Vec<Part>);
-
 /// Whether a position has a number that no exhaustive search could count down from.
 pub fn is_huge(part: &Part) -> bool {
-    if let Some(Nested(inner)) = part.game().fact() {
-        return inner(part).iter().any(is_huge);
+    if let Some(inner) = part.inner_parts() {
+        return inner.iter().any(is_huge);
     }
     part.numbers().is_some_and(|numbers| numbers.iter().any(|number| number.bit_len() > 28))
 }

@@ -8,4 +8,4 @@ pub mod sum_search;
 pub mod table;
 pub mod walk;
 
-pub use effort::{Effort, Nested, is_huge};
+pub use effort::{Effort, is_huge};

@@ -1,7 +1,8 @@
 //! What the moves are. Nothing here knows how a game is solved.
 
 pub mod boards;
-pub mod code;
 pub mod graph;
 pub mod language;
 pub mod take_and_break;
+
+pub use sprague_core::code;

@@ -12,7 +12,7 @@ pub struct TakeAndBreak(Code);
 impl TakeAndBreak {
     /// The game, marked with its code so that the planner brings the sequence engine to it.
     pub fn game(code: Code) -> AnyGame {
-        AnyGame::new(Self(code.clone())).with_fact(code)
+        AnyGame::new(Self(code.clone())).with_code(code)
     }
 
     /// Offers every way to add `count` more heaps, in ascending order and `rest` in all, to `left`.

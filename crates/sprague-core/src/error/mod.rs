@@ -28,6 +28,8 @@ pub enum ErrorKind {
     Size,
     /// The caller cancelled the work.
     Cancelled,
+    /// Play can go round in a cycle, and the method needs every play to end.
+    Cycle,
 }
 
 /// A stretch of the user's text that an error is about.
@@ -149,7 +151,7 @@ impl Error {
 
     /// Whether the question was sound, and a limit or a cancellation stopped the work.
     pub fn is_limit(&self) -> bool {
-        !matches!(self.kind(), ErrorKind::Input | ErrorKind::Io)
+        !matches!(self.kind(), ErrorKind::Input | ErrorKind::Io | ErrorKind::Cycle)
     }
 
     /// The cause, without the place or the help.

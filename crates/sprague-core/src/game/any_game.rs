@@ -7,10 +7,11 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::erase::{AnyRules, AnySolver, ErasedRules, ErasedSolver};
-use super::{Flow, Game, Moves, Part, Shape, Solver};
+use super::structure::Structure;
+use super::{Flow, Game, Moves, Part, Shape, Solver, TableSpeed};
 use crate::{Error, Natural, Result};
 
-/// Why a solver is attached, which decides the flags that turn it off.
+/// Why a solver is attached, which decides the [`Methods`](crate::Methods) that allow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SolverKind {
     /// A shortcut with a stated domain.
@@ -27,7 +28,7 @@ struct Shared {
     name: String,
     description: Option<String>,
     solvers: Vec<(SolverKind, MakeSolver)>,
-    facts: Vec<Arc<dyn Any + Send + Sync>>,
+    structure: Structure,
 }
 
 /// The type-erased form of a [`Game`], whose positions are [`Part`]s. It is cheap to clone, and
@@ -51,7 +52,7 @@ impl AnyGame {
             name,
             description: None,
             solvers: vec![],
-            facts: vec![],
+            structure: Structure::default(),
         }))
     }
 
@@ -120,15 +121,12 @@ impl AnyGame {
         self
     }
 
-    /// Records something that is true of the rules, such as the take-and-break code they amount
-    /// to. Whoever can use it looks it up by its type.
-    pub fn with_fact(mut self, fact: impl Any + Send + Sync) -> Self {
-        Arc::make_mut(&mut self.0).facts.push(Arc::new(fact));
-        self
+    pub(super) fn structure(&self) -> &Structure {
+        &self.0.structure
     }
 
-    pub fn fact<T: Any>(&self) -> Option<&T> {
-        self.0.facts.iter().find_map(|fact| fact.downcast_ref())
+    pub(super) fn structure_mut(&mut self) -> &mut Structure {
+        &mut Arc::make_mut(&mut self.0).structure
     }
 
     /// The rules in their own type, if that is `G`.
@@ -139,6 +137,16 @@ impl AnyGame {
     /// A fresh copy of each attached solver of this kind.
     pub fn solvers(&self, wanted: SolverKind) -> impl Iterator<Item = AnySolver> {
         self.0.solvers.iter().filter(move |(kind, _)| *kind == wanted).map(|(_, make)| make())
+    }
+
+    /// Whether one of its engines is a search; see [`Solver::is_search`].
+    pub fn is_searched(&self) -> bool {
+        self.solvers(SolverKind::Engine).any(|engine| engine.is_search())
+    }
+
+    /// How its engines fill a table with so many axes, if one says.
+    pub fn table_speed(&self, axes: usize) -> Option<TableSpeed> {
+        self.solvers(SolverKind::Engine).find_map(|engine| engine.table_speed(axes))
     }
 
     fn check_count(&self, given: usize) -> Result<()> {

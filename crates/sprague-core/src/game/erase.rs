@@ -6,14 +6,16 @@ use std::any::Any;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{
-    Answer, AnyGame, Coverage, Flow, Game, Goal, Move, Moves, Oracle, Part, Shape, Solver, Tame,
+    Answer, AnyGame, Coverage, Flow, Game, Goal, Move, Moves, Oracle, Part, Shape, Solver,
+    TableSpeed, Tame,
 };
 use crate::table::{Mode, Region, Sheet};
 use crate::value::{NimberSet, Period};
-use crate::{Convention, Natural, Outcome, Result, Value};
+use crate::{Convention, Natural, Options, Outcome, Result, Value};
 
 pub type AnySolver = Box<dyn Solver<AnyGame>>;
 
@@ -32,11 +34,11 @@ impl<P: Ord + Hash + Send + Sync + 'static> AnyPosition for P {
     }
 }
 
-fn own<G: Game>(part: &Part) -> &G::Position {
+pub(super) fn own<G: Game>(part: &Part) -> &G::Position {
     part.position().expect("a position of this game")
 }
 
-fn rules<G: Game>(game: &AnyGame) -> &G {
+pub(super) fn rules<G: Game>(game: &AnyGame) -> &G {
     game.rules().expect("the solver belongs to this game")
 }
 
@@ -209,5 +211,21 @@ impl<G: Game, S: Solver<G>> Solver<AnyGame> for ErasedSolver<G, S> {
 
     fn period(&mut self, game: &AnyGame, oracle: &mut dyn Oracle) -> Answer<Period> {
         self.0.period(rules(game), oracle)
+    }
+
+    fn table_speed(&self, axes: usize) -> Option<TableSpeed> {
+        self.0.table_speed(axes)
+    }
+
+    fn is_search(&self) -> bool {
+        self.0.is_search()
+    }
+
+    fn can_certify(&self) -> bool {
+        self.0.can_certify()
+    }
+
+    fn certify(&mut self, game: &AnyGame, at: &Part, path: &Path, options: &Options) -> Result<()> {
+        self.0.certify(rules(game), own::<G>(at), path, options)
     }
 }

@@ -6,7 +6,10 @@ mod cycle;
 mod erase;
 mod moves;
 mod part;
+mod sketch;
 mod solver;
+mod structure;
+mod theory;
 mod write;
 
 use std::any::Any;
@@ -15,12 +18,14 @@ use std::hash::Hash;
 
 use crate::{Error, Natural, Result};
 pub use any_game::{AnyGame, SearchedBy, SolverKind};
-pub use cycle::{cycle, is_cycle};
+pub use cycle::cycle;
 pub use erase::AnySolver;
 pub use moves::{Flow, Move, MoveKind, Moves, Step, Stop, visit_moves};
-pub use part::{Compound, Part, Sum};
-pub use solver::{Answer, Coverage, Found, Goal, Oracle, Solver, Tame};
-pub use write::OwnTerms;
+pub use part::{Part, Sum};
+pub use sketch::{Choice, Sketch, Sketched};
+pub use solver::{Answer, Coverage, Found, Goal, Oracle, Solver, TableSpeed, Tame};
+pub use structure::{Compound, OwnTerms, PositionReader};
+pub use theory::{HeapTheory, ValueFormula};
 
 /// How a position is written in numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

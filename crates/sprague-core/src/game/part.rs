@@ -92,10 +92,6 @@ impl fmt::Debug for Part {
     }
 }
 
-/// Attached as a fact to a game whose position is a list of whole games, such as `pass(…)` or
-/// `conjunctive(…, …)`. It builds the position from those components.
-pub struct Compound(pub fn(&AnyGame, Vec<Sum>) -> Result<Part>);
-
 /// A whole position: parts side by side, with each move made in one of them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sum {

@@ -1,9 +1,11 @@
 //! What a theorem or an engine can say about a game, and what it may ask in return.
 
+use std::path::Path;
+
 use super::{AnyGame, Game, Moves, Part, Step, Stop};
 use crate::table::{Mode, Region, Sheet};
 use crate::value::{Known, NimberSet, Period};
-use crate::{Budget, Convention, Natural, Nimber, Options, Outcome, Result, Value};
+use crate::{Budget, Convention, Error, Natural, Nimber, Options, Outcome, Result, Value};
 
 /// A solver's reply: `None` where the question lies outside its domain.
 pub type Answer<T> = Result<Option<Known<T>>>;
@@ -51,6 +53,17 @@ impl Tame {
     pub fn misere_outcome(&self) -> Outcome {
         Outcome::losing_if(self.value == Nimber::from(u64::from(self.fickle)))
     }
+}
+
+/// How an engine fills a table, from the slowest way to the quickest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TableSpeed {
+    /// It interprets the rules.
+    Interpreted,
+    /// It runs the rules compiled.
+    Compiled,
+    /// It lists no options, and is quicker than a theorem for each position.
+    Direct,
 }
 
 /// A theorem or an engine for the game `G`. Every capability is optional.
@@ -137,9 +150,36 @@ pub trait Solver<G: Game>: Send + 'static {
         Ok(None)
     }
 
+    /// How [`table`](Self::table) would fill a region with so many axes.
+    fn table_speed(&self, axes: usize) -> Option<TableSpeed> {
+        None
+    }
+
     /// The least period of a one-heap game's values.
     fn period(&mut self, game: &G, oracle: &mut dyn Oracle) -> Answer<Period> {
         Ok(None)
+    }
+
+    /// Whether this is a search, whose table fills the memory that it is given and is saved in
+    /// [`Options::checkpoint`].
+    fn is_search(&self) -> bool {
+        false
+    }
+
+    /// Whether [`certify`](Self::certify) can be asked, which is settled before any work is done.
+    fn can_certify(&self) -> bool {
+        false
+    }
+
+    /// Writes to `path` a proof of the normal-play value.
+    fn certify(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        path: &Path,
+        options: &Options,
+    ) -> Result<()> {
+        Err(Error::input("this position has no certificate"))
     }
 }
 

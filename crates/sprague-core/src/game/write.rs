@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Compound, Game, Part, Shape, Sum};
+use super::{Game, Part, Shape, Sum};
 use crate::Budget;
 use crate::text::word_list;
 
@@ -69,7 +69,7 @@ impl Sum {
     /// Whether `part` can be written without its game, which was named beside this sum. A move
     /// can leave a compound, so that is always named.
     fn owns(&self, part: &Part) -> bool {
-        self.game.as_ref() == Some(&part.game) && part.game.fact::<Compound>().is_none()
+        self.game.as_ref() == Some(&part.game) && !part.game.is_compound()
     }
 
     /// One part in words: "heap 7", "(3, 5)", "kayles(7)".
@@ -109,7 +109,7 @@ impl fmt::Display for Sum {
             return f.write_str(&self.write_entailed());
         }
         let parts: Vec<&Part> = self.parts.iter().filter(|part| !part.is_empty_heap()).collect();
-        if let Some(compound) = self.game.as_ref().filter(|it| it.fact::<Compound>().is_some())
+        if let Some(compound) = self.game.as_ref().filter(|it| it.is_compound())
             && (parts.is_empty() || parts.iter().any(|part| part.game != *compound))
         {
             return write!(f, "{} {}", Self::PASSED, self.expression());
@@ -136,16 +136,10 @@ impl fmt::Display for Sum {
     }
 }
 
-/// Attached as a fact to a game that can write a position as a term of its own, such as `row(4)`.
-pub struct OwnTerms(pub fn(&Part) -> Option<String>);
-
 fn own_term(part: &Part) -> Option<String> {
     let text = part.game.write(part);
-    match part.game.fact() {
-        _ if text.starts_with(char::is_alphabetic) && text.ends_with(')') => Some(text),
-        Some(OwnTerms(write)) => write(part),
-        None => None,
-    }
+    let is_term = text.starts_with(char::is_alphabetic) && text.ends_with(')');
+    if is_term { Some(text) } else { part.own_term() }
 }
 
 fn has_empty_heap(game: &super::AnyGame) -> bool {

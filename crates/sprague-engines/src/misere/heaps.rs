@@ -39,7 +39,7 @@ pub struct Heaps {
 
 /// The code that a game of one heap amounts to.
 pub fn code_of(game: &AnyGame) -> Option<&Code> {
-    game.fact().filter(|_| game.shape() == Shape::Heap)
+    game.code().filter(|_| game.shape() == Shape::Heap)
 }
 
 impl Heaps {

@@ -25,7 +25,8 @@ pub const MAX_CRAM_CELLS: usize = 128;
 
 /// The rules as a game on graphs with the search attached, if they are one.
 pub fn ruled_graph(rules: &RuleGame) -> Option<AnyGame> {
-    RuledGraph::new(rules).map(|rules| searched(rules).with_fact(GraphReader::of::<RuledGraph>()))
+    RuledGraph::new(rules)
+        .map(|rules| searched(rules).with_reader(GraphReader::<RuledGraph>::default()))
 }
 
 fn subset<'a>(

@@ -17,7 +17,6 @@ use itertools::Itertools;
 use sprague_core::files::{Store, Stored};
 use sprague_core::{Convention, Error, Methods, Options, Result, Sum};
 
-use super::Searched;
 use super::knowledge::Knowledge;
 use super::table::Entry;
 
@@ -51,7 +50,7 @@ fn hold(path: &Path) -> Result<Arc<Store>> {
 pub fn hold_checkpoint(position: &Sum, options: &Options) -> Result<Option<Arc<Store>>> {
     let Some(path) = &options.checkpoint else { return Ok(None) };
     let parts = position.parts();
-    if !parts.iter().any(|part| part.game().fact::<Searched>().is_some())
+    if !parts.iter().any(|part| part.game().is_searched())
         || options.methods == Methods::Plain
         || options.convention == Convention::Misere && parts.len() > 1
     {

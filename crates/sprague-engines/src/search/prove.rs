@@ -7,44 +7,38 @@ use std::path::Path;
 
 use fixedbitset::FixedBitSet;
 use sprague_core::files::write_file;
-use sprague_core::{Budget, Convention, Error, Options, Result, Sum};
+use sprague_core::game::Solver;
+use sprague_core::{AnyGame, Budget, Convention, Options, Result};
 use sprague_verify::search::{Claims, Part, Rules};
 
 use super::Grundy;
 use super::sets::{SetSearch, Setup};
-use super::solver::Board;
+use super::solver::{Board, searched};
 
-/// Attached as a fact to a game whose nimbers can be certified.
-pub struct Prover(fn(&sprague_core::Part, &Path, &Options) -> Result<()>);
+/// The game with the search attached, and with certificates for its nimbers.
+pub fn certified<G: Board>(rules: G) -> AnyGame {
+    searched(rules).with_engine::<G, _>(|| Prover)
+}
 
-impl Prover {
-    pub fn of<G: Board>() -> Self {
-        Self(prove::<G>)
+struct Prover;
+
+impl<G: Board> Solver<G> for Prover {
+    fn can_certify(&self) -> bool {
+        true
     }
 
-    /// The work of writing the certificate that the options ask for, if they ask for one. Its
-    /// conditions are checked at once.
-    pub fn plan<'a>(
-        position: &'a Sum,
-        options: &'a Options,
-    ) -> Result<Option<impl FnOnce() -> Result<()>>> {
-        let Some(path) = &options.certificate else { return Ok(None) };
-        sprague_verify::check_place(path, options.checkpoint.as_deref())?;
-        if let ([part], Convention::Normal) = (position.parts(), options.convention)
-            && let Some(Self(prove)) = part.game().fact()
-        {
-            return Ok(Some(move || prove(part, path, options)));
-        }
-        Err(Error::input("this position has no certificate").with_help(
-            "`solve` certifies one position of node-kayles, arc-kayles, cram, chomp or poset, in \
-             normal play; for heap games see `period` and `quotient`",
-        ))
+    fn certify(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        path: &Path,
+        options: &Options,
+    ) -> Result<()> {
+        prove(game, at, path, options)
     }
 }
 
-fn prove<G: Board>(part: &sprague_core::Part, path: &Path, options: &Options) -> Result<()> {
-    let game: &G = part.game().rules().expect("the prover belongs to this game");
-    let position = part.position().expect("a position of this game");
+fn prove<G: Board>(game: &G, position: &G::Position, path: &Path, options: &Options) -> Result<()> {
     let text = game.write(position);
     let (rules, root) = Rules::new(&game.name(), &text)?;
     // The checker numbers the elements as the text does.

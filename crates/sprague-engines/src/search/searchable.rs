@@ -79,7 +79,6 @@ impl<G: Searchable<WORDS>, const WORDS: usize> SearchedBy<SearchEngine<WORDS>, G
         // The solver's own handle has no solver attached, so the two do not keep each other alive.
         let handle = self.clone();
         self.with_engine(move || SearchSolver(OwnSearch::<G, WORDS>(handle.clone(), None)))
-            .with_fact(super::Searched)
     }
 }
 

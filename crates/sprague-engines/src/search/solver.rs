@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use fixedbitset::FixedBitSet;
-use sprague_core::game::{Answer, Coverage, Goal, Move, Oracle, Solver, visit_moves};
+use sprague_core::game::{Answer, Coverage, Goal, Move, Oracle, Sketched, Solver, visit_moves};
 use sprague_core::value::Known;
 use sprague_core::{AnyGame, Budget, Convention, Game, Moves, Outcome, Result, Stop, Value};
 
@@ -14,7 +14,7 @@ pub(super) const METHOD: &str = "a search of the components, pruned on nimbers";
 const MISERE_METHOD: &str = "a search of the whole position in misère play";
 
 /// A game whose positions are subsets of the position that play started from.
-pub trait Board: Game {
+pub trait Board: Sketched {
     /// A search of the positions within `root`.
     fn open(&self, root: &Self::Position, setup: &Setup<'_>) -> Result<Box<dyn SetSearch>>;
 
@@ -27,12 +27,9 @@ pub trait Board: Game {
     }
 }
 
-/// Attached as a fact to a game whose search fills all the memory that it is given.
-pub struct Searched;
-
 /// The game with the search attached.
 pub fn searched<G: Board>(rules: G) -> AnyGame {
-    AnyGame::new(rules).with_engine(|| SearchSolver(BoardSearch::<G>(None))).with_fact(Searched)
+    AnyGame::new(rules).with_engine(|| SearchSolver(BoardSearch::<G>(None))).with_sketches::<G>()
 }
 
 /// Questions about positions of `G`, from a search that is opened when it is first needed.
@@ -112,6 +109,10 @@ impl<A> SearchSolver<A> {
 }
 
 impl<G: Game, A: Answers<G>> Solver<G> for SearchSolver<A> {
+    fn is_search(&self) -> bool {
+        true
+    }
+
     fn value(&mut self, game: &G, at: &G::Position, oracle: &mut dyn Oracle) -> Answer<Value> {
         let Some(method) = self.prepare(game, at, Convention::Normal, oracle)? else {
             return Ok(None);

@@ -21,7 +21,6 @@ mod solver;
 mod sparse;
 mod subtraction;
 
-use sprague_core::game::OwnTerms;
 pub use sprague_core::table::{Mode, Region, Sheet, TableEntry};
 use sprague_core::{AnyGame, Game, Shape};
 use sprague_rules::language::flatten::flatten;
@@ -30,20 +29,19 @@ use sprague_rules::language::{RuleGame, recognise};
 pub use crate::cycles::Cycles;
 pub use compiled::ClaimScanner;
 pub use pace::Pace;
-use solver::RuleSolver;
-pub use solver::Rules;
+use solver::{RuleSolver, Rules};
 
 /// Loaded rules as a game, with the engines that suit them.
 pub fn rule_game(rules: RuleGame) -> AnyGame {
     let is_one_heap = rules.shape() == Shape::Heap && rules.main().coordinates.len() == 1;
     let flat = is_one_heap.then(|| flatten(rules.program(), 1)).flatten();
-    let mut game = AnyGame::new(rules.clone()).with_fact(OwnTerms(RuleGame::term));
+    let mut game = AnyGame::new(rules.clone()).with_own_terms::<RuleGame>();
     if recognise::turns_coins(rules.program()) {
         game = game.with_theorem(coins::LoneHeads::default);
     }
     let game = with_rule_engines(game, Rules::loaded(rules));
     match flat.and_then(|flat| recognise::code(&flat)) {
-        Some(code) => game.with_fact(code),
+        Some(code) => game.with_code(code),
         None => game,
     }
 }
@@ -55,5 +53,5 @@ pub fn with_rules(game: AnyGame, text: &str) -> AnyGame {
 }
 
 fn with_rule_engines(game: AnyGame, rules: Rules) -> AnyGame {
-    game.with_fact(rules.clone()).with_engine::<AnyGame, _>(move || RuleSolver::new(&rules))
+    game.with_engine::<AnyGame, _>(move || RuleSolver::new(&rules))
 }

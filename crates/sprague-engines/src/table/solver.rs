@@ -6,14 +6,13 @@ use std::time::Duration;
 use dashu_base::BitTest;
 use dashu_int::IBig;
 use hashbrown::HashMap;
-use sprague_core::game::{Answer, Oracle, Solver, cycle};
+use sprague_core::game::{Answer, Oracle, Solver, TableSpeed, cycle};
 use sprague_core::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, Mode};
 use sprague_core::table::grid::{Grid, Region};
 use sprague_core::table::sheet::Sheet;
 use sprague_core::text::shorten;
 use sprague_core::value::Known;
 use sprague_core::{AnyGame, Convention, Error, ErrorKind, Game, Outcome, Part, Result, Value};
-use sprague_rules::code::Code;
 use sprague_rules::language;
 use sprague_rules::language::flatten::width;
 use sprague_rules::language::ir::{Expr, Kind, Program};
@@ -33,7 +32,7 @@ const MAX_STEPS: u64 = 1_500_000;
 /// How long the sparse walk may run when the caller set no deadline.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// The fact that a game's moves are those of these rules, through its numbers.
+/// The rules that give a game's moves, through its numbers.
 #[derive(Clone)]
 pub struct Rules {
     text: Arc<str>,
@@ -73,7 +72,7 @@ impl Rules {
     }
 
     /// Whether an engine for lines or for a subtraction set suits positions of so many numbers.
-    pub fn has_fast_engine(&self, axes: usize) -> bool {
+    fn has_fast_engine(&self, axes: usize) -> bool {
         let Ok(rules) = self.get() else { return false };
         let flat =
             heaps(rules, axes).and_then(|heaps| language::flatten::flatten(rules.program(), heaps));
@@ -363,7 +362,7 @@ impl Solver<AnyGame> for RuleSolver {
         oracle: &mut dyn Oracle,
     ) -> Answer<Outcome> {
         // A code's outcomes come from its period or its quotient, which reach much further.
-        if game.fact::<Code>().is_some() {
+        if game.code().is_some() {
             return Ok(None);
         }
         match self.cell(at, Mode::outcomes(convention), oracle) {
@@ -373,6 +372,14 @@ impl Solver<AnyGame> for RuleSolver {
             Err(Halt::Failed(error)) => Err(error),
             Err(Halt::Endless) => Err(cycle()),
         }
+    }
+
+    fn table_speed(&self, axes: usize) -> Option<TableSpeed> {
+        if self.rules.has_fast_engine(axes) {
+            return Some(TableSpeed::Direct);
+        }
+        let flat = language::flatten::flatten(self.rules.get().ok()?.program(), axes);
+        Some(if flat.is_some() { TableSpeed::Compiled } else { TableSpeed::Interpreted })
     }
 
     fn table(

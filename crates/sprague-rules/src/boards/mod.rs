@@ -8,6 +8,7 @@ mod locality;
 mod picture;
 mod remainder;
 mod ruled;
+mod sketches;
 mod strand;
 
 pub use chomp::Chomp;
@@ -16,4 +17,5 @@ pub use family::{FamilyGame, Member};
 pub use graph_games::{ArcKayles, KaylesPosition, NodeKayles, Poset};
 pub use remainder::{MAX_VERTICES, Remainder};
 pub use ruled::{RuledGraph, Subgraph};
+pub use sketches::MAX_SKETCHED_CELLS;
 pub use strand::{LongGraph, Strand};

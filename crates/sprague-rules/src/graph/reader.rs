@@ -1,5 +1,8 @@
 //! What marks a game as one on graphs, so that a file's format and a reader's warnings reach it.
 
+use std::marker::PhantomData;
+
+use sprague_core::game::PositionReader;
 use sprague_core::{AnyGame, Game, Part, Result};
 
 use super::notation::GraphText;
@@ -12,16 +15,21 @@ pub trait OnGraphs: Game {
     fn read_graph(&self, source: GraphText<'_>) -> Result<Warned<Self::Position>>;
 }
 
-/// The fact about a game that it is [`OnGraphs`].
-pub struct GraphReader(pub fn(&AnyGame, GraphText<'_>) -> Result<Warned<Part>>);
+/// Reads the positions of a game made from a `G`.
+pub struct GraphReader<G>(PhantomData<fn(&G)>);
 
-impl GraphReader {
-    pub fn of<G: OnGraphs>() -> Self {
-        Self(|game, source| {
-            let rules = game.rules::<G>().expect("the fact is given to a game with these rules");
-            let (position, warnings) = rules.read_graph(source)?;
-            rules.validate(&position)?;
-            Ok((game.at::<G>(position), warnings))
-        })
+impl<G> Default for GraphReader<G> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<G: OnGraphs> PositionReader for GraphReader<G> {
+    fn read(&self, game: &AnyGame, text: &str, format: Option<&str>) -> Result<Warned<Part>> {
+        let rules = game.rules::<G>().expect("the reader belongs to this game");
+        let format = format.map(str::parse).transpose()?;
+        let (position, warnings) = rules.read_graph(GraphText { text, format })?;
+        rules.validate(&position)?;
+        Ok((game.at::<G>(position), warnings))
     }
 }

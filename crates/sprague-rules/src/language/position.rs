@@ -1,7 +1,7 @@
 //! Positions that are more than a list of numbers: `HTTH`, `play(31, 18)`, `10 {1, 3}`.
 
 use itertools::Itertools;
-use sprague_core::{Error, Game, Natural, Part, Result, Shape};
+use sprague_core::{Error, Game, Natural, Result, Shape};
 
 use super::datum::Datum;
 use super::game::{Position, RuleGame, State, is_fault};
@@ -136,13 +136,6 @@ impl RuleGame {
         format!("{}({})", self.program.games[state.game].name, self.write_values(state).join(", "))
     }
 
-    /// A starting position with the name of its game, where later ones are always written so.
-    pub fn term(part: &Part) -> Option<String> {
-        let main = part.game().rules::<Self>()?.main();
-        let numbers = part.numbers().filter(|_| !main.defaults.is_empty())?;
-        Some(format!("{}({})", main.name, numbers.iter().format(", ")))
-    }
-
     /// The text of the one position that these numbers would be, if they gave the coordinates that
     /// have starting values too.
     pub fn with_every_coordinate(&self, numbers: &[Natural]) -> Option<String> {
@@ -166,5 +159,14 @@ impl RuleGame {
             (_, Some(numbers)) if !numbers.is_empty() => numbers.iter().join(" "),
             (Position::Own(state), _) => self.write_call(state),
         }
+    }
+}
+
+impl sprague_core::game::OwnTerms for RuleGame {
+    /// A starting position with the name of its game, where later ones are always written so.
+    fn term(&self, position: &Position) -> Option<String> {
+        let main = self.main();
+        let numbers = self.numbers(position).filter(|_| !main.defaults.is_empty())?;
+        Some(format!("{}({})", main.name, numbers.iter().format(", ")))
     }
 }

@@ -18,7 +18,6 @@ mod tests;
 pub(crate) mod vertex_lists;
 pub(crate) mod wythoff_like;
 
-use sprague_core::game::Compound;
 use sprague_core::text::shorten;
 
 use crate::{AnyGame, Error, Result};
@@ -77,7 +76,7 @@ impl Entry {
         let name = arguments.full_name();
         let description = format!("{} ({}): {}", self.title, shorten(&name), self.rules);
         let game = (self.build)(&arguments)?.named(name, description);
-        Ok(if game.fact::<Compound>().is_some() { game } else { game.with_fact(PlayEnds) })
+        Ok(if game.is_compound() { game } else { game.with_finite_play() })
     }
 }
 
@@ -94,6 +93,3 @@ pub(crate) enum Presence {
     Optional,
     Default(&'static str),
 }
-
-/// Attached as a fact to a game in which every play ends: any entry but a compound.
-pub(crate) struct PlayEnds;

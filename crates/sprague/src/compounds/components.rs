@@ -3,7 +3,6 @@
 use itertools::{Either, EitherOrBoth, Itertools};
 use sprague_core::game::Step;
 use sprague_core::text::shorten;
-use sprague_rules::code::Code;
 
 use crate::catalogue::take_and_break::is_nim;
 use crate::catalogue::vertex_lists::MAX_VERTICES;
@@ -70,11 +69,6 @@ pub(super) fn write_components(components: &[Component]) -> String {
     components.iter().map(|parts| write_component(parts)).join(", ")
 }
 
-/// Every part of a position made of [`Components`].
-pub(super) fn inner_parts(whole: &Part) -> Vec<Part> {
-    whole.position::<Components>().map(|components| components.concat()).unwrap_or_default()
-}
-
 pub(crate) fn is_over(parts: &[Part], budget: &Budget) -> Result<bool> {
     // Nested compounds can work long without offering a move.
     budget.check()?;
@@ -89,7 +83,7 @@ pub(super) fn live(components: &[Component], budget: &Budget) -> Result<Vec<usiz
 
 /// The size of the part, if it is a Nim heap under any name.
 pub(crate) fn nim_heap(part: &Part) -> Option<Natural> {
-    part.game().fact::<Code>().filter(|code| is_nim(code)).and_then(|_| part.heap())
+    part.game().code().filter(|code| is_nim(code)).and_then(|_| part.heap())
 }
 
 /// Hands `visit` each option of a component, with the words for its move.

@@ -4,7 +4,6 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use sprague_rules::code::Code;
 
 use super::search::{Formula, Sample};
 use crate::catalogue::Entry;
@@ -43,7 +42,7 @@ fn understood(entry: &'static Entry, axes: usize) -> Option<AnyGame> {
         Shape::Coordinates(count) => count == axes,
         shape => shape == Shape::AnyLength && axes > 1,
     };
-    (fits && (!entry.proved.is_empty() || game.fact::<Code>().is_some())).then_some(game)
+    (fits && (!entry.proved.is_empty() || game.code().is_some())).then_some(game)
 }
 
 fn shifted(entry: &Entry, values: &Table, shifts: &[i64], sample: &Sample) -> Option<Formula> {

@@ -14,7 +14,6 @@ use std::time::Duration;
 use itertools::Itertools;
 use sprague_core::text::shorten;
 use sprague_core::value::Period;
-use sprague_rules::code::Code;
 
 use crate::questions::Heading;
 use crate::questions::heading::keep_limit;
@@ -183,10 +182,7 @@ impl Guesser<'_> {
     fn proved_period(&self) -> Result<Option<Period>> {
         let is_normal_heap =
             self.options.convention == Convention::Normal && self.evidence.names().len() == 1;
-        if !is_normal_heap
-            || self.game.fact::<Code>().is_none()
-            || self.options.methods == Methods::Plain
-        {
+        if !is_normal_heap || self.game.code().is_none() || self.options.methods == Methods::Plain {
             return Ok(None);
         }
         let report = super::period(self.game, Some(self.evidence.whole().to), self.options)?;

@@ -8,10 +8,8 @@ use std::time::{Duration, Instant};
 
 use hashbrown::HashSet;
 use itertools::Itertools;
-use sprague_engines::table::Rules;
-use sprague_rules::code::Code;
+use sprague_core::game::TableSpeed;
 use sprague_rules::language::RuleGame;
-use sprague_rules::language::flatten::flatten;
 use sprague_rules::language::ir::Kind;
 
 use crate::questions::heading::keep_limit;
@@ -76,9 +74,7 @@ fn rounded(number: u64) -> u64 {
 }
 
 fn is_compiled(game: &AnyGame, axes: usize) -> bool {
-    let rules = game.fact::<Rules>().and_then(|rules| rules.get().ok());
-    game.fact::<Code>().is_some()
-        || rules.is_some_and(|rules| flatten(rules.program(), axes).is_some())
+    game.code().is_some() || game.table_speed(axes) >= Some(TableSpeed::Compiled)
 }
 
 /// The moves in a cube, as a power of the number of positions along its side.

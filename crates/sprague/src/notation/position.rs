@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use sprague_core::files::read_file;
-use sprague_core::game::Compound;
 use sprague_core::text::{NumberGroups, read_groups, tidy};
-use sprague_rules::graph::{GraphFormat, GraphReader, GraphText};
+use sprague_rules::graph::GraphFormat;
 use sprague_rules::language::RuleGame;
 
 use super::Notation;
@@ -16,15 +15,15 @@ impl Notation {
     /// Reads a position of `game`. Several heaps of a one-heap game are a sum, and so are several
     /// bracketed lists of coordinates.
     pub fn position(&self, game: &AnyGame, text: &str) -> Result<Sum> {
-        let reader = game.fact::<GraphReader>();
+        let reader = game.reader();
         if self.graph_format.is_some() && reader.is_none() {
             let message =
                 format!("{} is not played on a graph, so no graph format applies", game.name());
             return Err(Error::input(message));
         }
         let read = |text: &str, format: Option<GraphFormat>| match reader.zip(format) {
-            Some((GraphReader(read), _)) => {
-                let (part, warnings) = read(game, GraphText { text, format })?;
+            Some((reader, format)) => {
+                let (part, warnings) = reader.read(game, text, Some(&format.to_string()))?;
                 Ok(Sum { game: Some(game.clone()), warnings, ..Sum::new([part]) })
             }
             None => maybe_entailed(text, |text| Scope::new(self, Some(game)).beside(game, text)),
@@ -52,7 +51,7 @@ impl Scope<'_> {
     /// The whole position beside a named game. Beside a compound, the forms in which its moves are
     /// written are not taken for its components.
     fn beside(&mut self, game: &AnyGame, text: &str) -> Result<Sum> {
-        if game.fact::<Compound>().is_none() {
+        if !game.is_compound() {
             return self.position(game, text);
         }
         let text = tidy(text);
@@ -77,13 +76,16 @@ impl Scope<'_> {
             return Err(Error::input(format!("the position of {} is missing", game.name()))
                 .with_help("give it after the game, as in `kayles 3 5 7`"));
         }
-        if let Some(Compound(assemble)) = game.fact() {
+        if game.is_compound() {
             let components = self.components(&text)?;
             let warnings = components.iter().flat_map(|sum| sum.warnings.clone()).collect();
-            return Ok(whole(vec![assemble(game, components)?], warnings));
+            return Ok(whole(
+                game.assemble(components).into_iter().collect::<Result<_>>()?,
+                warnings,
+            ));
         }
-        let own = match game.fact() {
-            Some(GraphReader(read)) => read(game, text.as_str().into()).map(Some),
+        let own = match game.reader() {
+            Some(reader) => reader.read(game, &text, None).map(Some),
             None => game.read(&text).map(|part| part.map(|part| (part, Vec::new()))),
         };
         match own {

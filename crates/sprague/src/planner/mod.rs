@@ -1,6 +1,7 @@
 //! Picks the cheapest sound method for each question: a theorem, then an engine, then the plain
 //! solver. It lives for one analysis, and the solvers keep their tables meanwhile.
 
+pub(crate) mod certificate;
 pub(crate) mod goal_moves;
 pub(crate) mod misere_sums;
 pub(crate) mod periodic_wins;
@@ -11,15 +12,12 @@ pub(crate) mod winning;
 use std::time::Duration;
 
 use hashbrown::HashMap;
-use sprague_core::game::{
-    Answer, AnySolver, Found, Goal, Oracle, Solver, SolverKind, cycle, is_cycle,
-};
+use sprague_core::game::{Answer, AnySolver, Found, Goal, Oracle, Solver, SolverKind, cycle};
 use sprague_core::text::shorten;
 use sprague_core::value::{Known, NimberSet, Period, Trail};
 use sprague_engines::cycles::Cycles;
 use sprague_engines::sum_search::SumSearch;
 use sprague_engines::walk::{Lookup, Walk};
-use sprague_rules::code::Code;
 use sprague_sequence::SequenceSolver;
 
 use crate::catalogue::take_and_break::theorem_for;
@@ -140,7 +138,9 @@ impl Planner {
             self.walked(part, |walk, budget, lookup| walk.value(part, budget, lookup))
         });
         match found {
-            Err(error) if is_cycle(&error) => self.cycles.value(part, &self.options.budget),
+            Err(error) if error.kind() == ErrorKind::Cycle => {
+                self.cycles.value(part, &self.options.budget)
+            }
             found => found,
         }
     }
@@ -180,7 +180,7 @@ impl Planner {
             solver.outcome(part.game(), part, convention, planner)
         });
         match found {
-            Err(error) if is_cycle(&error) => {
+            Err(error) if error.kind() == ErrorKind::Cycle => {
                 let sum = std::slice::from_ref(part);
                 self.cycles.outcome(sum, convention, &self.options.budget).map(Some)
             }
@@ -208,7 +208,7 @@ impl Planner {
             Ok(search.solve(parts, budget)?.map(|(outcome, _)| outcome))
         });
         match outcome {
-            Err(error) if is_cycle(&error) => {
+            Err(error) if error.kind() == ErrorKind::Cycle => {
                 self.cycles.outcome(parts, Convention::Misere, &self.options.budget)
             }
             outcome => outcome.map_err(|error| self.mention_conjecture(error)),
@@ -231,7 +231,7 @@ impl Planner {
 
 /// The solvers attached to a game, and those that serve the code it amounts to.
 fn solvers_of(game: &AnyGame, kind: SolverKind) -> Vec<AnySolver> {
-    let of_code = game.fact::<Code>().and_then(|code| match kind {
+    let of_code = game.code().and_then(|code| match kind {
         SolverKind::Theorem => theorem_for(code),
         SolverKind::Engine => Some(Box::new(SequenceSolver::new(code))),
     });

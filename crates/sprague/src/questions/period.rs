@@ -111,7 +111,7 @@ fn search(game: &AnyGame, end: Option<u64>, options: &Options) -> Result<Search>
         return Err(Error::input("a period of misère values does not decide misère sums")
             .with_help("`sprague quotient GAME` proves the period that does"));
     }
-    let code = game.fact::<Code>().filter(|_| options.methods != Methods::Plain);
+    let code = game.code().filter(|_| options.methods != Methods::Plain);
     if let Some(path) = &options.certificate {
         check_certifiable(game, code, path, options)?;
     }

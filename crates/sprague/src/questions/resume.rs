@@ -15,7 +15,7 @@ use crate::{AnyGame, Convention, Error, Game, Methods, Natural, Options, Result}
 /// The code of a game whose work can be saved, or the reason why it cannot.
 pub(super) fn saveable<'a>(game: &'a AnyGame, options: &Options) -> Result<&'a Code> {
     let usual = options.convention == Convention::Normal && options.methods != Methods::Plain;
-    game.fact::<Code>().filter(|code| usual && Kernel::takes(code)).ok_or_else(|| {
+    game.code().filter(|code| usual && Kernel::takes(code)).ok_or_else(|| {
         Error::input(format!("this work on {} cannot be saved in a checkpoint", game.name()))
             .with_help(
                 "--checkpoint covers Grundy's game and the finite octal codes that split heaps, \

@@ -1,7 +1,6 @@
 //! How far a range must go before it can show the rules of a game.
 
 use sprague_core::text::number;
-use sprague_rules::code::Code;
 use sprague_rules::language::RuleGame;
 use sprague_rules::take_and_break::LargeSubtraction;
 
@@ -10,7 +9,7 @@ use crate::{AnyGame, Game, Natural};
 /// The largest number that the rules name. Smaller heaps may never meet the rule that names it, so
 /// a pattern among them is no evidence.
 pub fn largest_named(game: &AnyGame) -> Natural {
-    if let Some(code) = game.fact::<Code>() {
+    if let Some(code) = game.code() {
         return code.last_place().into();
     }
     if let Some(LargeSubtraction { amounts }) = game.rules() {

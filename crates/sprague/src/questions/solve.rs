@@ -7,12 +7,9 @@ use itertools::Itertools;
 use sprague_core::game::{Coverage, Oracle, SolverKind};
 use sprague_core::value::Trail;
 use sprague_engines::is_huge;
-use sprague_engines::search::{Prover, Searched};
-use sprague_rules::code::Code;
 
 use super::heading::keep_limit;
 use super::{Heading, PartValue, PlayedMove, Solution};
-use crate::catalogue::PlayEnds;
 use crate::planner::{Planner, add};
 use crate::{
     AnyGame, Convention, Error, ErrorKind, Natural, Options, Outcome, Part, Result, Sum, Value,
@@ -31,11 +28,11 @@ const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
-    let certify = Prover::plan(position, options)?;
+    let certify = crate::planner::certificate::plan(position, options)?;
     let _checkpoint = sprague_engines::search::hold_checkpoint(position, options)?;
     // Each game that is searched keeps a table of its own, so they share the memory.
     let games = position.parts.iter().map(Part::game);
-    let searches = games.filter(|game| game.fact::<Searched>().is_some()).unique().count().max(1);
+    let searches = games.unique().filter(|game| game.is_searched()).count().max(1);
     let budget = options.budget.clone().with_memory(options.budget.memory() / searches as u64);
     let solution = solve_with(&mut Planner::new(&Options { budget, ..options.clone() }), position)
         .map_err(|error| match error.kind() {
@@ -148,9 +145,7 @@ impl Solving<'_> {
     /// needs every play to end, which is known of codes and catalogue games.
     fn absorbed(&mut self, beyond: usize, limit: Error) -> Result<(Outcome, Vec<Option<Value>>)> {
         let parts = &self.sum.parts;
-        let ends =
-            |game: &AnyGame| game.fact::<PlayEnds>().is_some() || game.fact::<Code>().is_some();
-        if !parts.iter().map(Part::game).all(ends) {
+        if !parts.iter().map(Part::game).all(AnyGame::play_ends) {
             return Err(limit);
         }
         let mut values = vec![None; parts.len()];

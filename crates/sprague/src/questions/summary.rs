@@ -151,7 +151,7 @@ pub fn summary(
         .zip(tallies.chunks(2))
         .map(|(value, pair)| ValueCount { value, count: pair[0].count + pair[1].count });
     let firsts = tallies.iter().rev().take(2).filter_map(|tally| tally.first_heaps.first());
-    let splitting = game.fact::<Code>().filter(|code| code.most_heaps() == 2 && code.is_finite());
+    let splitting = game.code().filter(|code| code.most_heaps() == 2 && code.is_finite());
     Ok(Summary {
         heading: Heading::of_game(game, options),
         from,

@@ -234,7 +234,7 @@ fn streamable<'a>(
     count: u64,
     options: &Options,
 ) -> Option<(&'a Code, u64)> {
-    let code = game.fact::<Code>().filter(|_| options.convention == Convention::Normal)?;
+    let code = game.code().filter(|_| options.convention == Convention::Normal)?;
     let from = u64::try_from(from).ok().filter(|&from| from <= 1 << 48)?;
     match options.methods {
         Methods::Best => (from <= 4 * count && theorem_for(code).is_none()).then_some((code, from)),

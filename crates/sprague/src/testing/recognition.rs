@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use sprague_rules::code::Code;
 
 use crate::catalogue::take_and_break::code_game;
 use crate::{AnyGame, Budget, Natural, game};
@@ -21,7 +20,7 @@ fn options(game: &AnyGame, heap: u64) -> BTreeSet<Vec<Natural>> {
 
 fn code_of(moves: &str) -> Option<String> {
     let rules = game(&format!("game g(n): {moves}")).unwrap_or_else(|error| panic!("{error}"));
-    let code = rules.fact::<Code>()?;
+    let code = rules.code()?;
     let same = code_game(code.clone());
     for heap in 0..24 {
         assert_eq!(options(&rules, heap), options(&same, heap), "{moves} as {code} at {heap}");

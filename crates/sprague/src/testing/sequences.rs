@@ -58,7 +58,7 @@ fn values_agree_with_the_plain_solver() {
 fn values_wider_than_a_word_agree_with_the_plain_solver() {
     for name in ["C.[3]", "0.[B]", "0.F[3]", "0.[37]"] {
         let game = game(name).unwrap();
-        let code = game.fact::<Code>().unwrap();
+        let code = game.code().unwrap();
         let last = if name == "0.[B]" { 72 } else { 150 };
         let plain = first_values(code, last, Methods::Plain);
         assert!(plain.iter().any(|&value| value >= 64), "{name}");

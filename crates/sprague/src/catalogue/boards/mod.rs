@@ -6,15 +6,9 @@ mod family;
 #[cfg(test)]
 mod tests;
 
-use sprague_engines::search::{Board, Prover, searched};
+use sprague_engines::search::certified;
 
 use super::Entry;
-use crate::AnyGame;
 pub use family::family;
 
 pub(super) const ENTRIES: &[Entry] = &[cram::CRAM, chomp::CHOMP];
-
-/// The game with the search attached, and with certificates for its nimbers.
-pub(super) fn certified<G: Board>(rules: G) -> AnyGame {
-    searched(rules).with_fact(Prover::of::<G>())
-}

@@ -30,7 +30,7 @@ pub(super) const HACKENBUSH: Entry = Entry {
     ],
     build: |arguments| {
         Ok(AnyGame::new(Hackenbush::new(arguments))
-            .with_fact(GraphReader::of::<Hackenbush>())
+            .with_reader(GraphReader::<Hackenbush>::default())
             .with_theorem(|| Fusion))
     },
     ..Entry::BLANK

@@ -6,6 +6,7 @@ pub(crate) mod nim_table;
 pub(crate) mod saturation;
 mod serial_nim;
 pub(crate) mod slow_nim;
+mod theory;
 
 use super::Entry;
 

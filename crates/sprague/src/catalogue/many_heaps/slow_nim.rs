@@ -13,7 +13,7 @@ use super::hypergraph::uniform_height;
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, last_passing, minus};
 use crate::catalogue::heap_lists::lowering::{Heaps, occupied, offer};
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Shape, Stop};
+use crate::{Convention, Flow, Game, Moves, Natural, Shape, Stop};
 
 pub(super) const SLOW_NIM: Entry = Entry {
     name: "slow-nim",
@@ -45,7 +45,9 @@ pub(super) const SLOW_NIM: Entry = Entry {
         "slow-nim:k=1(2, 3)",
         "slow-nim:k=2(2, 3, 3, 4)",
     ],
-    build: |arguments| Ok(SlowNim { k: arguments.count("k", 1)? }.into_game()),
+    build: |arguments| {
+        Ok(SlowNim { k: arguments.count("k", 1)? }.into_game().with_theory::<SlowNim>())
+    },
 };
 
 pub(crate) struct SlowNim {
@@ -105,8 +107,8 @@ fn best_length(heaps: &[Natural], convention: Convention) -> Natural {
 
 impl SlowNim {
     /// The number of heaps for which the M-rule is stated, if the game is exact slow Nim.
-    pub(crate) fn m_rule_heaps(game: &AnyGame) -> Option<usize> {
-        game.rules::<Self>().filter(|rules| rules.k > 1).map(|rules| rules.k + 1)
+    pub(crate) fn m_rule_heaps(&self) -> Option<usize> {
+        (self.k > 1).then(|| self.k + 1)
     }
 
     /// The move of the M-rule, unless play is over.

@@ -43,7 +43,7 @@ pub(crate) fn is_nim(code: &Code) -> bool {
 /// The game of a typed code, described with its usual name if it has one.
 pub(crate) fn code_game(code: Code) -> AnyGame {
     let has_code = |entry: &&'static Entry| {
-        entry.parameters.is_empty() && entry.game(&[]).is_ok_and(|game| game.fact() == Some(&code))
+        entry.parameters.is_empty() && entry.game(&[]).is_ok_and(|game| game.code() == Some(&code))
     };
     let title = ENTRIES.iter().find(has_code).map(|entry| format!(" ({})", entry.title));
     let name = code.to_string();

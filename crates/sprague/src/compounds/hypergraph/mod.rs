@@ -6,15 +6,12 @@ mod values;
 
 use itertools::Itertools;
 use sprague_core::game::Compound;
-use sprague_engines::Nested;
 
-use super::components::{
-    Components, Play, allows, checked, each_option, inner_parts, live, write_components,
-};
+use super::components::{Components, Play, allows, checked, each_option, live, write_components};
 use super::traits::is_decreasing_by_theorem;
 use crate::catalogue::Entry;
 use crate::catalogue::many_heaps::hypergraph::{EDGES, Form, Hypergraph, HypergraphNim, Law};
-use crate::{AnyGame, Flow, Game, Moves, Part};
+use crate::{AnyGame, Flow, Game, Moves, Part, Result, Sum};
 
 const CITATION: &str = "Smith, Graphs and composite games, 1966; Boros, Gurvich, Kitrossky and \
                         Makino, arXiv:1903.08138, 2019";
@@ -101,17 +98,12 @@ pub(crate) struct HypergraphCompound {
 
 impl HypergraphCompound {
     fn game(hypergraph: Hypergraph) -> AnyGame {
-        AnyGame::new(Self { nim: hypergraph.clone().nim(), hypergraph })
+        AnyGame::compound(Self { nim: hypergraph.clone().nim(), hypergraph })
             .with_theorem(|| smith::Disjunctive)
             .with_theorem(values::ByValues::new)
             .with_theorem(|| smith::Selective)
             .with_theorem(|| heaps::JoinedHeaps)
             .with_theorem(|| smith::Conjunctive)
-            .with_fact(Nested(inner_parts))
-            .with_fact(Compound(|game, sums| {
-                let needed = game.rules::<Self>().and_then(|rules| rules.hypergraph.vertices());
-                Ok(game.at::<Self>(checked(game, sums, needed)?))
-            }))
     }
 
     fn nim_rules(&self) -> &HypergraphNim {
@@ -170,6 +162,20 @@ fn offer_together(
         choices.iter().zip(&plays).for_each(|((place, _), play)| to[*place].clone_from(&play.to));
         moves.to(to, || plays.iter().map(|play| &play.label).join("; "))
     })
+}
+
+impl Compound for HypergraphCompound {
+    fn assemble(&self, game: &AnyGame, sums: Vec<Sum>) -> Result<Components> {
+        checked(game, sums, self.hypergraph.vertices())
+    }
+
+    fn inner_parts(&self, components: &Components) -> Vec<Part> {
+        components.concat()
+    }
+
+    fn on_nim_heaps(&self) -> Option<&AnyGame> {
+        Some(&self.nim)
+    }
 }
 
 impl Game for HypergraphCompound {

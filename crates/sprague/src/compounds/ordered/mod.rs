@@ -8,14 +8,11 @@ mod solver;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use sprague_core::game::Compound;
-use sprague_engines::Nested;
 
-use super::components::{
-    Component, Components, allows, checked, each_option, inner_parts, write_components,
-};
+use super::components::{Component, Components, allows, checked, each_option, write_components};
 use crate::catalogue::vertex_lists::VertexLists;
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::{AnyGame, Flow, Game, Moves, Result};
+use crate::{AnyGame, Flow, Game, Moves, Part, Result, Sum};
 
 pub(super) const ORDERED: Entry = Entry {
     name: "ordered",
@@ -44,13 +41,7 @@ pub(super) const ORDERED: Entry = Entry {
         "ordered:order=0-2,1-2,1-3,3-4(kayles(3), dawsons-kayles(5), nim(2), nim(1), kayles(2))",
     ],
     build: |arguments| {
-        Ok(AnyGame::new(Order::read(arguments)?)
-            .with_theorem(solver::ByModules::default)
-            .with_fact(Nested(inner_parts))
-            .with_fact(Compound(|game, sums| {
-                let needed = game.rules::<Order>().map(|order| order.above.len());
-                Ok(game.at::<Order>(checked(game, sums, needed)?))
-            })))
+        Ok(AnyGame::compound(Order::read(arguments)?).with_theorem(solver::ByModules::default))
     },
     ..Entry::BLANK
 };
@@ -111,6 +102,16 @@ impl Order {
         moves: &mut Moves<'_, Components>,
     ) -> Flow {
         moves.to(self.after(from, place, to), || format!("at {place}, {}", label()))
+    }
+}
+
+impl Compound for Order {
+    fn assemble(&self, game: &AnyGame, sums: Vec<Sum>) -> Result<Components> {
+        checked(game, sums, Some(self.above.len()))
+    }
+
+    fn inner_parts(&self, components: &Components) -> Vec<Part> {
+        components.concat()
     }
 }
 

@@ -4,13 +4,12 @@ mod one_move;
 mod subtraction;
 
 use sprague_core::game::Compound;
-use sprague_engines::Nested;
 
 use super::components::{
     Component, allows, component, each_option, given_component, write_component,
 };
 use crate::catalogue::Entry;
-use crate::{AnyGame, Flow, Game, Moves, Part, Result};
+use crate::{AnyGame, Flow, Game, Moves, Part, Result, Sum};
 pub(crate) use subtraction::{PassValues, TwoAndFours, subtraction_amounts};
 
 pub(super) const PASS: Entry = Entry {
@@ -41,15 +40,9 @@ pub(super) const PASS: Entry = Entry {
         "pass(kayles(6))",
     ],
     build: |_| {
-        Ok(AnyGame::new(Pass)
+        Ok(AnyGame::compound(Pass)
             .with_theorem(subtraction::OneHeap::default)
-            .with_theorem(one_move::OneMoveGames::new)
-            .with_fact(Nested(|whole| whole.position().map_or(&[][..], Stage::parts).to_vec()))
-            .with_fact(Compound(|game, sums| {
-                let given = sums.into_iter().map(given_component).collect::<Result<Vec<_>>>()?;
-                let parts = component(given.concat());
-                Ok(game.at::<Pass>(Stage::Unused(parts)))
-            })))
+            .with_theorem(one_move::OneMoveGames::new))
     },
     ..Entry::BLANK
 };
@@ -76,6 +69,17 @@ impl Stage {
 fn offer_pass(parts: &[Part], moves: &mut Moves<'_, Stage>) -> Flow {
     let freed: Vec<Stage> = parts.iter().cloned().map(Stage::Used).collect();
     moves.to_sum(&freed, || "pass".to_owned())
+}
+
+impl Compound for Pass {
+    fn assemble(&self, _: &AnyGame, sums: Vec<Sum>) -> Result<Stage> {
+        let given = sums.into_iter().map(given_component).collect::<Result<Vec<_>>>()?;
+        Ok(Stage::Unused(component(given.concat())))
+    }
+
+    fn inner_parts(&self, stage: &Stage) -> Vec<Part> {
+        stage.parts().to_vec()
+    }
 }
 
 impl Game for Pass {

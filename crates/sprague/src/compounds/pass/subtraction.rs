@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::{Known, Period, mex};
 use sprague_engines::Effort;
-use sprague_rules::code::{Code, Digit};
+use sprague_rules::code::Digit;
 use sprague_rules::take_and_break::LargeSubtraction;
 use sprague_sequence::repeats::repeats;
 
@@ -24,7 +24,7 @@ pub(crate) fn subtraction_amounts(game: &AnyGame) -> Option<Vec<Natural>> {
     if let Some(large) = game.rules::<LargeSubtraction>() {
         return Some(large.amounts.clone());
     }
-    let code = game.fact::<Code>().filter(|code| code.is_finite() && code.last_place() > 0)?;
+    let code = game.code().filter(|code| code.is_finite() && code.last_place() > 0)?;
     code.places().map(|(amount, digit)| (digit == Digit::SUBTRACT).then(|| amount.into())).collect()
 }
 

@@ -8,8 +8,6 @@ use sprague_engines::Effort;
 use super::region::Region;
 use super::report::Failure;
 use super::{Property, Study};
-use crate::catalogue::many_heaps::hypergraph::{HypergraphNim, Law};
-use crate::catalogue::many_heaps::slow_nim::SlowNim;
 use crate::compounds::components::{component, nim_heap, write_component};
 use crate::compounds::inquiry::Inquiry;
 use crate::compounds::traits::{Fault, Inspection, Trait, is_decreasing_by_theorem};
@@ -81,23 +79,17 @@ impl Study {
     }
 
     pub(super) fn jenkyns_mayberry(&mut self, region: &Region) -> Result<Vec<Property>> {
-        let Some(rules) = region.game.rules::<HypergraphNim>() else { return Ok(Vec::new()) };
-        let mut whole = rules.whole(region.heaps).as_ref().clone();
-        let is_covered = whole.places.len() == region.heaps;
-        if self.allows_theorems() && is_covered && whole.law == Law::JenkynsMayberry(Basis::Proved)
-        {
+        let formula = region.game.theory().and_then(|theory| theory.jenkyns_mayberry(region.heaps));
+        let Some(formula) = formula else { return Ok(Vec::new()) };
+        if self.allows_theorems() && formula.is_proved() {
             return Ok(vec![Property::proved("jm", true, region.everywhere())]);
         }
-        // The formula takes the least of all heaps, even of one that lies on no edge.
-        whole.places = (0..region.heaps).collect();
         let cells = region.cells(self.planner.budget())?;
         let (mut inquiry, mut failure) = (Inquiry::open(&mut self.planner), None);
         for cell in cells {
             inquiry.budget().check()?;
             let heaps: Vec<Natural> = cell.numbers.iter().map(|&heap| heap.into()).collect();
-            let formula = whole
-                .jenkyns_mayberry(&heaps)
-                .ok_or_else(|| Error::too_large("the height is too hard to find"))?;
+            let formula = formula.value(&heaps)?;
             let value = inquiry.nimber(&cell.parts)?;
             if *value.size() != formula {
                 let reason = format!("its value is {value}, and the formula gives {formula}");
@@ -121,11 +113,9 @@ impl Study {
 }
 
 fn height_by_theorem(part: &Part) -> Option<Natural> {
-    let (game, heaps) = (part.game(), part.numbers()?);
-    match (game.rules::<HypergraphNim>(), game.rules::<SlowNim>()) {
-        (Some(rules), _) => rules.structure_at(&heaps).height(&heaps),
-        (_, Some(rules)) => Some(rules.height(&heaps)),
-        _ => nim_heap(part),
+    match part.game().theory() {
+        Some(theory) => theory.height(&part.numbers()?),
+        None => nim_heap(part),
     }
 }
 

@@ -6,7 +6,6 @@ use sprague_core::game::Oracle;
 use super::region::Region;
 use super::report::Failure;
 use super::{Property, Study};
-use crate::catalogue::many_heaps::slow_nim::SlowNim;
 use crate::compounds::inquiry::Inquiry;
 use crate::{Convention, Game, Part, Result};
 
@@ -18,7 +17,7 @@ fn judge(
     convention: Convention,
     inquiry: &mut Inquiry<'_>,
 ) -> Result<Option<(String, bool)>> {
-    let Some(heaps) = part.numbers().and_then(|heaps| SlowNim::m_move(&heaps)) else {
+    let Some(heaps) = part.numbers().and_then(|heaps| part.game().theory()?.m_move(&heaps)) else {
         return Ok(None);
     };
     let before = inquiry.remoteness(std::slice::from_ref(part), convention)?;

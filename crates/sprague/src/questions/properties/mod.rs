@@ -16,8 +16,6 @@ use sprague_core::game::Oracle;
 use super::Heading;
 use super::heading::keep_limit;
 use crate::catalogue::many_heaps::saturation::Base;
-use crate::catalogue::many_heaps::slow_nim::SlowNim;
-use crate::compounds::hypergraph::HypergraphCompound;
 use crate::compounds::pass::subtraction_amounts;
 use crate::compounds::traits::Trait;
 use crate::planner::Planner;
@@ -49,10 +47,10 @@ pub struct PropertyScope {
 /// ```
 pub fn properties(game: &AnyGame, scope: &PropertyScope, options: &Options) -> Result<Properties> {
     // What the literature asks of a compound, it asks of its hypergraph.
-    let played = game.rules::<HypergraphCompound>().map_or(game, |compound| &compound.nim);
+    let played = game.on_nim_heaps().unwrap_or(game);
     let base = scope.base.clone().map(Base::new).transpose()?;
     let region = Region::new(played, scope)?;
-    let has_m_rule = SlowNim::m_rule_heaps(played) == Some(region.heaps);
+    let has_m_rule = m_rule_heaps(played) == Some(region.heaps);
     let mut study = Study::new(options, has_m_rule)?;
     if options.convention == Convention::Normal {
         study.add("sg-decreasing", |study| study.trait_on_region(Trait::SgDecreasing, &region))?;
@@ -80,8 +78,7 @@ pub fn properties(game: &AnyGame, scope: &PropertyScope, options: &Options) -> R
 pub fn position_properties(position: &Sum, options: &Options) -> Result<Properties> {
     let slow = match position.parts() {
         [part] => Some(part).filter(|part| {
-            part.numbers()
-                .is_some_and(|heaps| SlowNim::m_rule_heaps(part.game()) == Some(heaps.len()))
+            part.numbers().is_some_and(|heaps| m_rule_heaps(part.game()) == Some(heaps.len()))
         }),
         _ => None,
     };
@@ -95,6 +92,10 @@ pub fn position_properties(position: &Sum, options: &Options) -> Result<Properti
         study.add("m-rule", |study| study.m_rule_at(part))?;
     }
     Ok(study.finish(Heading::of_position(position, options)))
+}
+
+fn m_rule_heaps(game: &AnyGame) -> Option<usize> {
+    game.theory()?.m_rule_heaps()
 }
 
 /// The properties found so far, and the planner that they share.

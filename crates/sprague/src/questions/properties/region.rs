@@ -3,8 +3,6 @@
 use itertools::Itertools;
 
 use super::PropertyScope;
-use crate::catalogue::many_heaps::hypergraph::HypergraphNim;
-use crate::catalogue::many_heaps::slow_nim::SlowNim;
 use crate::{AnyGame, Budget, Error, Game, Part, Result, Shape, Sum};
 
 /// The default box has at most this many cells, since some checks compare every two of them.
@@ -41,8 +39,7 @@ impl Region {
             (Shape::Coordinates(count), _) | (_, Some(count)) => count,
             (Shape::Heap, None) => 1,
             (Shape::AnyLength, None) => {
-                let of_hypergraph = game.rules().and_then(HypergraphNim::usual_heaps);
-                SlowNim::m_rule_heaps(game).or(of_hypergraph).unwrap_or(3)
+                game.theory().and_then(|theory| theory.usual_heaps()).unwrap_or(3)
             }
         };
         if !(1..=MAX_HEAPS).contains(&heaps) {

@@ -6,7 +6,7 @@ use sprague_engines::Effort;
 
 use super::region::{Cell, Region};
 use super::{Property, Study};
-use crate::catalogue::many_heaps::saturation::{Base, Saturation};
+use crate::catalogue::many_heaps::saturation::Base;
 use crate::compounds::inquiry::Inquiry;
 use crate::{Basis, Budget, Natural, Result};
 
@@ -64,12 +64,15 @@ impl Study {
         region: &Region,
         base: Option<Base>,
     ) -> Result<Vec<Property>> {
-        let rules = region.game.rules::<Saturation>();
-        let base = base.or(rules.map(|rules| rules.base.clone())).unwrap_or_else(Base::binary);
+        let theory = region.game.theory();
+        let own_base = theory.and_then(|theory| theory.base()).map(Base::new).transpose()?;
+        let is_saturation = own_base.is_some();
+        let base = base.or(own_base).unwrap_or_else(Base::binary);
         let everywhere = format!("{}, in base {base}", region.everywhere());
-        let trusted = rules.filter(|_| self.allows_theorems());
-        let least = trusted.and_then(|rules| rules.least_weight(&base, region.heaps));
-        let is_saturated = trusted.and_then(|rules| rules.is_saturated(&base, region.heaps));
+        let trusted = theory.filter(|_| self.allows_theorems());
+        let least = trusted.and_then(|theory| theory.least_weight(base.radices(), region.heaps));
+        let is_saturated =
+            trusted.and_then(|theory| theory.is_saturated(base.radices(), region.heaps));
         let proved =
             is_saturated.map(|holds| Property::proved("saturated", holds, everywhere.clone()));
         let weight = least
@@ -77,7 +80,7 @@ impl Study {
         if is_saturated == Some(true) && weight.is_some() {
             return Ok(proved.into_iter().chain(weight).collect());
         }
-        let needs_weight = rules.is_some() && weight.is_none();
+        let needs_weight = is_saturation && weight.is_none();
         let (checked, weight_seen) = self.saturation_on_box(region, &base, needs_weight)?;
         let saturated = proved.filter(|_| checked.holds == Some(true)).unwrap_or(checked);
         Ok([saturated].into_iter().chain(weight.or(weight_seen)).collect())

@@ -2,10 +2,9 @@
 //! planner one position at a time.
 
 use itertools::Itertools;
-use sprague_core::game::{Oracle, SolverKind};
+use sprague_core::game::{Oracle, SolverKind, TableSpeed};
 use sprague_core::value::{Known, Trail};
-use sprague_engines::table::{Mode, Pace, Region, Rules, Sheet, TableEntry};
-use sprague_rules::code::Code;
+use sprague_engines::table::{Mode, Pace, Region, Sheet, TableEntry};
 
 use super::bounds::Space;
 use crate::catalogue::take_and_break::stars;
@@ -29,7 +28,7 @@ pub(super) fn fill(
     let found = match (space.game.shape(), region.low.len()) {
         (Shape::Heap, 2..) if is_normal => Some(sums(space, region, planner)?),
         (Shape::Heap, 2..) => None,
-        (Shape::Heap, _) if is_normal && space.game.fact::<Code>().is_some() => {
+        (Shape::Heap, _) if is_normal && space.game.code().is_some() => {
             Some(stream(space, region, planner)?)
         }
         _ => at_once(&space.game, region, mode, planner)?,
@@ -44,9 +43,9 @@ fn at_once(
     mode: Mode,
     planner: &mut Planner,
 ) -> Result<Option<Known<Sheet>>> {
-    if let (Some(rules), Ok(corner)) = (game.fact::<Rules>(), game.at_numbers(&region.high))
+    if let Ok(corner) = game.at_numbers(&region.high)
+        && game.table_speed(region.high.len()).is_some_and(|speed| speed < TableSpeed::Direct)
         && has_theorem(&corner, mode, planner)?
-        && !rules.has_fast_engine(region.high.len())
     {
         return Ok(None);
     }

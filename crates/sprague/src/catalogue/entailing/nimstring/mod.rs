@@ -25,7 +25,7 @@ pub(super) const NIMSTRING: Entry = Entry {
     examples: &["nimstring(1x3)", "nimstring(ground-a,a-b,b-c,c-d,d-a,c-e,e-f,f-ground,g-h,h-i)"],
     build: |_| {
         Ok(AnyGame::new(Nimstring)
-            .with_fact(GraphReader::of::<Nimstring>())
+            .with_reader(GraphReader::<Nimstring>::default())
             .with_theorem(LocalRules::default))
     },
     ..Entry::BLANK

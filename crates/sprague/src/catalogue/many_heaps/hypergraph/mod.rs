@@ -208,7 +208,9 @@ impl Hypergraph {
 
     /// Nim on this hypergraph.
     pub fn nim(self) -> AnyGame {
-        HypergraphNim { hypergraph: self, structures: Mutex::default() }.into_game()
+        HypergraphNim { hypergraph: self, structures: Mutex::default() }
+            .into_game()
+            .with_theory::<HypergraphNim>()
     }
 }
 

@@ -26,7 +26,7 @@ impl Base {
         Self(vec![2u8.into()])
     }
 
-    pub(super) fn radices(&self) -> &[Natural] {
+    pub fn radices(&self) -> &[Natural] {
         &self.0
     }
 

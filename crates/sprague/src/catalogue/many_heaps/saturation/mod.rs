@@ -120,7 +120,7 @@ pub(super) const WELTER: Entry = Entry {
     ],
     citation: "Welter, The theory of a class of games on a sequence of squares, 1954",
     examples: &["welter(3, 5, 7)", "welter(2, 4, 6, 9)"],
-    build: |_| Ok(Saturation::plain(Family::Welter).into_game()),
+    build: |_| Ok(Saturation::plain(Family::Welter).into_game().with_theory::<Saturation>()),
     ..Entry::BLANK
 };
 
@@ -137,7 +137,10 @@ pub(super) const MISERE_NIM: Entry = Entry {
     examples: &["misere-nim(3, 5, 7)"],
     build: |_| {
         let table = || MisereValues(NimTable::new(Twist::LastCounterStays));
-        Ok(Saturation::plain(Family::MisereNim).into_game().with_engine(table))
+        Ok(Saturation::plain(Family::MisereNim)
+            .into_game()
+            .with_theory::<Saturation>()
+            .with_engine(table))
     },
     ..Entry::BLANK
 };
@@ -163,7 +166,9 @@ impl Saturation {
     fn build(family: Family, arguments: &Arguments) -> Result<AnyGame> {
         let base = Base::new(arguments.list("base", 2)?)?;
         let weight = arguments.optional("weight").map(|_| arguments.count("weight", 1));
-        Ok(Self { family, base, weight: weight.transpose()?.unwrap_or(usize::MAX) }.into_game())
+        Ok(Self { family, base, weight: weight.transpose()?.unwrap_or(usize::MAX) }
+            .into_game()
+            .with_theory::<Saturation>())
     }
 
     fn plain(family: Family) -> Self {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use sprague_core::{Error, Result};
+use crate::{Error, Result};
 
 use super::{Code, Digit};
 

@@ -5,7 +5,7 @@ mod words;
 
 use std::fmt;
 
-use sprague_core::Natural;
+use crate::Natural;
 
 /// One digit of a code. Bit `i` allows a move that leaves exactly `i` non-empty heaps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

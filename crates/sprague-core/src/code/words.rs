@@ -1,7 +1,7 @@
 //! A code's rules in plain words, so that a reader sees which game was understood.
 
+use crate::text::word_list;
 use itertools::Itertools;
-use sprague_core::text::word_list;
 
 use super::{Code, Digit};
 

@@ -1,0 +1,38 @@
+//! A board or a graph as numbered elements, from which a picture is laid out.
+
+use super::Game;
+
+/// A game whose positions can be pictured.
+pub trait Sketched: Game {
+    /// The sketch of a position, unless it is too large. A board that shrinks in play is numbered
+    /// as if it were `columns` wide, if that is given.
+    fn sketch(&self, position: &Self::Position, columns: Option<usize>) -> Option<Sketch>;
+}
+
+/// The cells or vertices that are left of a position. They keep their numbers in play.
+#[derive(Clone, Debug)]
+pub struct Sketch {
+    /// Ascending.
+    pub elements: Vec<usize>,
+    /// What to write on each of them.
+    pub labels: Vec<String>,
+    /// The edges; in a poset, from the lower element.
+    pub edges: Vec<(usize, usize)>,
+    /// The width of a board, whose cells are numbered row by row.
+    pub columns: Option<usize>,
+    /// What a player chooses to make a move.
+    pub choice: Choice,
+}
+
+/// How the player's choice shows in what a move removes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// All that is removed, as a domino or an edge is.
+    Removed,
+    /// The first cell that is removed, as in Chomp.
+    Corner,
+    /// A vertex, which goes with its neighbours.
+    Centre,
+    /// An element of a poset, which goes with all above it.
+    Least,
+}

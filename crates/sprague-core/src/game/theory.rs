@@ -1,0 +1,57 @@
+//! What the literature says of the properties of a game on several heaps.
+
+use crate::{Natural, Result};
+
+/// The theorems and formulas on which `properties` draws. Each is optional. A base is given as its
+/// radices, of which the last repeats.
+#[allow(unused_variables)]
+pub trait HeapTheory {
+    /// The number of heaps on which the game is best known, where any number is allowed.
+    fn usual_heaps(&self) -> Option<usize> {
+        None
+    }
+
+    /// The length of the longest play, where a theorem gives it.
+    fn height(&self, heaps: &[Natural]) -> Option<Natural> {
+        None
+    }
+
+    /// The formula of Jenkyns and Mayberry for so many heaps, if it makes sense for the game.
+    fn jenkyns_mayberry(&self, heaps: usize) -> Option<Box<dyn ValueFormula>> {
+        None
+    }
+
+    /// The number of heaps for which the M-rule is stated.
+    fn m_rule_heaps(&self) -> Option<usize> {
+        None
+    }
+
+    /// The heaps after the move of the M-rule, unless play is over.
+    fn m_move(&self, heaps: &[Natural]) -> Option<Vec<Natural>> {
+        None
+    }
+
+    /// The base in which the game is a saturation.
+    fn base(&self) -> Option<Vec<Natural>> {
+        None
+    }
+
+    /// Whether the game is saturated, where a theorem tells.
+    fn is_saturated(&self, base: &[Natural], heaps: usize) -> Option<bool> {
+        None
+    }
+
+    /// The least weight of moves that gives the values of the saturation, where a theorem tells.
+    fn least_weight(&self, base: &[Natural], heaps: usize) -> Option<usize> {
+        None
+    }
+}
+
+/// A formula that may give the values of a game.
+pub trait ValueFormula {
+    /// Whether a theorem says that it does.
+    fn is_proved(&self) -> bool;
+
+    /// What it gives for these heaps.
+    fn value(&self, heaps: &[Natural]) -> Result<Natural>;
+}
