@@ -2,6 +2,7 @@
 
 pub mod cycles;
 mod effort;
+pub mod explore;
 pub mod misere;
 pub mod search;
 pub mod sum_search;

@@ -4,21 +4,24 @@
 //! Parts are numbered as they are met, so a sum is a short sorted list. Parts with no move are
 //! left out, which changes no game. A part in which a reply is entailed is marked, and sorts last.
 
-use hashbrown::HashMap;
+use std::ops::Range;
+
 use smallvec::SmallVec;
 use sprague_core::game::cycle;
 use sprague_core::value::Known;
-use sprague_core::{Budget, Convention, MoveKind, Outcome, Part, Result};
+use sprague_core::{Budget, Convention, Meter, MoveKind, Outcome, Part, Result};
 
-use crate::Effort;
+use crate::explore::{Number, Numbering, bounded, discard};
 
 const METHOD: &str = "exhaustive search of the sum";
-const BYTES_PER_PART: usize = 256;
-const BYTES_PER_SUM: usize = 128;
+const WHAT: &str = "the search";
+/// What it costs to make an option of a part, and one of a sum for each of its parts.
+const STEPS_PER_MOVE: usize = 40;
+const STEPS_PER_PART: usize = 3;
 /// Marks the number of the part in which the player must move.
 const ENTAILED: u32 = 1 << 31;
 
-type State = SmallVec<[u32; 6]>;
+type State = SmallVec<[Number; 6]>;
 
 /// What follows a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,64 +39,87 @@ struct Verdict {
     length: u32,
 }
 
+/// How far the search of a sum has come.
+#[derive(Clone, Copy, Default)]
+enum Status {
+    #[default]
+    Unsearched,
+    OnStack,
+    Settled(Verdict),
+}
+
+/// What is known of the moves of a part.
+#[derive(Default)]
+enum Listing {
+    #[default]
+    Unseen,
+    NoMove,
+    Unlisted,
+    /// The place of its options in the list of all.
+    Listed(Range<usize>),
+}
+
 /// The numbered parts and their options.
 #[derive(Default)]
 struct Parts {
-    numbers: HashMap<Part, Option<u32>>,
-    parts: Vec<Part>,
-    options: Vec<Option<Vec<(Turn, State)>>>,
-    bytes: usize,
+    parts: Numbering<Part, Listing>,
+    options: Vec<(Turn, State)>,
 }
 
 impl Parts {
-    fn state(&mut self, parts: &[Part], budget: &Budget) -> Result<State> {
+    fn state(&mut self, parts: &[Part], meter: &mut Meter) -> Result<State> {
         let mut state = State::new();
         for part in parts {
-            if !self.numbers.contains_key(part) {
-                let number = (!part.is_over(budget)?).then_some(self.parts.len() as u32);
-                if number.is_some() {
-                    self.parts.push(part.clone());
-                    self.options.push(None);
-                }
-                self.numbers.insert(part.clone(), number);
-                self.bytes += BYTES_PER_PART;
+            let (number, _) = self.parts.enter(part, meter)?;
+            let listing = &mut self.parts[number];
+            if matches!(listing, Listing::Unseen) {
+                let is_over = part.is_over(meter.budget())?;
+                *listing = if is_over { Listing::NoMove } else { Listing::Unlisted };
             }
-            state.extend(self.numbers[part]);
+            if !matches!(listing, Listing::NoMove) {
+                state.push(number);
+            }
         }
         state.sort_unstable();
         Ok(state)
     }
 
     /// The sum with a reply entailed in its first part, or `None` if that has no move.
-    fn entailed_state(&mut self, parts: &[Part], budget: &Budget) -> Result<Option<State>> {
+    fn entailed_state(&mut self, parts: &[Part], meter: &mut Meter) -> Result<Option<State>> {
         let (first, others) = parts.split_at(parts.len().min(1));
-        let Some(&entailed) = self.state(first, budget)?.first() else { return Ok(None) };
-        let mut state = self.state(others, budget)?;
+        let Some(&entailed) = self.state(first, meter)?.first() else { return Ok(None) };
+        let mut state = self.state(others, meter)?;
         state.push(entailed | ENTAILED);
         Ok(Some(state))
     }
 
-    fn expand(&mut self, number: u32, effort: &mut Effort) -> Result<()> {
-        if self.options[number as usize].is_some() {
+    fn expand(&mut self, number: Number, meter: &mut Meter) -> Result<()> {
+        if matches!(self.parts[number], Listing::Listed(_)) {
             return Ok(());
         }
-        let (part, budget) = (self.parts[number as usize].clone(), effort.budget().clone());
-        let mut options = Vec::new();
-        part.each_move(&budget, |option| {
-            options.push(match option.kind {
-                MoveKind::Ordinary => (Turn::Passes, self.state(option.to, &budget)?),
-                MoveKind::CarryOn => (Turn::Stays, self.state(option.to, &budget)?),
-                MoveKind::Entailing => match self.entailed_state(option.to, &budget)? {
+        let (part, budget) = (self.parts.position(number).clone(), meter.budget().clone());
+        let first = self.options.len();
+        let listed = part.each_move(&budget, |option| {
+            meter.spend(STEPS_PER_MOVE)?;
+            let option = match option.kind {
+                MoveKind::Ordinary => (Turn::Passes, self.state(option.to, meter)?),
+                MoveKind::CarryOn => (Turn::Stays, self.state(option.to, meter)?),
+                MoveKind::Entailing => match self.entailed_state(option.to, meter)? {
                     Some(state) => (Turn::Passes, state),
                     None => (Turn::Ends, State::new()),
                 },
-            });
-            self.bytes += size_of::<(Turn, State)>();
-            Ok(effort.step(self.parts.len(), self.bytes)?)
-        })?;
+            };
+            if option.1.spilled() {
+                meter.hold(size_of_val(&option.1[..]), WHAT)?;
+            }
+            budget.reserve(&mut self.options, 1, WHAT)?;
+            self.options.push(option);
+            Ok(())
+        });
+        listed.inspect_err(|_| self.options.truncate(first))?;
         // The rules list small takes first, and large ones end the game sooner.
-        options.reverse();
-        self.options[number as usize] = Some(options);
+        self.options[first..].reverse();
+        self.parts[number] = Listing::Listed(first..self.options.len());
         Ok(())
     }
 
@@ -104,11 +130,14 @@ impl Parts {
         }
         loop {
             let (slot, index) = *cursor;
-            let options = self.options[(state.get(slot)? & !ENTAILED) as usize].as_ref()?;
+            let Listing::Listed(places) = &self.parts[state.get(slot)? & !ENTAILED] else {
+                unreachable!("the parts of a sum are expanded when it is opened");
+            };
+            let options = &self.options[places.clone()];
             match options.get(index).filter(|_| state[..slot].last() != Some(&state[slot])) {
                 Some((Turn::Ends, _)) => return Some((Turn::Ends, State::new())),
                 Some((turn, option)) => {
-                    let mut next = state.clone();
+                    let mut next = State::from_slice(state);
                     next.remove(slot);
                     next.extend_from_slice(option);
                     next.sort_unstable();
@@ -120,8 +149,14 @@ impl Parts {
     }
 }
 
+impl Drop for Parts {
+    fn drop(&mut self) {
+        discard(std::mem::take(&mut self.options));
+    }
+}
+
 struct Frame {
-    state: State,
+    sum: Number,
     cursor: (usize, usize),
     /// The first pass only looks options up, which often finds a win with no search.
     looking_up: bool,
@@ -135,13 +170,12 @@ pub struct SumSearch {
     /// Whether lengths are those of best play. If not, the search stops at the first winning move.
     exact_lengths: bool,
     parts: Parts,
-    /// `None` marks a sum on the stack.
-    verdicts: HashMap<State, Option<Verdict>>,
+    sums: Numbering<State, Status>,
 }
 
 impl SumSearch {
     pub fn new(convention: Convention, exact_lengths: bool) -> Self {
-        Self { convention, exact_lengths, parts: Parts::default(), verdicts: HashMap::new() }
+        Self { convention, exact_lengths, parts: Parts::default(), sums: Numbering::default() }
     }
 
     /// The outcome of the sum and the length of a play with that outcome.
@@ -156,40 +190,43 @@ impl SumSearch {
         entailed: bool,
         budget: &Budget,
     ) -> Result<Known<(Outcome, u32)>> {
-        let mut effort = Effort::new(budget, sum);
-        let root = match entailed {
-            true => self.parts.entailed_state(sum, effort.budget())?.unwrap_or_default(),
-            false => self.parts.state(sum, effort.budget())?,
-        };
         let mut stack = Vec::new();
-        let searched = self.run(&root, &mut stack, &mut effort);
+        let searched = bounded(sum, budget, |meter| {
+            let root = match entailed {
+                true => self.parts.entailed_state(sum, meter)?.unwrap_or_default(),
+                false => self.parts.state(sum, meter)?,
+            };
+            self.run(&root, &mut stack, meter)
+        });
         for unfinished in stack {
-            self.verdicts.remove(&unfinished.state);
+            self.sums[unfinished.sum] = Status::Unsearched;
         }
-        searched?;
-        let Verdict { loses, length } = self.verdicts[&root].expect("the search settled its root");
+        let Verdict { loses, length } = searched?;
         Ok(Known::computed((Outcome::losing_if(loses), length), METHOD))
     }
 
-    fn close(&mut self, Frame { state, quickest_win, longest, .. }: Frame) {
+    fn close(&mut self, Frame { sum, quickest_win, longest, .. }: Frame) {
         let verdict = match quickest_win.or(longest) {
             Some(best) => Verdict { loses: quickest_win.is_none(), length: best + 1 },
             None => Verdict { loses: self.convention == Convention::Normal, length: 0 },
         };
-        self.verdicts.insert(state, Some(verdict));
+        self.sums[sum] = Status::Settled(verdict);
     }
 
-    fn run(&mut self, root: &State, stack: &mut Vec<Frame>, effort: &mut Effort) -> Result<()> {
-        if !self.verdicts.contains_key(root) {
-            self.open(root.clone(), stack, effort)?;
+    #[inline]
+    fn status(&self, state: &State, meter: &mut Meter) -> Result<Status> {
+        Ok(self.sums.look_up(state, meter)?.map_or(Status::Unsearched, |sum| self.sums[sum]))
+    }
+
+    fn run(&mut self, root: &State, stack: &mut Vec<Frame>, meter: &mut Meter) -> Result<Verdict> {
+        if let Status::Unsearched = self.status(root, meter)? {
+            self.open(root, stack, meter)?;
         }
         while let Some(frame) = stack.last_mut() {
-            effort.step(
-                self.verdicts.len(),
-                self.parts.bytes + self.verdicts.len() * BYTES_PER_SUM,
-            )?;
+            let state = self.sums.position(frame.sum);
+            meter.spend(STEPS_PER_PART * state.len())?;
             let settled = frame.quickest_win.is_some() && !self.exact_lengths;
-            let option = self.parts.option(&frame.state, &mut frame.cursor).filter(|_| !settled);
+            let option = if settled { None } else { self.parts.option(state, &mut frame.cursor) };
             let Some((turn, option)) = option else {
                 if std::mem::take(&mut frame.looking_up) {
                     frame.cursor = (0, 0);
@@ -198,11 +235,11 @@ impl SumSearch {
                 }
                 continue;
             };
-            match self.verdicts.get(&option) {
-                Some(None) | None if frame.looking_up => frame.cursor.1 += 1,
-                None => self.open(option, stack, effort)?,
-                Some(None) => return Err(cycle()),
-                Some(&Some(Verdict { loses, length })) => {
+            match self.status(&option, meter)? {
+                Status::Unsearched | Status::OnStack if frame.looking_up => frame.cursor.1 += 1,
+                Status::Unsearched => self.open(&option, stack, meter)?,
+                Status::OnStack => return Err(cycle()),
+                Status::Settled(Verdict { loses, length }) => {
                     if loses != (turn == Turn::Stays) {
                         frame.quickest_win = Some(frame.quickest_win.unwrap_or(length).min(length));
                     }
@@ -211,15 +248,19 @@ impl SumSearch {
                 }
             }
         }
-        Ok(())
+        match self.status(root, meter)? {
+            Status::Settled(verdict) => Ok(verdict),
+            _ => unreachable!("the search settled its root"),
+        }
     }
 
-    fn open(&mut self, state: State, stack: &mut Vec<Frame>, effort: &mut Effort) -> Result<()> {
-        state.iter().try_for_each(|&part| self.parts.expand(part & !ENTAILED, effort))?;
-        self.parts.bytes += if state.spilled() { 16 * state.len() } else { 0 };
-        self.verdicts.insert(state.clone(), None);
+    fn open(&mut self, state: &State, stack: &mut Vec<Frame>, meter: &mut Meter) -> Result<()> {
+        state.iter().try_for_each(|&part| self.parts.expand(part & !ENTAILED, meter))?;
+        meter.budget().reserve(stack, 1, WHAT)?;
+        let (sum, _) = self.sums.enter(state, meter)?;
+        self.sums[sum] = Status::OnStack;
         let looking_up = !self.exact_lengths;
-        stack.push(Frame { state, cursor: (0, 0), looking_up, quickest_win: None, longest: None });
+        stack.push(Frame { sum, cursor: (0, 0), looking_up, quickest_win: None, longest: None });
         Ok(())
     }
 }

@@ -39,6 +39,8 @@ impl Limit {
     pub const FORECAST: Self = Self::on("a forecast", 4 * BILLION);
     /// A walk over positions whose number is not known beforehand.
     pub const SEARCH: Self = Self::on("a search", 10 * BILLION);
+    /// Such a walk from a heap that is too large to count down from.
+    pub const HUGE_HEAPS: Self = Self::on("a search from a huge heap", BILLION / 10);
     /// An engine that is written for one game of the catalogue.
     pub const CATALOGUE_ENGINE: Self = Self::on("this game's engine", 30 * BILLION);
     /// `genus`, `canonical` and `quotient`.

@@ -1,20 +1,19 @@
 //! The part of a game's graph that has been explored. A node is a whole sum of parts.
 
-use std::sync::Arc;
-
-use hashbrown::HashMap;
 use sprague_core::game::Move;
-use sprague_core::{Budget, Error, MoveKind, Part, Result};
+use sprague_core::{Budget, Error, Meter, MoveKind, Part, Result, Stop};
 
-pub(super) type Node = u32;
+use crate::explore::{Number, Numbering, discard};
 
-const BYTES_PER_NODE: usize = 400;
-const BYTES_PER_MOVE: usize = 16;
+pub(super) type Node = Number;
+
+pub(super) const WHAT: &str = "the graph of positions";
+/// What it costs to copy one part of a sum, and to sort it into place.
+const STEPS_PER_PART: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Graph {
-    sums: Vec<Arc<[Part]>>,
-    nodes: HashMap<Arc<[Part]>, Node>,
+    sums: Numbering<Vec<Part>>,
     /// `None` on the horizon, where the moves have not been listed.
     options: Vec<Option<Box<[Node]>>>,
     /// The nodes that have each node as an option.
@@ -51,26 +50,27 @@ impl Graph {
     }
 
     pub fn find(&self, parts: &[Part]) -> Option<Node> {
-        self.nodes.get(&canonical(parts)[..]).copied()
+        self.sums.find(&canonical(parts))
     }
 
-    pub fn insert(&mut self, parts: &[Part]) -> Node {
-        let parts = canonical(parts);
-        if let Some(&node) = self.nodes.get(&parts[..]) {
-            return node;
+    pub fn insert(&mut self, parts: &[Part], meter: &mut Meter) -> Result<Node> {
+        meter.spend(STEPS_PER_PART * parts.len())?;
+        let budget = meter.budget();
+        budget.reserve(&mut self.options, 1, WHAT)?;
+        budget.reserve(&mut self.sources, 1, WHAT)?;
+        budget.reserve(&mut self.loony, 1, WHAT)?;
+        let (node, is_new) = self.sums.enter(&canonical(parts), meter)?;
+        if is_new {
+            self.moves += self.parts(node).len();
+            self.options.push(None);
+            self.sources.push(Vec::new());
+            self.loony.push(false);
         }
-        let (sum, node): (Arc<[Part]>, _) = (parts.into(), self.len() as Node);
-        self.moves += sum.len();
-        self.nodes.insert(sum.clone(), node);
-        self.sums.push(sum);
-        self.options.push(None);
-        self.sources.push(Vec::new());
-        self.loony.push(false);
-        node
+        Ok(node)
     }
 
     pub fn parts(&self, node: Node) -> &[Part] {
-        &self.sums[node as usize]
+        self.sums.position(node)
     }
 
     pub fn options(&self, node: Node) -> Option<&[Node]> {
@@ -85,44 +85,53 @@ impl Graph {
         self.loony[node as usize]
     }
 
-    pub fn check_memory(&self, budget: &Budget) -> Result<()> {
-        let bytes = self.len() * BYTES_PER_NODE + self.moves * BYTES_PER_MOVE;
-        budget.check_memory(bytes as u128, "the graph of positions")
-    }
-
     /// Lists the moves of a node, unless that takes the graph beyond `most` in size.
-    pub fn expand(&mut self, node: Node, most: usize, budget: &Budget) -> Result<()> {
-        let (sum, mut options, mut is_loony) =
-            (self.sums[node as usize].clone(), Vec::new(), false);
+    pub fn expand(&mut self, node: Node, most: usize, meter: &mut Meter) -> Result<()> {
+        let (sum, budget) = (self.parts(node).to_vec(), meter.budget().clone());
+        let (mut options, mut is_loony) = (Vec::new(), false);
         for (index, part) in sum.iter().enumerate() {
-            let is_repeat = index > 0 && sum[index - 1] == *part;
-            let finished = is_repeat
-                || part.each_move(budget, |option| {
-                    match option.kind {
-                        MoveKind::Ordinary => {
-                            if self.passes.is_none() && option.to == std::slice::from_ref(part) {
-                                self.passes = Some(part.clone());
-                            }
-                            options.push(self.insert(&[&sum[..index], option.to, &sum[index + 1..]].concat()));
+            if index > 0 && sum[index - 1] == *part {
+                continue;
+            }
+            let finished = part.each_move(&budget, |option| {
+                match option.kind {
+                    MoveKind::Ordinary => {
+                        if self.passes.is_none() && option.to == std::slice::from_ref(part) {
+                            self.passes = Some(part.clone());
                         }
-                        _ if ends_play(&option, budget)? => is_loony = true,
-                        _ => {
-                            let message = "no theory covers carry-on or entailing moves in a game that can go on for ever";
-                            return Err(Error::input(message).into());
-                        }
+                        let after = [&sum[..index], option.to, &sum[index + 1..]].concat();
+                        budget.reserve(&mut options, 1, WHAT)?;
+                        options.push(self.insert(&after, meter)?);
                     }
-                    self.check_memory(budget)?;
-                    if self.size() + options.len() / 16 > most { Err(sprague_core::Stop::Enough) } else { Ok(()) }
-                })?;
+                    _ if ends_play(&option, &budget)? => is_loony = true,
+                    _ => return Err(no_theory().into()),
+                }
+                if self.size() + options.len() / 16 > most { Err(Stop::Enough) } else { Ok(()) }
+            })?;
             if !finished {
                 return Ok(());
             }
         }
         options.sort_unstable();
         options.dedup();
+        // Each move is kept at both of its ends.
+        budget
+            .check_memory((2 * size_of::<Node>() * (self.moves + options.len())) as u128, WHAT)?;
         options.iter().for_each(|&option| self.sources[option as usize].push(node));
         self.moves += options.len();
-        (self.options[node as usize], self.loony[node as usize]) = (Some(options.into()), is_loony);
+        self.options[node as usize] = Some(options.into());
+        self.loony[node as usize] = is_loony;
         Ok(())
     }
+}
+
+impl Drop for Graph {
+    fn drop(&mut self) {
+        discard(std::mem::take(&mut self.options));
+        discard(std::mem::take(&mut self.sources));
+    }
+}
+
+fn no_theory() -> Error {
+    Error::input("no theory covers carry-on or entailing moves in a game that can go on for ever")
 }

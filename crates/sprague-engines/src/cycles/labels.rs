@@ -4,10 +4,14 @@
 
 use std::collections::VecDeque;
 
-use sprague_core::{Budget, Convention, Result};
+use sprague_core::table::Mode;
+use sprague_core::{Convention, Meter, Result};
 
-use super::graph::{Graph, Node};
-use crate::table::Mode;
+use super::graph::{Graph, Node, WHAT};
+
+/// What the passes keep for each node at most: labels, depths, counters and a place in a queue.
+const BYTES_PER_NODE: u128 = 64;
+const STEPS_PER_NODE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Label {
@@ -37,13 +41,16 @@ fn retrograde(
     in_play: impl Fn(Node) -> bool,
     eligible: impl Fn(Node) -> bool,
     given: impl IntoIterator<Item = (Node, bool)>,
-) -> Pass {
+    meter: &mut Meter,
+) -> Result<Pass> {
+    meter.spend(STEPS_PER_NODE * graph.len())?;
     let mut pass = Pass { lost: vec![None; graph.len()], won: vec![None; graph.len()] };
     let mut queue: VecDeque<_> =
         given.into_iter().map(|(node, is_lost)| (node, is_lost, 0)).collect();
     let mut left = vec![u32::MAX; graph.len()];
     for node in (0..graph.len() as Node).filter(|&node| in_play(node) && eligible(node)) {
         let Some(options) = graph.options(node) else { continue };
+        meter.spend(options.len())?;
         left[node as usize] = options.iter().filter(|&&option| in_play(option)).count() as u32;
         queue.extend((left[node as usize] == 0).then_some((node, true, 0)));
     }
@@ -53,6 +60,7 @@ fn retrograde(
             continue;
         }
         *mark = Some(depth);
+        meter.spend(STEPS_PER_NODE + 2 * graph.sources(node).len())?;
         for &source in graph.sources(node).iter().filter(|&&source| in_play(source)) {
             left[source as usize] -= u32::from(!is_lost);
             if is_lost && pass.won[source as usize].is_none()
@@ -62,15 +70,16 @@ fn retrograde(
             }
         }
     }
-    pass
+    Ok(pass)
 }
 
-pub(super) fn label(graph: &Graph, mode: Mode, budget: &Budget) -> Result<Vec<Label>> {
-    if mode.outcomes_only { Ok(outcomes(graph, mode.convention)) } else { values(graph, budget) }
+pub(super) fn label(graph: &Graph, mode: Mode, meter: &mut Meter) -> Result<Vec<Label>> {
+    meter.budget().check_room(BYTES_PER_NODE * graph.len() as u128, WHAT)?;
+    if mode.outcomes_only { outcomes(graph, mode.convention, meter) } else { values(graph, meter) }
 }
 
 /// A draw is certain if neither result could follow even with the horizon in its favour.
-fn outcomes(graph: &Graph, convention: Convention) -> Vec<Label> {
+fn outcomes(graph: &Graph, convention: Convention, meter: &mut Meter) -> Result<Vec<Label>> {
     let nodes = || 0..graph.len() as Node;
     let is_misere = convention == Convention::Misere;
     let is_end = |node| graph.options(node).is_some_and(<[Node]>::is_empty);
@@ -80,30 +89,29 @@ fn outcomes(graph: &Graph, convention: Convention) -> Vec<Label> {
         false => graph.is_loony(node),
     };
     let won = || nodes().filter(|&node| is_won(node)).map(|node| (node, false));
-    let certain = retrograde(graph, |_| true, |node| !is_won(node), won());
+    let certain = retrograde(graph, |_| true, |node| !is_won(node), won(), meter)?;
     let horizon = nodes().filter(|&node| graph.options(node).is_none());
     let either = horizon.flat_map(|node| [(node, true), (node, false)]);
-    let possible = retrograde(graph, |_| true, |node| !is_won(node), won().chain(either));
+    let possible = retrograde(graph, |_| true, |node| !is_won(node), won().chain(either), meter)?;
     let label = |node: usize| match (certain.lost[node], certain.won[node]) {
         (Some(depth), _) => Label::Finite { value: 0, depth },
         (_, Some(depth)) => Label::Finite { value: 1, depth },
         _ if possible.lost[node].or(possible.won[node]).is_some() => Label::Undecided,
         _ => Label::Infinite,
     };
-    (0..graph.len()).map(label).collect()
+    Ok((0..graph.len()).map(label).collect())
 }
 
 /// Round `m` labels `m` each node that has options of every smaller value, and whose unlabelled
 /// options can all be answered by a move to `m`.
-fn values(graph: &Graph, budget: &Budget) -> Result<Vec<Label>> {
+fn values(graph: &Graph, meter: &mut Meter) -> Result<Vec<Label>> {
     let nodes = || 0..graph.len() as Node;
     let first = |node| if graph.is_loony(node) { Label::Loony } else { Label::Infinite };
     let mut labels: Vec<Label> = nodes().map(first).collect();
     let mut eligible = vec![true; graph.len()];
     for value in 0.. {
-        budget.check()?;
         let in_play = |node: Node| labels[node as usize] == Label::Infinite;
-        let pass = retrograde(graph, in_play, |node| eligible[node as usize], []);
+        let pass = retrograde(graph, in_play, |node| eligible[node as usize], [], meter)?;
         if pass.lost.iter().all(Option::is_none) {
             break;
         }
@@ -116,6 +124,7 @@ fn values(graph: &Graph, budget: &Budget) -> Result<Vec<Label>> {
     while let Some(node) = doubtful.pop() {
         if labels[node as usize] == Label::Infinite {
             labels[node as usize] = Label::Undecided;
+            meter.spend(STEPS_PER_NODE + graph.sources(node).len())?;
             doubtful.extend(graph.sources(node));
         }
     }
@@ -124,7 +133,17 @@ fn values(graph: &Graph, budget: &Budget) -> Result<Vec<Label>> {
 
 /// Whether play from each node is sure to end.
 pub(super) fn ending(graph: &Graph) -> Vec<bool> {
-    let count = |node| graph.options(node).map_or(usize::MAX, <[Node]>::len);
+    peel(graph, usize::MAX)
+}
+
+/// Whether the moves that have been listed lead from a node into a cycle.
+pub(super) fn reaches_cycle(graph: &Graph, node: Node) -> bool {
+    !peel(graph, 0)[node as usize]
+}
+
+/// Marks each node once all its options are marked. One on the horizon has `unlisted` options.
+fn peel(graph: &Graph, unlisted: usize) -> Vec<bool> {
+    let count = |node| graph.options(node).map_or(unlisted, <[Node]>::len);
     let mut left: Vec<usize> = (0..graph.len() as Node).map(count).collect();
     let mut ready: Vec<Node> = (0..graph.len() as Node).filter(|&node| count(node) == 0).collect();
     while let Some(node) = ready.pop() {

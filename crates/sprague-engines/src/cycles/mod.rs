@@ -13,22 +13,25 @@ use std::collections::{BinaryHeap, VecDeque};
 use dashu_base::BitTest;
 use hashbrown::{HashMap, HashSet};
 use sprague_core::game::{Coverage, Found, Goal, Step};
+use sprague_core::table::Mode;
 use sprague_core::text::shorten;
 use sprague_core::value::Known;
 use sprague_core::{
-    Budget, Convention, Error, ErrorKind, MoveKind, Natural, Outcome, Part, Result, Stop, Value,
+    Budget, Convention, Error, ErrorKind, Meter, MoveKind, Natural, Outcome, Part, Remedy, Result,
+    Setting, Stop, Value,
 };
 
-use crate::table::Mode;
-use graph::{Graph, Node, ends_play};
+use graph::{Graph, Node, WHAT, ends_play};
 use labels::Label;
 
-/// How many positions one question may add, unless the caller set a deadline.
+/// How many positions one question may add, unless the user allowed a time.
 const HORIZON: usize = 1 << 18;
 /// And how many more for each position that it is about.
 const HORIZON_PER_ROOT: usize = 16;
 /// A number that has grown by this many bits stays on the horizon.
 const MAX_GROWTH: usize = 64;
+/// What it costs to add up the numbers of a position and queue it by their total.
+const STEPS_PER_QUEUED: usize = 100;
 
 #[derive(Default)]
 pub struct Cycles {
@@ -37,6 +40,8 @@ pub struct Cycles {
     labels: HashMap<Mode, Vec<Label>>,
     /// Whether play from each node is sure to end; found when it is needed.
     ending: Vec<bool>,
+    /// Whether the last exploration added all the positions that it might.
+    is_full: bool,
 }
 
 fn total(parts: &[Part]) -> Natural {
@@ -57,7 +62,7 @@ impl Cycles {
     pub fn known<T>(&self, answer: T) -> Known<T> {
         const METHOD: &str = "retrograde analysis, with endless play a draw";
         // Such a move is usually a slip in the rules, as when `n // 2` is allowed from 0.
-        match self.graph.passes.as_ref().map(sprague_core::text::shorten) {
+        match self.graph.passes.as_ref().map(shorten) {
             Some(part) => Known::computed(answer, format!("{METHOD}; {part} has a move to itself")),
             None => Known::computed(answer, METHOD),
         }
@@ -75,21 +80,22 @@ impl Cycles {
         mode: Mode,
         budget: &Budget,
     ) -> Result<()> {
-        let mut roots = Vec::new();
+        let (mut roots, meter) = (Vec::new(), &mut Meter::new(budget));
         for sum in sums {
-            roots.push(self.graph.insert(sum));
-            self.graph.check_memory(budget)?;
+            budget.reserve(&mut roots, 1, WHAT)?;
+            roots.push(self.graph.insert(sum, meter)?);
         }
         let bits = roots.iter().map(|&root| total(self.graph.parts(root)).bit_len()).max();
         let most_bits = bits.unwrap_or(0) + MAX_GROWTH;
-        let most = match budget.has_deadline() {
+        let most = match budget.is_lifted() {
             true => Node::MAX as usize / 2,
             false => self.graph.size() + HORIZON + HORIZON_PER_ROOT * roots.len(),
         };
+        self.is_full = false;
         while roots.iter().any(|&root| self.label(root, mode) == Label::Undecided) {
-            let horizon = self.horizon(&roots, mode);
-            let moved = self.push_back(horizon, most, most_bits, budget)?;
-            self.labels.insert(mode, labels::label(&self.graph, mode, budget)?);
+            let horizon = self.horizon(&roots, mode, meter)?;
+            let moved = self.push_back(horizon, most, most_bits, meter)?;
+            self.labels.insert(mode, labels::label(&self.graph, mode, meter)?);
             if !moved || self.graph.size() >= most {
                 break;
             }
@@ -98,21 +104,23 @@ impl Cycles {
     }
 
     /// The nodes on the horizon that undecided lines of play lead to, the nearest first.
-    fn horizon(&self, roots: &[Node], mode: Mode) -> VecDeque<Node> {
-        let (mut queue, mut horizon): (VecDeque<Node>, _) =
-            (roots.iter().copied().collect(), VecDeque::new());
+    fn horizon(&self, roots: &[Node], mode: Mode, meter: &mut Meter) -> Result<VecDeque<Node>> {
+        let (mut queue, mut horizon) = (VecDeque::new(), VecDeque::new());
         let mut seen = vec![false; self.graph.len()];
+        let mut is_due = |node: &Node| {
+            self.label(*node, mode) == Label::Undecided
+                && !std::mem::replace(&mut seen[*node as usize], true)
+        };
+        queue.extend(roots.iter().copied().filter(&mut is_due));
         while let Some(node) = queue.pop_front() {
-            if self.label(node, mode) == Label::Undecided
-                && !std::mem::replace(&mut seen[node as usize], true)
-            {
-                match self.graph.options(node) {
-                    Some(options) => queue.extend(options),
-                    None => horizon.push_back(node),
-                }
+            let options = self.graph.options(node);
+            meter.spend(4 + 4 * options.map_or(0, <[Node]>::len))?;
+            match options {
+                Some(options) => queue.extend(options.iter().copied().filter(&mut is_due)),
+                None => horizon.push_back(node),
             }
         }
-        horizon
+        Ok(horizon)
     }
 
     /// Doubles the graph, taking in turn the nearest position and the smallest. False if the
@@ -122,12 +130,11 @@ impl Cycles {
         mut nearest: VecDeque<Node>,
         most: usize,
         most_bits: usize,
-        budget: &Budget,
+        meter: &mut Meter,
     ) -> Result<bool> {
         let goal = most.min(2 * self.graph.size() + 256);
-        let sized = |graph: &Graph, node: Node| Reverse((total(graph.parts(node)), node));
-        let mut smallest: BinaryHeap<_> =
-            nearest.iter().map(|&node| sized(&self.graph, node)).collect();
+        let mut smallest = BinaryHeap::new();
+        self.queue_by_size(nearest.iter().copied(), &mut smallest, meter)?;
         let mut moved = false;
         for turn in 0usize.. {
             let next = if turn % 2 == 0 {
@@ -136,23 +143,36 @@ impl Cycles {
                 nearest.pop_front()
             };
             let Some(node) = next.filter(|_| self.graph.size() < goal) else { break };
-            if turn % 256 == 0 {
-                budget.report("positions", self.graph.len() as u64, None, "");
-                budget.check()?;
-            }
+            meter.spend(STEPS_PER_QUEUED)?;
             if self.graph.options(node).is_none()
                 && total(self.graph.parts(node)).bit_len() <= most_bits
             {
                 let first_new = self.graph.len() as Node;
-                self.graph.expand(node, most, budget)?;
-                moved |= self.graph.options(node).is_some();
+                self.graph.expand(node, most, meter)?;
+                let is_listed = self.graph.options(node).is_some();
+                moved |= is_listed;
+                self.is_full |= !is_listed || self.graph.size() >= most;
                 nearest.extend(first_new..self.graph.len() as Node);
-                smallest.extend(
-                    (first_new..self.graph.len() as Node).map(|node| sized(&self.graph, node)),
-                );
+                self.queue_by_size(first_new..self.graph.len() as Node, &mut smallest, meter)?;
             }
         }
         Ok(moved)
+    }
+
+    fn queue_by_size(
+        &self,
+        nodes: impl Iterator<Item = Node>,
+        smallest: &mut BinaryHeap<Reverse<(Natural, Node)>>,
+        meter: &mut Meter,
+    ) -> Result<()> {
+        for node in nodes {
+            meter.spend(STEPS_PER_QUEUED)?;
+            if smallest.len() == smallest.capacity() {
+                meter.budget().check_room(size_of_val(smallest.as_slice()) as u128, WHAT)?;
+            }
+            smallest.push(Reverse((total(self.graph.parts(node)), node)));
+        }
+        Ok(())
     }
 
     /// The value of a sum that has been explored, if it is decided.
@@ -182,19 +202,32 @@ impl Cycles {
         }
     }
 
+    /// Says what ran out. Play is called endless only if a cycle was seen.
     fn undecided(&self, what: &str, parts: &[Part], cause: Option<Error>) -> Error {
         let (sum, count) = (shorten(itertools::join(parts, " + ")), self.graph.len());
-        let message = format!(
-            "play from {sum} may never end, and {count} positions do not decide its {what}"
-        );
+        let too_few = format!("{count} positions do not decide the {what} of {sum}");
         match cause {
             Some(cause) if cause.is_limit() && cause.kind() != ErrorKind::Cancelled => {
-                cause.context(message)
+                return cause.context(too_few);
             }
-            Some(cause) => cause,
-            None => Error::too_large(message).with_help(
-                "bound the positions with `require`, or look further with --timeout SECONDS",
+            Some(cause) => return cause,
+            None => {}
+        }
+        let root = self.graph.find(parts).expect("the sum was explored");
+        let message = match labels::reaches_cycle(&self.graph, root) {
+            true => format!(
+                "play from {sum} can go round in a cycle, and {count} positions do not decide its {what}"
             ),
+            false => too_few,
+        };
+        let bound = Remedy::from("bound the positions with `require`");
+        match self.is_full {
+            true => Error::too_large(format!("{message}: the limit on positions was reached"))
+                .with_help(bound.or(Remedy::from("look further with ") + Setting::Timeout)),
+            false => Error::too_large(format!(
+                "{message}: the numbers grew by more than the limit of {MAX_GROWTH} bits"
+            ))
+            .with_help(bound),
         }
     }
 
@@ -232,13 +265,14 @@ impl Cycles {
             Goal::Fickle => return Ok(None),
         };
         let (mut steps, mut seen) = (Vec::<Step>::new(), HashSet::new());
+        let mut meter = Meter::new(budget);
         let is_covered = part.each_move(budget, |option| {
-            self.graph.check_memory(budget)?;
             if option.kind != MoveKind::Ordinary && !ends_play(&option, budget)? {
                 return Err(Stop::Enough);
             }
             let key = (option.to.first().filter(|_| option.kind != MoveKind::Ordinary)).cloned();
-            let key = (option.kind, key, self.graph.insert(option.to));
+            let key = (option.kind, key, self.graph.insert(option.to, &mut meter)?);
+            budget.reserve(&mut steps, 1, WHAT)?;
             steps.extend(seen.insert(key).then(|| option.keep()));
             Ok(())
         })?;

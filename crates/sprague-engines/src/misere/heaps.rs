@@ -3,12 +3,12 @@
 //! The heaps of a code are listed by size, and their options are made when asked for. Any other
 //! part is entered with all its followers, and its options are stored.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use smallvec::SmallVec;
-use sprague_core::{AnyGame, Error, Game, MoveKind, Natural, Part, Result, Shape};
+use sprague_core::{AnyGame, Error, Game, Meter, MoveKind, Natural, Part, Result, Shape};
 use sprague_rules::code::Code;
 
-use sprague_core::Meter;
+use crate::explore::{Number, Numbering, discard};
 
 /// The number of a heap in [`Heaps`], which need not be its size.
 pub type Heap = usize;
@@ -20,19 +20,29 @@ pub struct Family(usize);
 const WHAT: &str = "the list of positions";
 /// Covers an entry here and the few words that each engine keeps for a heap.
 const BYTES_PER_HEAP: usize = 256;
-const BYTES_PER_PART: usize = 192;
-const BYTES_PER_OPTION: usize = 32;
+/// What it costs to make a move of a part, beside numbering what it leaves.
+const STEPS_PER_MOVE: usize = 100;
 
 enum Entry {
     Coded(Family, usize),
     Listed(Vec<SmallVec<[Heap; 2]>>),
 }
 
+/// How far a part that is no heap of a code has come.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Status {
+    #[default]
+    Met,
+    /// Play has come through it.
+    OnPath,
+    Entered(Heap),
+}
+
 #[derive(Default)]
 pub struct Heaps {
     entries: Vec<Entry>,
     families: Vec<(Code, Vec<Heap>)>,
-    numbers: HashMap<Part, Heap>,
+    parts: Numbering<Part, Status>,
     /// The game through which each family came, which names its heaps.
     games: HashMap<usize, AnyGame>,
 }
@@ -97,6 +107,8 @@ impl Heaps {
         let members = &mut self.families[family.0].1;
         let missing = size.saturating_add(1).saturating_sub(members.len());
         meter.hold(missing.saturating_mul(BYTES_PER_HEAP), WHAT)?;
+        meter.budget().reserve(members, missing, WHAT)?;
+        meter.budget().reserve(&mut self.entries, missing, WHAT)?;
         for size in members.len()..=size {
             members.push(self.entries.len());
             self.entries.push(Entry::Coded(family, size));
@@ -115,43 +127,94 @@ impl Heaps {
 
     /// Enters a part after all its followers.
     pub fn insert(&mut self, root: &Part, meter: &mut Meter) -> Result<Heap> {
-        if let Some(heap) = self.find(root, meter)? {
+        if let Some(heap) = self.enter_coded(root, meter)? {
             return Ok(heap);
         }
-        let mut open = HashSet::new();
-        let mut path = vec![Visit::new(root.clone(), &mut open, meter)?];
-        while let Some(visit) = path.last_mut() {
-            let Some(part) = visit.followers.get(visit.numbers.len()) else {
-                let done = path.pop().expect("the path is not empty");
-                open.remove(&done.part);
-                meter.release(done.followers.len() * (BYTES_PER_PART - BYTES_PER_OPTION));
-                let heap = self.listed(done.options());
-                self.numbers.insert(done.part, heap);
+        let (root, _) = self.parts.enter(root, meter)?;
+        let mut path = Vec::new();
+        let walked = self.walk(root, &mut path, meter);
+        for unfinished in &path {
+            self.parts[unfinished.part] = Status::Met;
+        }
+        discard(path);
+        walked
+    }
+
+    fn walk(&mut self, root: Number, path: &mut Vec<Visit>, meter: &mut Meter) -> Result<Heap> {
+        loop {
+            let Some(visit) = path.last_mut() else {
+                match self.parts[root] {
+                    Status::Entered(heap) => return Ok(heap),
+                    _ => self.visit(root, path, meter)?,
+                }
                 continue;
             };
-            match self.find(part, meter)? {
-                Some(heap) => visit.numbers.push(heap),
-                None => {
-                    let next = Visit::new(part.clone(), &mut open, meter)?;
-                    path.push(next);
-                }
+            let Some(&follower) = visit.followers.get(visit.heaps.len()) else {
+                meter.budget().reserve(&mut self.entries, 1, WHAT)?;
+                self.parts[visit.part] = Status::Entered(self.listed(visit.options()));
+                path.pop();
+                continue;
+            };
+            let heap = match self.parts[follower] {
+                Status::Entered(heap) => Some(heap),
+                _ => self.enter_coded(&self.parts.position(follower).clone(), meter)?,
+            };
+            match heap {
+                Some(heap) => visit.heaps.push(heap),
+                None => self.visit(follower, path, meter)?,
             }
         }
-        Ok(self.entries.len() - 1)
+    }
+
+    /// Lists the followers of a part and puts it on the path. Every move is compared with the path
+    /// at once, since the walk may never come back from the first.
+    fn visit(&mut self, number: Number, path: &mut Vec<Visit>, meter: &mut Meter) -> Result<()> {
+        let (part, budget) = (self.parts.position(number).clone(), meter.budget().clone());
+        meter.hold(BYTES_PER_HEAP, WHAT)?;
+        budget.reserve(path, 1, WHAT)?;
+        let mut visit = Visit { part: number, ..Visit::default() };
+        part.each_move(&budget, |offered| {
+            if offered.kind != MoveKind::Ordinary {
+                let message = "misère theory does not cover entailing or carry-on moves";
+                return Err(Error::input(format!("{message}, and {part} has one")).into());
+            }
+            meter.spend(STEPS_PER_MOVE)?;
+            meter.hold(
+                size_of::<SmallVec<[Heap; 2]>>() + size_of::<Heap>() * offered.to.len(),
+                WHAT,
+            )?;
+            budget.reserve(&mut visit.followers, offered.to.len(), WHAT)?;
+            budget.reserve(&mut visit.lengths, 1, WHAT)?;
+            for to in offered.to {
+                let (follower, _) = self.parts.enter(to, meter)?;
+                if follower == number || self.parts[follower] == Status::OnPath {
+                    let message = "and misère theory needs games that end";
+                    return Err(Error::input(format!("play can return to {to}, {message}")).into());
+                }
+                visit.followers.push(follower);
+            }
+            visit.lengths.push(offered.to.len());
+            Ok(())
+        })?;
+        budget.reserve(&mut visit.heaps, visit.followers.len(), WHAT)?;
+        self.parts[number] = Status::OnPath;
+        path.push(visit);
+        Ok(())
     }
 
     /// The number of a part that has been entered.
     pub fn number(&self, part: &Part) -> Option<Heap> {
-        let Some(code) = code_of(part.game()) else { return self.numbers.get(part).copied() };
+        let Some(code) = code_of(part.game()) else {
+            let Status::Entered(heap) = self.parts[self.parts.find(part)?] else { return None };
+            return Some(heap);
+        };
         let (_, members) = self.families.iter().find(|(other, _)| other == code)?;
         members.get(usize::try_from(part.heap()?).ok()?).copied()
     }
 
-    /// The number of a part that needs no walk through its followers.
-    fn find(&mut self, part: &Part, meter: &mut Meter) -> Result<Option<Heap>> {
-        let Some((family, size)) = self.as_coded(part) else {
-            return Ok(self.numbers.get(part).copied());
-        };
+    /// Enters a part if it is a heap of a code, which needs no walk through its followers.
+    fn enter_coded(&mut self, part: &Part, meter: &mut Meter) -> Result<Option<Heap>> {
+        let Some((family, size)) = self.as_coded(part) else { return Ok(None) };
         self.coded(family, usize::try_from(size).unwrap_or(usize::MAX), meter).map(Some)
     }
 
@@ -171,7 +234,8 @@ impl Heaps {
             Entry::Listed(_) => String::new(),
         };
         let mut names: Vec<String> = self.entries.iter().map(name).collect();
-        for (part, &heap) in &self.numbers {
+        for (part, status) in self.parts.iter() {
+            let Status::Entered(heap) = *status else { continue };
             let own = game.filter(|&game| game == part.game());
             names[heap] = own.map_or_else(|| part.to_string(), |game| game.write(part));
         }
@@ -211,6 +275,12 @@ impl Heaps {
     }
 }
 
+impl Drop for Heaps {
+    fn drop(&mut self) {
+        discard(std::mem::take(&mut self.entries));
+    }
+}
+
 /// Lists the ways to share counters among heaps, in ascending order of size.
 struct Splitter<'a> {
     members: &'a [Heap],
@@ -241,41 +311,18 @@ impl Splitter<'_> {
 }
 
 /// A part whose followers are being numbered.
+#[derive(Default)]
 struct Visit {
-    part: Part,
-    /// The parts of all its options, end to end, and the numbers found for them so far.
-    followers: Vec<Part>,
-    numbers: Vec<Heap>,
+    part: Number,
+    /// The parts of all its options, end to end, and the heaps found for them so far.
+    followers: Vec<Number>,
+    heaps: Vec<Heap>,
     lengths: Vec<usize>,
 }
 
 impl Visit {
-    /// `open` holds the parts that play has come through. Every move is compared with them at once,
-    /// since the walk may never come back from the first.
-    fn new(part: Part, open: &mut HashSet<Part>, meter: &mut Meter) -> Result<Self> {
-        open.insert(part.clone());
-        let (mut followers, mut lengths) = (Vec::new(), Vec::new());
-        meter.hold(BYTES_PER_HEAP + 2 * BYTES_PER_PART, WHAT)?;
-        part.each_move(&meter.budget().clone(), |offered| {
-            if offered.kind != MoveKind::Ordinary {
-                let message = "misère theory does not cover entailing or carry-on moves";
-                return Err(Error::input(format!("{message}, and {part} has one")).into());
-            }
-            if let Some(again) = offered.to.iter().find(|&to| open.contains(to)) {
-                let message = "and misère theory needs games that end";
-                return Err(Error::input(format!("play can return to {again}, {message}")).into());
-            }
-            meter.spend(200)?;
-            meter.hold(BYTES_PER_PART * offered.to.len().max(1), WHAT)?;
-            followers.extend_from_slice(offered.to);
-            lengths.push(offered.to.len());
-            Ok(())
-        })?;
-        Ok(Self { part, followers, numbers: Vec::new(), lengths })
-    }
-
     fn options(&self) -> Vec<SmallVec<[Heap; 2]>> {
-        let mut numbers = self.numbers.iter().copied();
-        self.lengths.iter().map(|&length| numbers.by_ref().take(length).collect()).collect()
+        let mut heaps = self.heaps.iter().copied();
+        self.lengths.iter().map(|&length| heaps.by_ref().take(length).collect()).collect()
     }
 }

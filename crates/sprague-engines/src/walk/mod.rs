@@ -4,16 +4,17 @@
 
 mod wins;
 
-use hashbrown::HashMap;
 use sprague_core::value::{Known, Trail};
-use sprague_core::{Budget, MoveKind, Nimber, Part, Result, Value};
+use sprague_core::{Budget, Meter, MoveKind, Nimber, Part, Result, Value};
 
-use crate::Effort;
+use crate::explore::{Number, Numbering, bounded, discard};
 use wins::{Wins, Worth};
 
 const METHOD: &str = "mex over every reachable position";
-const BYTES_PER_POSITION: usize = 256;
-const BYTES_PER_OPTION: usize = 128;
+const WHAT: &str = "the search";
+/// What it costs to make a move and use it, and to keep one part of it for later.
+const STEPS_PER_MOVE: usize = 20;
+const STEPS_PER_PENDING_PART: usize = 40;
 
 /// Gives the values that need no walk, such as those of another game with a theorem.
 pub type Lookup<'a> = &'a mut dyn FnMut(&Part) -> Result<Option<Known<Value>>>;
@@ -21,21 +22,28 @@ pub type Lookup<'a> = &'a mut dyn FnMut(&Part) -> Result<Option<Known<Value>>>;
 /// The values found so far.
 #[derive(Default)]
 pub struct Walk {
-    /// `None` marks a position on the stack.
-    values: HashMap<Part, Option<Worth>>,
+    positions: Numbering<Part, Status>,
     /// For the positions in which a reply is entailed, where the value alone is not enough.
-    replies: HashMap<Part, Wins>,
-    reply_bytes: usize,
+    replies: Numbering<Part, Wins>,
     /// What any of the stored values rests on.
     trail: Trail,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Status {
+    #[default]
+    Unknown,
+    OnStack,
+    Settled(Worth),
+}
+
 struct Frame {
-    part: Part,
+    position: Number,
     is_entailed: bool,
     /// What the settled options give.
     wins: Wins,
     pending: Vec<Pending>,
+    /// The memory that `pending` holds.
     bytes: usize,
 }
 
@@ -64,9 +72,11 @@ impl Walk {
         budget: &Budget,
         lookup: Lookup<'_>,
     ) -> Result<Option<Known<Value>>> {
-        let ends = self.values.contains_key(root) || self.walk(root, false, budget, lookup)?;
-        let worth = ends.then(|| self.values[root]).flatten();
-        Ok(worth.map(|worth| self.trail.conclude(worth.map_or(Value::Loony, Value::from))))
+        if self.worth(root).is_none() && !self.walk(root, false, budget, lookup)? {
+            return Ok(None);
+        }
+        let worth = self.worth(root).expect("the walk settled its root");
+        Ok(Some(self.trail.conclude(worth.map_or(Value::Loony, Value::from))))
     }
 
     /// Whether a player who must move in `root` wins beside parts worth `rest`, which is a nimber
@@ -78,9 +88,23 @@ impl Walk {
         budget: &Budget,
         lookup: Lookup<'_>,
     ) -> Result<Option<Known<bool>>> {
-        let ends = self.replies.contains_key(root) || self.walk(root, true, budget, lookup)?;
-        let rest = rest.nimber().and_then(Nimber::to_u64);
-        Ok(ends.then(|| self.trail.conclude(self.replies[root].holds(rest))))
+        if self.replies.find(root).is_none() && !self.walk(root, true, budget, lookup)? {
+            return Ok(None);
+        }
+        let replies = &self.replies[self.replies.find(root).expect("the walk settled its root")];
+        Ok(Some(self.trail.conclude(replies.holds(rest.nimber().and_then(Nimber::to_u64)))))
+    }
+
+    fn worth(&self, part: &Part) -> Option<Worth> {
+        match self.positions[self.positions.find(part)?] {
+            Status::Settled(worth) => Some(worth),
+            _ => None,
+        }
+    }
+
+    fn status(&self, part: &Part, meter: &mut Meter) -> Result<Status> {
+        let number = self.positions.look_up(part, meter)?;
+        Ok(number.map_or(Status::Unknown, |number| self.positions[number]))
     }
 
     /// Settles `root` and what it needs. False at a cycle.
@@ -93,45 +117,56 @@ impl Walk {
     ) -> Result<bool> {
         self.trail.take(Known::computed((), METHOD));
         let mut stack = Vec::new();
-        let mut effort = Effort::new(budget, std::slice::from_ref(root));
-        let opened = self.open(root.clone(), is_entailed, &mut stack, &mut effort);
-        let walked = opened.and_then(|()| self.run(&mut stack, &mut effort, lookup));
-        for unfinished in stack {
-            self.values.remove(&unfinished.part);
+        let walked = bounded(std::slice::from_ref(root), budget, |meter| {
+            self.open(root.clone(), is_entailed, &mut stack, meter)?;
+            self.run(&mut stack, meter, lookup)
+        });
+        for unfinished in &stack {
+            self.positions[unfinished.position] = Status::Unknown;
         }
+        discard(stack);
         walked
     }
 
     fn run(
         &mut self,
         stack: &mut Vec<Frame>,
-        effort: &mut Effort,
+        meter: &mut Meter,
         lookup: Lookup<'_>,
     ) -> Result<bool> {
         while let Some(frame) = stack.last_mut() {
             let Some(Pending { kind, settled, parts }) = frame.pending.last_mut() else {
-                self.close(stack.pop().expect("the stack has this frame"));
+                self.close(frame, meter)?;
+                stack.pop();
                 continue;
             };
-            match (*kind, parts.as_slice()) {
-                (MoveKind::Ordinary, []) => frame.wins.add_ordinary(*settled),
-                (MoveKind::CarryOn, []) => frame.wins.add_carry_on(*settled),
-                (MoveKind::Entailing, []) => frame.wins.add_entailing(&Wins::default(), *settled),
-                (_, [.., part]) if self.values.get(part) == Some(&None) => return Ok(false),
-                (MoveKind::Entailing, [part]) => match self.replies.get(part) {
-                    Some(replies) => frame.wins.add_entailing(replies, *settled),
+            let next = parts.last().map(|part| self.status(part, meter)).transpose()?;
+            match (*kind, parts.as_slice(), next) {
+                (MoveKind::Ordinary, [], _) => frame.wins.add_ordinary(*settled),
+                (MoveKind::CarryOn, [], _) => frame.wins.add_carry_on(*settled),
+                (MoveKind::Entailing, [], _) => {
+                    frame.wins.add_entailing(&Wins::default(), *settled)
+                }
+                (_, _, Some(Status::OnStack)) => return Ok(false),
+                (MoveKind::Entailing, [part], _) => match self.replies.look_up(part, meter)? {
+                    Some(number) => {
+                        meter.spend(self.replies[number].size())?;
+                        frame.wins.reserve(self.replies[number].size(), meter.budget())?;
+                        frame.wins.add_entailing(&self.replies[number], *settled);
+                    }
                     None => {
-                        self.open(part.clone(), true, stack, effort)?;
+                        self.open(part.clone(), true, stack, meter)?;
                         continue;
                     }
                 },
-                (_, [.., part]) => {
-                    match self.known(part, lookup)? {
-                        Some(worth) => {
-                            *settled = plus(*settled, worth);
-                            parts.pop();
-                        }
-                        None => self.open(part.clone(), false, stack, effort)?,
+                (_, _, Some(Status::Settled(worth))) => {
+                    *settled = plus(*settled, worth);
+                    parts.pop();
+                    continue;
+                }
+                (_, [.., part], _) => {
+                    if !self.settle_by_lookup(part, meter, lookup)? {
+                        self.open(part.clone(), false, stack, meter)?;
                     }
                     continue;
                 }
@@ -141,18 +176,29 @@ impl Walk {
         Ok(true)
     }
 
-    /// The value of a position that is not on the stack, if it needs no walk.
-    fn known(&mut self, part: &Part, lookup: Lookup<'_>) -> Result<Option<Worth>> {
-        if let Some(&worth) = self.values.get(part) {
-            return Ok(worth);
+    /// Stores the value of a position that needs no walk. False if it does need one.
+    fn settle_by_lookup(
+        &mut self,
+        part: &Part,
+        meter: &mut Meter,
+        lookup: Lookup<'_>,
+    ) -> Result<bool> {
+        let Some(known) = lookup(part)? else { return Ok(false) };
+        let Some(worth) = worth_of(&known.answer) else { return Ok(false) };
+        let (number, _) = self.positions.enter(part, meter)?;
+        self.positions[number] = Status::Settled(worth);
+        self.trail.take(known);
+        Ok(true)
+    }
+
+    /// The value of a sum whose parts are all settled.
+    fn settled_sum(&self, parts: &[Part], meter: &mut Meter) -> Result<Option<Worth>> {
+        let mut sum = Some(0);
+        for part in parts {
+            let Status::Settled(worth) = self.status(part, meter)? else { return Ok(None) };
+            sum = plus(sum, worth);
         }
-        let Some(known) = lookup(part)? else { return Ok(None) };
-        let worth = worth_of(&known.answer);
-        if worth.is_some() {
-            self.trail.take(known);
-            self.values.insert(part.clone(), worth);
-        }
-        Ok(worth)
+        Ok(Some(sum))
     }
 
     fn open(
@@ -160,35 +206,44 @@ impl Walk {
         part: Part,
         is_entailed: bool,
         stack: &mut Vec<Frame>,
-        effort: &mut Effort,
+        meter: &mut Meter,
     ) -> Result<()> {
-        let (mut wins, mut pending) = (Wins::default(), Vec::new());
-        let mut bytes = stack.last().map_or(0, |below| below.bytes) + BYTES_PER_POSITION;
-        let positions = self.values.len();
-        let stored = positions * BYTES_PER_POSITION + self.reply_bytes;
-        part.each_move(&effort.budget().clone(), |option| {
-            let value = |part| self.values.get(part).copied().flatten();
-            let sum = option.to.iter().try_fold(Some(0), |sum, part| Some(plus(sum, value(part)?)));
-            match (option.kind, sum) {
-                (MoveKind::Ordinary, Some(sum)) => wins.add_ordinary(sum),
+        let (mut wins, mut pending, mut bytes) = (Wins::default(), Vec::new(), 0);
+        let budget = meter.budget().clone();
+        part.each_move(&budget, |option| {
+            meter.spend(STEPS_PER_MOVE)?;
+            match (option.kind, self.settled_sum(option.to, meter)?) {
+                (MoveKind::Ordinary, Some(sum)) => {
+                    wins.reserve(1, &budget)?;
+                    wins.add_ordinary(sum);
+                }
                 (kind, _) => {
+                    let size = size_of::<Pending>() + size_of_val(option.to);
+                    meter.spend(STEPS_PER_PENDING_PART * option.to.len())?;
+                    meter.hold(size, WHAT)?;
+                    bytes += size;
+                    budget.reserve(&mut pending, 1, WHAT)?;
                     pending.push(Pending { kind, settled: Some(0), parts: option.to.to_vec() });
                 }
             }
-            bytes += BYTES_PER_OPTION * option.to.len();
-            Ok(effort.step(positions, bytes + stored)?)
+            Ok(())
         })?;
-        self.values.insert(part.clone(), None);
-        stack.push(Frame { part, is_entailed, wins, pending, bytes });
+        budget.reserve(stack, 1, WHAT)?;
+        let (position, _) = self.positions.enter(&part, meter)?;
+        self.positions[position] = Status::OnStack;
+        stack.push(Frame { position, is_entailed, wins, pending, bytes });
         Ok(())
     }
 
-    fn close(&mut self, Frame { part, is_entailed, wins, .. }: Frame) {
-        let wins = wins.settled();
-        self.values.insert(part.clone(), Some(wins.worth()));
-        if is_entailed {
-            self.reply_bytes += BYTES_PER_POSITION + wins.bytes();
-            self.replies.insert(part, wins);
+    fn close(&mut self, frame: &mut Frame, meter: &mut Meter) -> Result<()> {
+        let wins = std::mem::take(&mut frame.wins).settled();
+        meter.release(frame.bytes);
+        self.positions[frame.position] = Status::Settled(wins.worth());
+        if frame.is_entailed {
+            meter.hold(wins.size() * size_of::<u64>(), WHAT)?;
+            let (number, _) = self.replies.enter(self.positions.position(frame.position), meter)?;
+            self.replies[number] = wins;
         }
+        Ok(())
     }
 }

@@ -6,6 +6,7 @@
 //! value is the least nimber outside the set, or loony if there is none.
 
 use sprague_core::value::mex;
+use sprague_core::{Budget, Result};
 
 /// A small nimber, or `None` for the loony value.
 pub type Worth = Option<u64>;
@@ -74,7 +75,13 @@ impl Wins {
         self.all_but.as_ref().map_or(is_in(&self.listed), |spared| !is_in(spared))
     }
 
-    pub fn bytes(&self) -> usize {
-        8 * (self.listed.capacity() + self.all_but.as_ref().map_or(0, Vec::capacity))
+    /// How many values are written out.
+    pub fn size(&self) -> usize {
+        self.listed.len() + self.all_but.as_ref().map_or(0, Vec::len)
+    }
+
+    /// Makes room for `more` values.
+    pub fn reserve(&mut self, more: usize, budget: &Budget) -> Result<()> {
+        budget.reserve(&mut self.listed, more, "the values of the options")
     }
 }
