@@ -202,8 +202,12 @@ class _WaitingNotice:
             self._due = math.inf
 
 
+# About how long a game runs under its default limit on steps. It only sizes the batches.
+_USUAL_SECONDS = 2.0
+
+
 def _stages(each: float | None, is_bounded: bool) -> list[_Stage]:
-    longest = each if each is not None else math.inf if is_bounded else _native.SURVEY_SECONDS
+    longest = each if each is not None else math.inf if is_bounded else _USUAL_SECONDS
     shorter: list[_Stage] = [stage for stage in _STAGES if stage[0] < longest]
     return [*shorter, (each, 1 if shorter else _STAGES[0][1])]
 

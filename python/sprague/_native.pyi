@@ -14,7 +14,6 @@ __all__ = [
     "PositionHandle",
     "Range",
     "Survey",
-    "SURVEY_SECONDS",
     "VERSION",
     "canonical",
     "catalogue",
@@ -41,7 +40,6 @@ __all__ = [
     "waiter_client_sweep",
 ]
 
-SURVEY_SECONDS: float
 VERSION: str
 
 @final

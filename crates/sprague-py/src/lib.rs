@@ -51,7 +51,4 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-    #[pymodule_export]
-    const SURVEY_SECONDS: f64 = sprague::survey::PATIENCE.as_secs_f64();
 }

@@ -19,9 +19,19 @@ impl Games {
         session.output.choose(&[])?;
         match self.name.is_empty() {
             true => session.output.report(&Catalogue { games: sprague::games() })?,
-            false => session.output.report(&sprague::game_info(&self.name.join(" "))?)?,
+            false => session.output.report(&Entry(sprague::game_info(&self.name.join(" "))?))?,
         }
         Ok(Verdict::Done)
+    }
+}
+
+/// One game, with its example as a command.
+#[derive(Serialize)]
+struct Entry(GameInfo);
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.with_example(&format!("sprague solve '{}'", self.0.example)))
     }
 }
 

@@ -100,7 +100,10 @@ fn the_catalogue_page_is_current() {
          `sprague games NAME` prints the same entries. This page is generated from them by\n\
          `UPDATE_DOCS=1 cargo test --test cli catalogue_page`.\n",
     );
-    sprague::games().iter().for_each(|game| page += &format!("\n## {game}"));
+    for game in sprague::games() {
+        page += "\n## ";
+        page += &game.with_example(&format!("sprague solve '{}'", game.example));
+    }
     assert_current("docs/catalogue.md", &page);
 }
 

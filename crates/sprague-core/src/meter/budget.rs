@@ -78,6 +78,14 @@ impl Budget {
         Self { is_lifted: true, ..self.with_deadline(timeout) }
     }
 
+    /// As [`with_timeout`](Self::with_timeout), for one part of the work: an earlier deadline stands.
+    #[must_use]
+    pub fn with_timeout_within(self, timeout: Duration) -> Self {
+        let whole = self.deadline;
+        let part = self.with_timeout(timeout);
+        Self { deadline: whole.into_iter().chain(part.deadline).min(), ..part }
+    }
+
     /// Stops the work after this long, counted from now, and lifts no limit.
     #[must_use]
     pub fn with_deadline(self, timeout: Duration) -> Self {

@@ -7,14 +7,14 @@ mod arguments;
 pub(crate) mod bisect;
 pub(crate) mod boards;
 pub(crate) mod coins;
+pub(crate) mod deduction;
 pub(crate) mod entailing;
 pub(crate) mod graphs;
 pub(crate) mod heap_lists;
 pub(crate) mod many_heaps;
 pub(crate) mod one_heap;
+mod rule_text;
 pub(crate) mod take_and_break;
-#[cfg(test)]
-mod tests;
 pub(crate) mod vertex_lists;
 pub(crate) mod wythoff_like;
 

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use sprague_core::text::shorten;
+use sprague_rules::graph::Graph;
 
 use super::Arguments;
 use crate::Result;
@@ -9,6 +10,7 @@ use crate::Result;
 /// The most vertices, which bounds the depth of every recursion over them.
 pub const MAX_VERTICES: usize = 256;
 
+#[derive(Clone, Debug)]
 pub struct VertexLists {
     /// One more than the largest vertex named.
     pub vertices: usize,
@@ -44,9 +46,10 @@ impl VertexLists {
         Ok(Self { vertices, lists })
     }
 
-    /// Each two neighbours in a list, once.
-    pub fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.lists.iter().flat_map(|list| list.iter().copied().tuple_windows()).unique()
+    /// The graph with an arc between each two neighbours in a list, once.
+    pub fn into_graph(self) -> Graph {
+        let arcs = self.lists.into_iter().flat_map(|list| list.into_iter().tuple_windows());
+        Graph::numbered(self.vertices, arcs.unique().collect())
     }
 }
 

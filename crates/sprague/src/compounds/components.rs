@@ -3,10 +3,20 @@
 use itertools::{Either, EitherOrBoth, Itertools};
 use sprague_core::game::Step;
 use sprague_core::text::shorten;
+use sprague_engines::is_huge;
 
+use crate::catalogue::deduction::Deduction;
 use crate::catalogue::take_and_break::is_nim;
 use crate::catalogue::vertex_lists::MAX_VERTICES;
-use crate::{AnyGame, Budget, Error, Flow, Game, MoveKind, Natural, Part, Result, Stop, Sum};
+use crate::{
+    AnyGame, Budget, Error, Flow, Game, Meter, MoveKind, Natural, Nimber, Part, Remedy, Result,
+    Setting, Stop, Sum,
+};
+
+/// What it costs to build, hash and look up one option of a component.
+const STEPS_PER_OPTION: usize = 250;
+/// Huge heaps are searched only if they have few options, as when every move divides.
+const OPTIONS_OF_HUGE_HEAPS: u64 = 300_000;
 
 pub(crate) type Component = Vec<Part>;
 pub(super) type Components = Vec<Component>;
@@ -22,6 +32,14 @@ impl Play {
     /// The move `step` in part `index` of a component.
     pub fn new(from: &[Part], index: usize, step: &Step) -> Self {
         Self { to: after(from, index, &step.to), label: label(&from[index], &step.label) }
+    }
+}
+
+impl Deduction<'_> {
+    /// The moves that give a component the value `target`.
+    pub(super) fn plays_to(&mut self, parts: &[Part], target: &Nimber) -> Result<Vec<Play>> {
+        let steps = self.steps_to(parts, target)?;
+        Ok(steps.iter().map(|(index, step)| Play::new(parts, *index, step)).collect())
     }
 }
 
@@ -71,7 +89,7 @@ pub(super) fn write_components(components: &[Component]) -> String {
 
 pub(crate) fn is_over(parts: &[Part], budget: &Budget) -> Result<bool> {
     // Nested compounds can work long without offering a move.
-    budget.check()?;
+    budget.spend(STEPS_PER_OPTION as u64)?;
     parts.iter().map(|part| part.is_over(budget)).process_results(|mut over| over.all(|over| over))
 }
 
@@ -105,6 +123,23 @@ pub(crate) fn each_option(
         if !finished {
             return Err(Stop::Enough);
         }
+    }
+    Ok(())
+}
+
+/// Counts one option in a search from `root`, and ends a search of huge heaps early.
+pub(super) fn count_option(root: &[Part], meter: &mut Meter) -> Result<()> {
+    meter.spend(STEPS_PER_OPTION).map_err(|error| error.context("the search was not finished"))?;
+    if meter.spent() / STEPS_PER_OPTION as u64 == OPTIONS_OF_HUGE_HEAPS
+        && !meter.budget().is_lifted()
+        && let Some(part) = root.iter().find(|part| is_huge(part))
+    {
+        let message =
+            format!("{} is too large to search, and no theorem in use covers it", shorten(part));
+        let longer = Remedy::from("search all the same with ") + Setting::Timeout;
+        return Err(
+            Error::too_large(message).with_help(Remedy::from("use smaller heaps").or(longer))
+        );
     }
     Ok(())
 }

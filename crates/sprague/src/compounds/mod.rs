@@ -2,9 +2,10 @@
 
 pub(crate) mod components;
 pub(crate) mod hypergraph;
-pub(crate) mod inquiry;
 pub(crate) mod ordered;
 pub(crate) mod pass;
+#[cfg(test)]
+mod tests;
 pub(crate) mod traits;
 
 use crate::catalogue::Entry;

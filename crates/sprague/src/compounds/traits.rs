@@ -3,17 +3,14 @@
 use std::collections::VecDeque;
 
 use hashbrown::HashSet;
-use sprague_engines::{Effort, is_huge};
+use sprague_engines::is_huge;
 
-use super::components::{Component, each_option, nim_heap, settle};
-use super::hypergraph::is_decreasing_compound;
-use super::inquiry::{Inquiry, limited};
-use crate::catalogue::many_heaps::hypergraph::{HypergraphNim, Law};
-use crate::{Error, Nimber, Part, Result, Stop};
+use super::components::{Component, count_option, each_option, settle};
+use crate::catalogue::deduction::{Deduction, unless_too_large};
+use crate::{Error, Limit, Meter, Nimber, Part, Result, Stop};
 
 /// The options that a theorem may look at, in all, to learn whether it applies.
 const ALLOWANCE: usize = 500_000;
-const BYTES_PER_POSITION: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trait {
@@ -29,15 +26,6 @@ pub(crate) struct Fault {
     pub value: Nimber,
     pub option: Component,
     pub option_value: Nimber,
-}
-
-/// Whether a theorem makes this SG-decreasing, and so one-move too.
-pub(crate) fn is_decreasing_by_theorem(parts: &[Part]) -> bool {
-    let [part] = parts else { return parts.is_empty() };
-    match (part.game().rules::<HypergraphNim>(), part.numbers()) {
-        (Some(rules), Some(heaps)) => rules.structure_at(&heaps).law == Law::Decreasing,
-        _ => nim_heap(part).is_some() || is_decreasing_compound(part),
-    }
 }
 
 /// Checks a trait on all that can be reached from given positions, and remembers the results.
@@ -60,14 +48,19 @@ impl Inspection {
     }
 
     /// Whether the trait is known to hold from here to the end of play.
-    pub(super) fn confirms(&mut self, parts: &[Part], inquiry: &mut Inquiry<'_>) -> Result<bool> {
-        if is_decreasing_by_theorem(parts) || self.sound.contains(parts) {
+    pub(super) fn confirms(
+        &mut self,
+        parts: &[Part],
+        deduction: &mut Deduction<'_>,
+    ) -> Result<bool> {
+        if self.sound.contains(parts) {
             return Ok(true);
         }
         if self.allowance == 0 || self.rejected.contains(parts) || parts.iter().any(is_huge) {
             return Ok(false);
         }
-        let holds = limited(self.first_fault(parts, inquiry))?.is_some_and(|fault| fault.is_none());
+        let holds = unless_too_large(self.first_fault(parts, deduction))?
+            .is_some_and(|fault| fault.is_none());
         if !holds {
             self.rejected.insert(parts.to_vec());
         }
@@ -78,25 +71,26 @@ impl Inspection {
     pub fn first_fault(
         &mut self,
         root: &[Part],
-        inquiry: &mut Inquiry<'_>,
+        deduction: &mut Deduction<'_>,
     ) -> Result<Option<Fault>> {
         if self.sound.contains(root) {
             return Ok(None);
         }
-        let mut effort = Effort::new(inquiry.budget(), root);
+        let budget = deduction.budget().limited(Limit::SEARCH);
+        let mut meter = Meter::new(&budget);
         let mut queue = VecDeque::from([root.to_vec()]);
         let mut met: HashSet<Component> = queue.iter().cloned().collect();
-        let (budget, mut fault) = (effort.budget().clone(), None::<Fault>);
+        let mut fault = None::<Fault>;
         while fault.is_none()
             && let Some(at) = queue.pop_front()
         {
-            let value = inquiry.nimber(&at)?;
+            let value = deduction.nimber(&at)?;
             settle(each_option(&at, &budget, &mut |option, _| {
-                effort.step(met.len(), (met.len() + self.sound.len()) * BYTES_PER_POSITION)?;
+                count_option(root, &mut meter)?;
                 let spent = || Error::too_large("too many positions to inspect");
                 self.allowance = self.allowance.checked_sub(1).ok_or_else(spent)?;
                 if self.wanted == Trait::SgDecreasing || value.is_zero() {
-                    let option_value = inquiry.nimber(&option)?;
+                    let option_value = deduction.nimber(&option)?;
                     if option_value >= value {
                         fault = Some(Fault {
                             at: at.clone(),

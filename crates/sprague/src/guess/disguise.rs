@@ -1,19 +1,16 @@
 //! A catalogue game in disguise: the same values, up to a shift of the coordinates. The catalogue
 //! game's values are computed from its rules, like any others.
 
-use std::time::Duration;
-
 use itertools::Itertools;
 
 use super::search::{Formula, Sample};
 use crate::catalogue::Entry;
 use crate::questions::ranges::{Bounds, Table, table};
 use crate::registry::entries;
-use crate::{AnyGame, Convention, Game, Options, Shape};
+use crate::{AnyGame, Convention, Game, Limit, Options, Shape};
 
 /// The largest shift, for one, two and three coordinates. More coordinates are not shifted.
 const SHIFTS: [i64; 3] = [8, 2, 1];
-const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The first catalogue game with the values of the sample, unless that is the game itself.
 pub fn search(game: &AnyGame, sample: &Sample, options: &Options) -> Option<Formula> {
@@ -23,7 +20,8 @@ pub fn search(game: &AnyGame, sample: &Sample, options: &Options) -> Option<Form
     let matches =
         entries().filter(|_| options.convention == Convention::Normal).filter_map(|entry| {
             let known = understood(entry, sample.axes())?;
-            let options = Options { budget: options.budget.at_most(PATIENCE), ..options.clone() };
+            let options =
+                Options { budget: options.budget.capped(Limit::EXTRA), ..options.clone() };
             let values = table(&known, &bounds, &options).ok()?;
             let shifts = (0..sample.axes()).map(|_| -most..=most).multi_cartesian_product();
             let formulas = shifts.filter_map(|shifts| shifted(entry, &values, &shifts, sample));

@@ -9,8 +9,6 @@ mod reach;
 mod report;
 mod search;
 
-use std::time::Duration;
-
 use itertools::Itertools;
 use sprague_core::text::shorten;
 use sprague_core::value::Period;
@@ -19,7 +17,7 @@ use crate::questions::Heading;
 use crate::questions::heading::keep_limit;
 use crate::questions::ranges::{Bounds, check_table};
 use crate::questions::scale::largest_named;
-use crate::{AnyGame, Basis, Convention, Error, Methods, Options, Result};
+use crate::{AnyGame, Basis, Convention, Error, Limit, Methods, Options, Remedy, Result, Setting};
 use evidence::Evidence;
 pub use report::{Conjecture, Extent, GuessReport, Subject};
 use search::{Formula, Sample, periodic};
@@ -34,8 +32,6 @@ const MAX_POSITIONS: u64 = 1 << 28;
 /// How many formulas of one search are tried, and how many of all searches are reported.
 const TRIED: usize = 3;
 const REPORTED: usize = 2;
-/// A claim that takes longer to check is dropped, unless the range is the user's own.
-const PATIENCE: Duration = Duration::from_secs(15);
 const DISGUISE: &str = "a catalogue game in disguise";
 /// About what the searches need: so many bytes, and so many more for each position.
 const MEMORY: [u128; 2] = [96 << 20, 5_000];
@@ -101,7 +97,7 @@ fn gather(game: &AnyGame, settings: &GuessSettings, options: &Options) -> Result
     let GuessSettings { from, to, heaps } = *settings;
     if to.unwrap_or(0).max(from) > LARGEST_COORDINATE {
         return Err(Error::too_large("the range goes beyond 2^26, the limit for guessing")
-            .with_help("lower --from and --to; `check` tests a formula further"));
+            .with_help(or_check(Remedy::from("lower ") + Setting::From + " and " + Setting::To)));
     }
     let corner = Bounds { from: from.into(), heaps, ..Bounds::up_to(from) };
     let Some(to) = to else {
@@ -110,9 +106,17 @@ fn gather(game: &AnyGame, settings: &GuessSettings, options: &Options) -> Result
     let axes = reach::compute(game, &corner, options)?.coordinates().len();
     if (to.saturating_sub(from) + 1).saturating_pow(axes as u32) > MAX_POSITIONS {
         return Err(Error::too_large("the range has over 2^28 positions, the limit for guessing")
-            .with_help("lower --to; `check` tests a formula further"));
+            .with_help(or_check(Remedy::from("lower ") + Setting::To)));
     }
     Ok(Evidence::new(reach::compute(game, &Bounds { to: to.into(), ..corner }, options)?))
+}
+
+fn or_check(remedy: Remedy) -> Remedy {
+    remedy.or(Remedy::from("test a formula further with ") + Setting::Question("check"))
+}
+
+fn go_further() -> Remedy {
+    Remedy::from("go further with ") + Setting::To
 }
 
 fn too_few(whole: Extent, settings: &GuessSettings, options: &Options) -> Error {
@@ -123,7 +127,7 @@ fn too_few(whole: Extent, settings: &GuessSettings, options: &Options) -> Error 
     );
     let error =
         if settings.to.is_some() { Error::input(message) } else { Error::too_large(message) };
-    options.budget.check().err().unwrap_or(error.with_help("go further with --to N"))
+    options.budget.check().err().unwrap_or(error.with_help(go_further()))
 }
 
 struct Guesser<'a> {
@@ -143,12 +147,13 @@ impl Guesser<'_> {
         }
         let largest = shorten(largest);
         Err(Error::too_large(format!("heaps up to {last} cannot show rules that name {largest}"))
-            .with_help("go further with --to N"))
+            .with_help(go_further()))
     }
 
     fn run(&mut self, rounds: &[Extent]) -> Result<()> {
         let has_values = !self.evidence.table.has_outcomes();
-        let (proved, mut values) = (self.proved_period()?, None);
+        let proved = self.proved_period()?;
+        let mut values = None;
         for subject in [Subject::Values, Subject::Losing].into_iter().skip(usize::from(!has_values))
         {
             for &fitted in rounds {
@@ -240,7 +245,7 @@ impl Guesser<'_> {
     /// Keeps the simplest formulas that hold, at most one from a search, and returns the first.
     fn try_searches(&mut self, sample: &Sample, fitted: Extent) -> Result<Option<Formula>> {
         let bytes = MEMORY[0] + MEMORY[1] * u128::from(fitted.positions);
-        self.options.budget.check_memory(bytes, "the search for formulas")?;
+        self.options.budget.check_room(bytes, "the search for formulas")?;
         let findings = search::all(sample, &self.options.budget)?;
         let candidates = findings.into_iter().flat_map(|(method, formulas)| {
             let simplest = formulas.into_iter().unique().sorted_by_key(Formula::size).take(TRIED);
@@ -284,9 +289,11 @@ impl Guesser<'_> {
         method: &str,
         fitted: Extent,
     ) -> Result<bool> {
-        let (claim, mut options) = (claim.to_string(), self.options.clone());
+        let claim = claim.to_string();
+        let mut options = self.options.clone();
+        // A claim that is slow to check is dropped, unless the range is the user's own.
         if self.settings.to.is_none() {
-            options.budget = options.budget.at_most(PATIENCE);
+            options.budget = options.budget.capped(Limit::GUESS_CHECK);
         }
         let checked = check_table(&self.evidence.table, &claim, &options);
         let holds = checked.is_ok_and(|report| report.holds == Some(true));

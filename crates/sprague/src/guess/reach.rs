@@ -1,10 +1,7 @@
 //! How large a table to compute when the user does not say.
 //!
 //! The moves of a few small cubes are counted, and their growth is extrapolated to a fixed amount
-//! of work, so the range is the same on any machine. The clock cuts it short only if that work
-//! turns out to be very slow.
-
-use std::time::{Duration, Instant};
+//! of work, and a limit on steps cuts the range short if those moves turn out to be very dear.
 
 use hashbrown::HashSet;
 use itertools::Itertools;
@@ -14,17 +11,15 @@ use sprague_rules::language::ir::Kind;
 
 use crate::questions::heading::keep_limit;
 use crate::questions::ranges::{Bounds, Table, outcomes, table};
-use crate::{AnyGame, Budget, Game, Options, Part, Result, Shape, Stop};
+use crate::{AnyGame, Budget, Game, Limit, Options, Part, Result, Shape, Stop};
 
 const MAX_POSITIONS: f64 = 400_000.0;
 const LONGEST_SIDE: f64 = 100_001.0;
 const COMPILED_MOVES: f64 = 3e8;
 const INTERPRETED_MOVES: f64 = 5e6;
 const COUNTED_MOVES: u64 = 60_000;
-/// The shares of the work that are done in turn, each only if the one before was quick.
+/// The shares of the work that are done in turn, each only if it looks like fitting the limit.
 const STAGES: [f64; 4] = [1.0 / 64.0, 1.0 / 16.0, 0.25, 1.0];
-const QUICK: Duration = Duration::from_secs(3);
-const PATIENCE: Duration = Duration::from_secs(12);
 
 /// The values of a cube, or its outcomes where the values cannot be had.
 pub fn compute(game: &AnyGame, bounds: &Bounds, options: &Options) -> Result<Table> {
@@ -36,14 +31,9 @@ pub fn compute(game: &AnyGame, bounds: &Bounds, options: &Options) -> Result<Tab
 
 /// The largest table within the work allowed. `bounds` holds one position, the cube's corner.
 pub fn largest_table(game: &AnyGame, bounds: &Bounds, options: &Options) -> Result<Table> {
-    let attempt = |bounds: &Bounds| {
-        compute(
-            game,
-            bounds,
-            &Options { budget: options.budget.at_most(PATIENCE), ..options.clone() },
-        )
-    };
-    let mut largest = attempt(bounds)?;
+    let stage_options =
+        || Options { budget: options.budget.capped(Limit::GUESS_TABLE), ..options.clone() };
+    let mut largest = compute(game, bounds, &stage_options())?;
     let (axes, from) = (largest.coordinates().len(), *largest.coordinates()[0].1.start());
     let own_axes = if game.shape() == Shape::Heap { 1 } else { axes };
     let growth = Growth::measure(game, own_axes, from, &options.budget)?;
@@ -55,13 +45,15 @@ pub fn largest_table(game: &AnyGame, bounds: &Bounds, options: &Options) -> Resu
         )
     });
     for (stage, side) in sides.into_iter().dedup().enumerate() {
-        let started = Instant::now();
-        match keep_limit(attempt(&Bounds { to: (from + side).into(), ..bounds.clone() }))? {
+        let options = stage_options();
+        let bounds = Bounds { to: (from + side).into(), ..bounds.clone() };
+        match keep_limit(compute(game, &bounds, &options))? {
             (Some(larger), _) => largest = larger,
             (_, Some(limit)) if stage == 0 => return Err(limit),
             _ => break,
         }
-        if started.elapsed() > QUICK {
+        // Each stage is four times the work of the last.
+        if options.budget.spent() > Limit::GUESS_TABLE.steps / 4 {
             break;
         }
     }
@@ -149,5 +141,18 @@ impl<'a> Census<'a> {
             }
         }
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn faults_beyond_a_win_do_not_stop_the_count() {
+        let rules =
+            "game e(a, b): symmetric; win if a % b == 0; move (a - k * b, b) for k in 1..a // b";
+        let growth = Growth::measure(&crate::game(rules).unwrap(), 2, 1, &Budget::default());
+        assert!(growth.unwrap().is_some_and(|growth| growth.side > 20.0));
     }
 }

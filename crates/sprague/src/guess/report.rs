@@ -107,7 +107,7 @@ impl fmt::Display for GuessReport {
             if found.peek().is_none() {
                 writeln!(
                     f,
-                    "  No formula found. Most of the range is kept for checking, so a larger --to may find one."
+                    "  No formula found. Most of the range is kept for checking, so a larger range may find one."
                 )?;
             }
             for Conjecture { claim, basis, method, fitted, .. } in found {

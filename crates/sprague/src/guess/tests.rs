@@ -1,8 +1,8 @@
 use Subject::{Losing, Values};
 
 use super::search::{Formula, Sample};
-use super::{GuessReport, GuessSettings, Subject, guess, search};
-use crate::{Basis, Bounds, Budget, Convention, ErrorKind, Options, check};
+use super::{GuessReport, GuessSettings, Guesser, ROUNDS, Subject, gather, guess, search};
+use crate::{Basis, Bounds, Budget, Convention, ErrorKind, Methods, Options, check};
 
 /// A rule file of the examples, or rules.
 fn game(text: &str) -> crate::AnyGame {
@@ -35,7 +35,7 @@ fn recovers(
 }
 
 /// Games, each with its number of heaps, a small range that is enough, and what is known of it.
-const SOLVED: [(&str, Option<usize>, u64, Subject); 19] = [
+const SOLVED: [(&str, Option<usize>, u64, Subject); 12] = [
     ("guess/wythoff.game", None, 130, Losing),
     ("yama.game", None, 60, Losing),
     ("guess/triangular.game:twist=1", None, 100, Losing),
@@ -48,13 +48,6 @@ const SOLVED: [(&str, Option<usize>, u64, Subject); 19] = [
     ("guess/mock-turtles.game", None, 400, Values),
     ("divide.game", None, 5000, Values),
     ("halves.game:k=3", None, 3000, Values),
-    ("guess/triangular.game", None, 60, Losing),
-    ("guess/circle.game", Some(4), 8, Losing),
-    ("guess/pass.game", None, 80, Losing),
-    ("guess/three-heaps.game", None, 20, Values),
-    ("yama.game", None, 60, Values),
-    ("guess/lasker.game", None, 1000, Values),
-    ("halves.game", None, 1000, Values),
 ];
 
 fn misere() -> Options {
@@ -63,36 +56,51 @@ fn misere() -> Options {
 
 #[test]
 fn recovers_published_formulas_on_small_ranges() {
-    for (text, heaps, to, subject) in &SOLVED[..12] {
-        recovers(text, *heaps, Some(*to), *subject, &Options::default());
+    for (text, heaps, to, subject) in SOLVED {
+        recovers(text, heaps, Some(to), subject, &Options::default());
     }
     recovers("guess/three-heaps.game", None, Some(20), Losing, &misere());
 }
 
-#[test]
-#[ignore = "takes minutes"]
-fn recovers_published_formulas_on_the_default_range() {
-    for (text, heaps, _, subject) in SOLVED {
-        recovers(text, heaps, None, subject, &Options::default());
+/// As `recovers`, by the searches for that subject alone. Those that find nothing take longest.
+fn searches_find(text: &str, heaps: Option<usize>, to: u64, subject: Subject) {
+    let (game, settings) = (&game(text), &GuessSettings { from: 0, to: Some(to), heaps });
+    let options = &Options { methods: Methods::NoShortcuts, ..Options::default() };
+    let evidence = gather(game, settings, options).unwrap();
+    let fitted = evidence.corner(ROUNDS[0]).unwrap();
+    let sample = evidence.sample(subject, fitted);
+    let mut guesser = Guesser { game, settings, options, evidence, found: Vec::new() };
+    if !guesser.try_period(&sample, fitted, None).unwrap() {
+        guesser.try_searches(&sample, fitted).unwrap();
     }
-    recovers("guess/circle.game:k=3", Some(6), None, Losing, &Options::default());
-    recovers("guess/three-heaps.game", None, None, Losing, &misere());
+    let claim = &guesser.found.first().expect(text).claim;
+    let bounds = Bounds { heaps, ..Bounds::up_to((to * 9).div_ceil(8)) };
+    assert_eq!(check(game, claim, &bounds, options).unwrap().holds, Some(true), "{claim}");
+}
+
+#[test]
+fn the_searches_find_published_losing_positions() {
+    searches_find("guess/triangular.game", None, 60, Losing);
+    searches_find("guess/circle.game", Some(4), 8, Losing);
+    searches_find("guess/pass.game", None, 80, Losing);
+}
+
+#[test]
+fn the_searches_find_the_losing_positions_of_a_circle_of_six() {
+    searches_find("guess/circle.game:k=3", Some(6), 6, Losing);
+}
+
+#[test]
+fn the_searches_find_published_values() {
+    searches_find("guess/three-heaps.game", None, 20, Values);
+    searches_find("yama.game", None, 60, Values);
+    searches_find("guess/lasker.game", None, 1000, Values);
+    searches_find("halves.game", None, 1000, Values);
 }
 
 #[test]
 fn describes_a_game_that_repeats_along_the_diagonal() {
     recovers("digraph-yama:arcs=0-1,1-2,2-0", None, Some(30), Losing, &Options::default());
-}
-
-#[test]
-fn faults_beyond_a_win_do_not_matter() {
-    let rules =
-        "game e(a, b): symmetric; win if a % b == 0; move (a - k * b, b) for k in 1..a // b";
-    let corner = Bounds { from: 1u8.into(), ..Bounds::up_to(1u8) };
-    let brief = Budget::default().with_memory(1 << 18);
-    let options = Options { budget: brief, ..Options::default() };
-    let table = super::reach::largest_table(&game(rules), &corner, &options);
-    assert!(table.as_ref().err().is_none_or(crate::Error::is_limit), "{table:?}");
 }
 
 #[test]

@@ -90,6 +90,17 @@ impl GameInfo {
 impl fmt::Display for GameInfo {
     /// The entry as a Markdown list, which reads well in a terminal too.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, self.example)
+    }
+}
+
+impl GameInfo {
+    /// The entry as it is displayed, with the example in a front end's own terms.
+    pub fn with_example(&self, example: &str) -> String {
+        fmt::from_fn(|f| self.write(f, example)).to_string()
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>, example: &str) -> fmt::Result {
         writeln!(f, "{} (`{}`)\n", self.title, self.name)?;
         writeln!(f, "- Rules: {}.", self.rules)?;
         if !self.aliases.is_empty() {
@@ -107,6 +118,6 @@ impl fmt::Display for GameInfo {
             statements.iter().try_for_each(|statement| writeln!(f, "- {standing}: {statement}"))?;
         }
         writeln!(f, "- Source: {}", self.citation)?;
-        writeln!(f, "- Example: `sprague solve '{}'`", self.example)
+        writeln!(f, "- Example: `{example}`")
     }
 }

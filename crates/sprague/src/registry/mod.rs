@@ -9,7 +9,7 @@ use sprague_core::text::{fold_name, nearest, shorten, word_list};
 pub use listing::{GameInfo, ParameterInfo, game_info, games};
 
 use crate::catalogue::{Entry, FAMILIES};
-use crate::{Error, Result, compounds};
+use crate::{Error, Remedy, Result, Setting, compounds};
 
 pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
     FAMILIES.iter().copied().flatten().chain(compounds::ENTRIES)
@@ -21,10 +21,10 @@ pub(crate) fn find(name: &str) -> Result<&'static Entry> {
     let names = |entry: &'static Entry| entry.aliases.iter().copied().chain([entry.name]);
     entries().find(|entry| names(entry).any(|known| known == folded)).ok_or_else(|| {
         let near = nearest(&folded, entries().flat_map(names));
-        let list = "`sprague games` lists the names";
         let help = match near.is_empty() {
-            true => format!("{list}; a code such as 0.77 or a rule file will do too"),
-            false => format!("did you mean {}? {list}", word_list(near, "or")),
+            true => (Remedy::from("find the name with ") + Setting::Question("games"))
+                .or("give a code such as 0.77 or a rule file"),
+            false => Remedy::from(format!("did you mean {}?", word_list(near, "or"))),
         };
         Error::input(format!("no game is called `{}`", shorten(name))).with_help(help)
     })

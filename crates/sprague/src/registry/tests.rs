@@ -1,16 +1,16 @@
 //! One test for every entry, present and future, driven by its examples.
 //! `ENTRY=name` limits it to one.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::entries;
+use super::{entries, find, game_info};
 use crate::catalogue::Entry;
 use crate::catalogue::take_and_break::stars;
 use crate::testing::{Comparison, options, read_back};
 use crate::{
-    Budget, Convention, Game, Methods, MoveKind, Natural, Options, Outcome, Part, Stop, Sum,
+    Budget, Convention, Game, Limit, Methods, MoveKind, Natural, Options, Outcome, Part, Stop, Sum,
     expression, move_to, solve,
 };
 
@@ -18,7 +18,8 @@ use crate::{
 const SAMPLE: usize = 60;
 
 fn chosen_entries() -> impl Iterator<Item = &'static Entry> {
-    entries().filter(|entry| std::env::var("ENTRY").ok().is_none_or(|name| name == entry.name))
+    let chosen = std::env::var("ENTRY").ok().map(|name| find(&name).unwrap().name);
+    entries().filter(move |entry| chosen.is_none_or(|name| name == entry.name))
 }
 
 /// The parts of every example.
@@ -153,12 +154,18 @@ fn huge(random: &mut fastrand::Rng) -> Natural {
     (0..100).map(|_| random.digit(10)).collect::<String>().parse().unwrap()
 }
 
-/// Whatever is answered for 100-digit heaps must hold together; a refusal is allowed.
+/// The games on numbers for which no winning move from huge heaps comes within a few steps.
+const BEYOND_REACH: &[&str] = &[];
+
+/// Whatever is answered for 100-digit heaps must hold together, and a game must answer something
+/// unless it is listed above.
 #[test]
 fn moves_from_huge_positions_are_legal_and_win() {
     let (mut random, nim) = (fastrand::Rng::with_seed(4), stars());
-    let mut answered = 0;
+    let mut answered = BTreeMap::new();
     for example in examples().filter(|example| example.numbers().is_some()) {
+        let name = game_info(&example.game().name()).unwrap().name;
+        let answered = answered.entry(name).or_insert(0);
         for round in 0..4 {
             let numbers =
                 example.numbers().unwrap().iter().map(|_| huge(&mut random)).collect_vec();
@@ -166,10 +173,10 @@ fn moves_from_huge_positions_are_legal_and_win() {
             let beside = (round % 2 == 1).then(|| nim.at_numbers(&[random.u64(1..4)]).unwrap());
             let sum = Sum::new([part].into_iter().chain(beside));
             let convention = if round == 2 { Convention::Misere } else { Convention::Normal };
-            let patient = Options { max_moves: 3, ..options(Methods::Best, convention) };
+            let thorough = Options { max_moves: 3, ..options(Methods::Best, convention) };
             let hasty = Options {
-                budget: Budget::default().with_timeout(Duration::from_millis(60)),
-                ..patient.clone()
+                budget: Budget::default().capped(Limit::given(5_000_000)),
+                ..thorough.clone()
             };
             let solution = match solve(&sum, &hasty) {
                 Err(error) if error.is_limit() => continue,
@@ -185,13 +192,14 @@ fn moves_from_huge_positions_are_legal_and_win() {
                     "illegal: {case}"
                 );
                 assert_eq!(
-                    solve(&played.position, &patient).unwrap().outcome,
+                    solve(&played.position, &thorough).unwrap().outcome,
                     Outcome::P,
                     "{case}"
                 );
-                answered += 1;
+                *answered += 1;
             }
         }
     }
-    assert!(answered > 0 || std::env::var("ENTRY").is_ok());
+    answered.retain(|name, moves| *moves == 0 && !BEYOND_REACH.contains(name));
+    assert_eq!(answered.keys().collect_vec(), Vec::<&&str>::new(), "no move was checked");
 }

@@ -3,34 +3,46 @@
 use itertools::Itertools;
 use sprague_core::text::{fold_name, shorten, single_number, tidy};
 
-use crate::{Error, Result};
+use crate::{Budget, Error, Meter, Result};
 
 const MAX_GAMES: u128 = 10_000_000;
+/// The least that a game takes in the lists and tables of a ledger.
+const BYTES_PER_GAME: u128 = 200;
+const STEPS_PER_GAME: usize = 100;
 
 /// The names of the games of all the patterns, in order and each once.
-pub(super) fn expand(patterns: &[String]) -> Result<Vec<String>> {
+pub(super) fn expand(patterns: &[String], budget: &Budget) -> Result<Vec<String>> {
     let mut games = Vec::new();
     for pattern in patterns {
         let text = tidy(pattern);
         let family = match text.trim().split_once(':') {
             Some((name, bounds)) if is_family_of_sets(name, bounds) => {
-                sets(&fold_name(name), bounds)
+                sets(&fold_name(name), bounds, budget)
             }
-            _ => choices(text.trim()).and_then(combinations),
+            _ => choices(text.trim(), budget).and_then(|pieces| combinations(pieces, budget)),
         };
         games.extend(
             family.map_err(|error| error.context(format!("the family {}", shorten(pattern))))?,
         );
     }
-    Ok(games.into_iter().unique().collect())
+    counted(games.into_iter().unique(), budget).collect()
 }
 
-fn check_count(count: u128) -> Result<()> {
+/// The items of a list of games, with the work on each counted.
+pub(super) fn counted<T>(
+    games: impl Iterator<Item = T>,
+    budget: &Budget,
+) -> impl Iterator<Item = Result<T>> {
+    let mut meter = Meter::new(budget);
+    games.map(move |game| meter.spend(STEPS_PER_GAME).map(|()| game))
+}
+
+fn check_count(count: u128, budget: &Budget) -> Result<()> {
     if count > MAX_GAMES {
         return Err(Error::too_large("it is over the limit of 10,000,000 games")
             .with_help("survey it in parts"));
     }
-    Ok(())
+    budget.check_room(count * BYTES_PER_GAME, "the list of games")
 }
 
 fn small_number(text: &str) -> Result<u64> {
@@ -44,7 +56,7 @@ fn is_family_of_sets(name: &str, bounds: &str) -> bool {
 }
 
 /// `subtraction:max=10`, perhaps with `:size=3`: every set of amounts up to that bound.
-fn sets(name: &str, bounds: &str) -> Result<Vec<String>> {
+fn sets(name: &str, bounds: &str, budget: &Budget) -> Result<Vec<String>> {
     let (mut largest, mut size) = (0, None);
     for bound in bounds.split(':') {
         match bound.split_once('=').map(|(key, value)| (fold_name(key), value)) {
@@ -71,15 +83,18 @@ fn sets(name: &str, bounds: &str) -> Result<Vec<String>> {
             Some(count * u128::from(largest - k) / u128::from(k + 1)).filter(|&c| c <= MAX_GAMES)
         };
         total += (0..size.min(largest - size)).try_fold(1, step).unwrap_or(MAX_GAMES + 1);
-        check_count(total.max(size.into()))?;
+        if total.max(size.into()) > MAX_GAMES {
+            break;
+        }
     }
+    check_count(total.max((*sizes.end()).into()), budget)?;
     let sets = sizes.flat_map(|size| (1..=largest).combinations(size as usize));
-    Ok(sets.map(|set| format!("{name}:S={}", set.iter().join(","))).collect())
+    counted(sets.map(|set| format!("{name}:S={}", set.iter().join(","))), budget).collect()
 }
 
 /// The pattern as pieces, each with its alternatives: `?` is any octal digit, and `a..b` any
 /// number in that range.
-fn choices(pattern: &str) -> Result<Vec<Vec<String>>> {
+fn choices(pattern: &str, budget: &Budget) -> Result<Vec<Vec<String>>> {
     // Inline rules have ranges of their own.
     if pattern.starts_with("game ") || pattern.contains([';', '\n']) {
         return Ok(vec![vec![pattern.to_owned()]]);
@@ -95,25 +110,28 @@ fn choices(pattern: &str) -> Result<Vec<Vec<String>>> {
         pieces.push(match high.filter(|(high, _)| first.is_ascii_digit() && !high.is_empty()) {
             Some((high, after)) => {
                 rest = after;
-                range(small_number(low)?, small_number(high)?)?
+                range(small_number(low)?, small_number(high)?, budget)?
             }
-            None if first == '?' => range(0, 7)?,
+            None if first == '?' => range(0, 7, budget)?,
             None => vec![low.to_owned()],
         });
     }
     Ok(pieces)
 }
 
-fn range(low: u64, high: u64) -> Result<Vec<String>> {
+fn range(low: u64, high: u64, budget: &Budget) -> Result<Vec<String>> {
     let length = high
         .checked_sub(low)
         .ok_or_else(|| Error::input(format!("the range {low}..{high} is empty")))?;
-    check_count(u128::from(length) + 1)?;
-    Ok((low..=high).map(|number| number.to_string()).collect())
+    check_count(u128::from(length) + 1, budget)?;
+    counted((low..=high).map(|number| number.to_string()), budget).collect()
 }
 
-fn combinations(pieces: Vec<Vec<String>>) -> Result<Vec<String>> {
-    check_count(pieces.iter().fold(1, |count, piece| count.saturating_mul(piece.len() as u128)))?;
+fn combinations(pieces: Vec<Vec<String>>, budget: &Budget) -> Result<Vec<String>> {
+    check_count(
+        pieces.iter().fold(1, |count, piece| count.saturating_mul(piece.len() as u128)),
+        budget,
+    )?;
     let picks = pieces.iter().multi_cartesian_product();
-    Ok(picks.map(|picked| picked.into_iter().map(String::as_str).collect()).collect())
+    counted(picks.map(|picked| picked.into_iter().map(String::as_str).collect()), budget).collect()
 }

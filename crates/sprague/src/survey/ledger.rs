@@ -23,7 +23,7 @@ const TRIED_FIRST: usize = 1000;
 pub struct Ledger {
     games: Vec<String>,
     /// Has a key for every game.
-    records: HashMap<String, Option<Record>>,
+    records: HashMap<String, Option<Box<Record>>>,
     done: usize,
     resumed: usize,
     question: (Option<u64>, Convention),
@@ -47,12 +47,13 @@ impl Ledger {
         if survey.to.is_some_and(|to| to > 1 << 53) {
             return Err(Error::too_large("a survey is limited to heaps below 2^53"));
         }
-        let games = family::expand(&survey.families)?;
+        let games = family::expand(&survey.families, &options.budget)?;
         // Some members may be no game, as `S(0,1)` is not; if all fail, the pattern is at fault.
         if games.iter().take(TRIED_FIRST).all(|name| game(name).is_err()) {
             game(games.first().map_or("", String::as_str))?;
         }
-        let records = games.iter().map(|name| (name.clone(), None)).collect();
+        let blanks = games.iter().map(|name| (name.clone(), None));
+        let records = family::counted(blanks, &options.budget).collect::<Result<_>>()?;
         Ok(Self {
             games,
             records,
@@ -81,7 +82,7 @@ impl Ledger {
             Some(_) => error.context(path.display()),
             None => error
                 .context(path.display())
-                .with_help("the file is unchanged; name another with -o"),
+                .with_help("the file is unchanged; name another for the results"),
         })?;
         if whole < bytes.len() {
             store.truncate(whole as u64)?;
@@ -127,7 +128,7 @@ impl Ledger {
                 "{file} has changed since this line was written"
             ))
             .with_help(
-                "the file is unchanged; name another with -o, or delete the lines of the old rules",
+                "the file is unchanged; name another for the results, or delete the lines of the old rules",
             )),
             None if !record.lists_its_files() && reads_files() => Ok(()),
             None => self.add(record),
@@ -138,7 +139,7 @@ impl Ledger {
         if (record.to, record.convention) == self.question {
             return Ok(());
         }
-        let to = record.to.map_or("no --to".to_owned(), |to| format!("--to {to}"));
+        let to = record.to.map_or("no last heap".to_owned(), |to| format!("heaps up to {to}"));
         let play = if record.convention == Convention::Misere { "misère" } else { "normal" };
         Err(Error::input(format!("this record is from another survey, of {play} play with {to}")))
     }
@@ -174,14 +175,14 @@ impl Ledger {
                 stream.write_all(&line()).map_err(|cause| Error::io("write", path, cause))?;
             }
         }
-        *slot = Some(record);
+        *slot = Some(Box::new(record));
         self.done += 1;
         Ok(())
     }
 
     /// The records so far, in the order of the games.
     pub fn records(&self) -> impl Iterator<Item = &Record> {
-        self.games.iter().filter_map(|name| self.records[name].as_ref())
+        self.games.iter().filter_map(|name| self.records[name].as_deref())
     }
 
     /// What the records so far come to.

@@ -30,13 +30,10 @@ use sprague_core::files::noting_files;
 
 use crate::questions::heading::keep_limit;
 use crate::questions::misere::{QuotientSettings, quotient};
-use crate::{Budget, Convention, Error, ErrorKind, Options, Result, game, period};
+use crate::{Budget, Convention, Error, ErrorKind, Limit, Options, Result, game, period};
 pub use ledger::Ledger;
 pub use record::Record;
 pub use summary::SurveySummary;
-
-/// The time for each game when nothing else bounds its search.
-pub const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Which games to survey, and how far.
 #[derive(Clone, Debug)]
@@ -47,7 +44,7 @@ pub struct Survey {
     /// The last heap of each game.
     pub to: Option<u64>,
     /// The time for each game. Without it, a search for a period runs to heap `to`, and any other
-    /// search for two seconds.
+    /// search to [`Limit::SURVEYED_GAME`].
     pub each: Option<Duration>,
 }
 
@@ -61,10 +58,14 @@ impl Survey {
     /// record; only an end to the whole budget is an error.
     pub fn examine(&self, name: &str, options: &Options) -> Result<Record> {
         let is_bounded = self.to.is_some() && options.convention == Convention::Normal;
-        let mut own = Options { checkpoint: None, certificate: None, ..options.clone() };
-        if let Some(time) = self.each.or((!is_bounded).then_some(PATIENCE)) {
-            own.budget = own.budget.at_most(time);
-        }
+        let budget = options.budget.for_new_question();
+        let budget = match self.each {
+            Some(time) => budget.with_timeout_within(time),
+            None if is_bounded => budget,
+            None => budget.capped(Limit::SURVEYED_GAME),
+        };
+        let _scope = budget.enter();
+        let own = Options { budget, checkpoint: None, certificate: None, ..options.clone() };
         let mut record = Record::new(name, self.to, options.convention);
         let (game, files) = noting_files(|| game(name));
         record.files = files;
@@ -101,7 +102,7 @@ impl Survey {
         let threads = options.budget.threads().min(pending.len()).max(1);
         let share = options
             .budget
-            .clone()
+            .for_new_question()
             .with_threads(1)
             .with_memory(options.budget.memory() / threads as u64);
         let each = Options { budget: share.with_progress(|_| {}), ..options.clone() };

@@ -6,7 +6,7 @@ use super::*;
 use crate::Basis;
 
 fn names(pattern: &str) -> Result<String> {
-    family::expand(&[pattern.to_owned()]).map(|games| games.join(" "))
+    family::expand(&[pattern.to_owned()], &Budget::default()).map(|games| games.join(" "))
 }
 
 fn survey_to(family: &str, to: u64) -> Survey {
@@ -57,7 +57,7 @@ fn a_foreign_or_busy_file_is_refused_and_kept() {
     let other = survey_to("0.7", 50).examine("0.7", &options).unwrap().to_string();
     for (text, cause) in [
         ("my notes", "not a line"),
-        (&other, "--to 50"),
+        (&other, "heaps up to 50"),
         (&other.replace(":2,", ":9,"), "version 9"),
     ] {
         fs::write(&file, text).unwrap();
@@ -79,7 +79,7 @@ fn a_foreign_or_busy_file_is_refused_and_kept() {
 #[test]
 fn a_survey_that_is_stopped_records_no_unfinished_game() {
     let survey = survey_to("0.007", 1 << 40);
-    let budget = Budget::default().with_timeout(Duration::from_millis(50));
+    let budget = Budget::default().capped(Limit::PERIOD.with_steps(2_000_000));
     let options = Options { budget, ..Options::default() };
     let summary = survey
         .run(&mut Ledger::new(&survey, &options).unwrap(), &options, &mut |_| Ok(()))
@@ -88,13 +88,19 @@ fn a_survey_that_is_stopped_records_no_unfinished_game() {
 }
 
 #[test]
+fn a_list_of_games_that_does_not_fit_the_memory_is_refused() {
+    let options = Options { budget: Budget::default().with_memory(1 << 20), ..Options::default() };
+    let refusal = Ledger::new(&Survey::new(["0.??????"]), &options).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Memory);
+}
+
+#[test]
 fn version_1_of_the_file_still_reads() {
     let sample = include_str!("../../tests/formats/survey-v1.jsonl");
     let records: Vec<Record> = sample.lines().map(|line| line.parse().unwrap()).collect();
     for record in &records {
         let options = Options { convention: record.convention, ..Options::default() };
-        let survey =
-            Survey { to: record.to, each: Some(Duration::from_secs(600)), ..Survey::new([""]) };
+        let survey = Survey { to: record.to, each: Some(Duration::MAX), ..Survey::new([""]) };
         let fresh = survey.examine(&record.game, &options).unwrap();
         assert_eq!(
             (fresh.period, fresh.order, fresh.basis),

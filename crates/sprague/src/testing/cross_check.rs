@@ -2,14 +2,13 @@
 //!
 //! `CASES=100000 SEED=1 cargo test -p sprague --lib cross_check -- --nocapture` is the long run.
 
-use std::time::Duration;
-
 use fastrand::Rng;
 
 use super::{Comparison, options, random_games};
 use crate::misere::{canonical, genus};
 use crate::{
-    Bounds, Budget, Convention, Game, Methods, Options, Shape, Sum, expression, game, solve, table,
+    Bounds, Budget, Convention, Game, Limit, Methods, Options, Shape, Sum, expression, game, solve,
+    table,
 };
 
 fn setting(name: &str, default: u64) -> u64 {
@@ -18,7 +17,7 @@ fn setting(name: &str, default: u64) -> u64 {
 
 /// Options under which a position that is too large for a quick test is given up.
 fn hasty(methods: Methods, convention: Convention) -> Options {
-    let budget = Budget::default().with_memory(1 << 19).with_timeout(Duration::from_secs(60));
+    let budget = Budget::default().with_memory(1 << 19).capped(Limit::given(20_000_000));
     Options { budget, ..options(methods, convention) }
 }
 

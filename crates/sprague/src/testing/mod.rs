@@ -1,5 +1,6 @@
 //! What the tests share: the comparison with the plain solver, and the published data.
 
+pub(crate) mod answers;
 mod cross_check;
 mod cycles;
 mod random_games;
@@ -8,6 +9,7 @@ mod recognition;
 mod search;
 mod sequences;
 mod tables;
+pub(crate) mod theorems;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -17,9 +19,9 @@ use crate::planner::Planner;
 use crate::questions::solve::solve_with;
 use crate::{Convention, Methods, Options, Outcome, Solution, Sum};
 
-/// Options that allow conjectures, list every move, and never give up on a loaded machine.
+/// Options that allow conjectures, list every move, and lift the limits on work.
 pub(crate) fn options(methods: Methods, convention: Convention) -> Options {
-    let budget = crate::Budget::default().with_timeout(Duration::from_secs(1200));
+    let budget = crate::Budget::default().with_timeout(Duration::MAX);
     Options {
         methods,
         convention,
@@ -51,7 +53,7 @@ impl Comparison {
         for fast in fast {
             let case = format!("{shown}\n{fast}\n{plain}");
             assert_eq!(fast.outcome, plain.outcome, "{case}");
-            assert!(fast.grundy.is_none() || fast.grundy == plain.grundy, "{case}");
+            assert_eq!(fast.grundy, plain.grundy, "{case}");
             assert!(keys(&fast).is_subset(&keys(&plain)), "a move does not win: {case}");
             assert!(
                 !fast.all_moves_listed || keys(&fast) == keys(&plain),
@@ -64,17 +66,18 @@ impl Comparison {
     }
 }
 
-/// A file of public data, such as `oeis/b002186.txt`, if `SPRAGUE_DATA` names their folder.
-pub(crate) fn data(file: &str) -> Option<String> {
-    let path = PathBuf::from(std::env::var_os("SPRAGUE_DATA")?).join(file);
-    Some(
-        sprague_core::files::read_file(&path)
-            .expect("SPRAGUE_DATA names the folder of public data"),
-    )
+/// A file of published data, such as `oeis/b002186.txt`. A test that calls this is marked
+/// `#[ignore = "needs the published data in SPRAGUE_DATA"]`.
+pub(crate) fn data(file: &str) -> String {
+    let folder = std::env::var_os("SPRAGUE_DATA").expect("SPRAGUE_DATA names the published data");
+    sprague_core::files::read_file(&PathBuf::from(folder).join(file)).expect(file)
 }
 
-/// The rows of a published table, without its header; none if the data is not at hand.
+/// The rows of a published table, without its header.
 pub(crate) fn published(table: &str) -> Vec<Vec<String>> {
-    let text = data(&format!("published/{table}.tsv")).unwrap_or_default();
-    text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect()
+    let text = data(&format!("published/{table}.tsv"));
+    let rows = text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect());
+    let rows: Vec<_> = rows.collect();
+    assert!(!rows.is_empty(), "{table} has no rows");
+    rows
 }

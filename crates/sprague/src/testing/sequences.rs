@@ -91,10 +91,18 @@ fn moves_beyond_the_table_agree_with_the_plain_solver() {
 }
 
 #[test]
+fn the_periods_of_kayles_and_dawsons_kayles_are_proved() {
+    for (code, length, start) in [("0.77", 12, 71), ("0.07", 34, 53)] {
+        let report = period(&game(code).unwrap(), None, &Options::default()).unwrap();
+        assert_eq!((report.period, report.preperiod), (Some(length), Some(start)));
+        assert_eq!(report.basis, Basis::Proved);
+    }
+}
+
+#[test]
+#[ignore = "needs the published data in SPRAGUE_DATA"]
 fn published_periods_are_proved() {
-    let known =
-        [["0.77", "12", "71"], ["0.07", "34", "53"]].map(|row| row.map(str::to_owned).to_vec());
-    for row in published("octal-periods").into_iter().chain(known) {
+    for row in published("octal-periods") {
         let expected = (row[1].parse().ok(), row[2].parse::<u64>().ok());
         if expected.1 <= Some(10_061_916) {
             let report =
@@ -109,6 +117,7 @@ fn published_periods_are_proved() {
 }
 
 #[test]
+#[ignore = "needs the published data in SPRAGUE_DATA"]
 fn published_rare_heaps_are_counted() {
     for row in published("octal-solved-stats").into_iter().filter(|row| row[3] != "-") {
         let heaps = Natural::ZERO..=1_200_000u32.into();

@@ -106,7 +106,7 @@ impl Solver<Cram> for CramTheorems {
         let Goal::Value(target) = goal else { return Ok(None) };
         if is_line(at) {
             let listed = at.dominoes().try_for_each(|domino| {
-                oracle.budget().check()?;
+                oracle.budget().spend(100)?;
                 let is_wanted =
                     target.to_u64() == Some(self.line_value(&at.after(domino), oracle)?);
                 if is_wanted { at.offer(domino, moves) } else { Ok(()) }

@@ -32,6 +32,7 @@ fn family_values(name: &str, text: &str, sizes: [u64; 2], methods: Methods) -> S
 
 /// The benchmark checks the rows that are left out here.
 #[test]
+#[ignore = "needs the published data in SPRAGUE_DATA"]
 fn the_quick_published_values_are_reproduced() {
     for row in published("boards") {
         let sides: Vec<u32> = row[1].split(['x', ',']).map(|side| side.parse().unwrap()).collect();

@@ -2,6 +2,8 @@
 
 mod silver_dollar;
 mod staircase;
+#[cfg(test)]
+mod tests;
 mod turning;
 
 use super::Entry;

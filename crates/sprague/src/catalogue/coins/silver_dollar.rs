@@ -9,8 +9,7 @@ use sprague_core::value::bits::span;
 
 use super::staircase::{descents, odd_steps};
 use crate::catalogue::Entry;
-use crate::catalogue::heap_lists::lowered::takings;
-use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::catalogue::heap_lists::moves::{Heaps, takings};
 use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape, Value};
 
 const METHOD: &str = "Nim on every second gap";

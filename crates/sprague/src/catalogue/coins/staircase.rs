@@ -6,7 +6,7 @@ use sprague_core::value::Known;
 use sprague_core::value::bits::span;
 
 use crate::catalogue::Entry;
-use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::catalogue::heap_lists::moves::Heaps;
 use crate::{AnyGame, Flow, Game, Moves, Natural, Shape, Value};
 
 const METHOD: &str = "Nim on the odd steps";

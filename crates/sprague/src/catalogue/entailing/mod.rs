@@ -1,6 +1,8 @@
 //! Games with moves that force a reply or another turn.
 
 mod nimstring;
+#[cfg(test)]
+mod tests;
 mod top_entails;
 
 use super::Entry;

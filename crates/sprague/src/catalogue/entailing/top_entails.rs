@@ -9,8 +9,11 @@ use sprague_core::value::bits::span;
 use sprague_rules::take_and_break::{label, offer_heaps};
 
 use crate::catalogue::Entry;
-use crate::catalogue::heap_lists::lowered::taken;
-use crate::{AnyGame, Budget, Error, Flow, Game, MoveKind, Moves, Natural, Result, Shape, Value};
+use crate::catalogue::heap_lists::moves::taken;
+use crate::{
+    AnyGame, Budget, Error, Flow, Game, MoveKind, Moves, Natural, Remedy, Result, Setting, Shape,
+    Value,
+};
 
 const METHOD: &str = "the generalised mex, stack by stack";
 /// The table takes quadratic time: about a minute for this many stacks.
@@ -129,19 +132,25 @@ impl Stacks {
 
     /// Extends the table to `stack`, and gives it as an index.
     fn reach(&mut self, stack: &Natural, budget: &Budget) -> Result<usize> {
-        let most = if budget.has_deadline() { u32::MAX as usize } else { MAX_WITHOUT_TIMEOUT };
+        let most = if budget.is_lifted() { u32::MAX as usize } else { MAX_WITHOUT_TIMEOUT };
         let last = usize::try_from(stack).ok().filter(|&last| last <= most).ok_or_else(|| {
             let stack = shorten(stack);
             Error::too_large(format!(
                 "Top Entails has no known formula, and a stack of {stack} is over the limit of \
                  {most} for its table"
             ))
-            .with_help("--timeout SECONDS raises the limit; the time grows as the square")
+            .with_help(
+                Remedy::from("")
+                    + Setting::Timeout
+                    + " raises the limit; the time grows as the square",
+            )
         })?;
-        budget.check_memory(last as u128 * 10, "the table of values")?;
+        let more = (last + 1).saturating_sub(self.values.len());
+        budget.reserve(&mut self.values, more, "the table of values")?;
         while self.values.len() <= last {
             if self.values.len().is_multiple_of(64) {
-                budget.check()?;
+                // A stack has half its size in splits, and two of them make a step.
+                budget.spend(64 * (self.values.len() / 4) as u64)?;
                 budget.report("stacks", self.values.len() as u64, Some(last as u64), "");
             }
             self.push_next();
@@ -167,7 +176,7 @@ impl Stacks {
     fn wins(&self, stack: usize, rest: &Value, budget: &Budget) -> Result<bool> {
         if let Some(target) = self.within_reach(rest) {
             for left in (2..=stack).rev() {
-                budget.check()?;
+                budget.spend(left as u64 / 4)?;
                 if !self.splits_to(left, target).is_empty() {
                     return Ok((stack - left).is_multiple_of(2));
                 }

@@ -86,7 +86,7 @@ impl Game for Hackenbush {
         let (count, edges) = from.numbered();
         let lists = incidence(count, &edges);
         from.distinct().try_for_each(|cut| {
-            moves.budget().check()?;
+            moves.budget().spend(10 * edges.len() as u64)?;
             let stands = standing(&lists, edges.len(), Some(cut));
             moves
                 .to(from.keeping(|place| stands[place]), || format!("cut {}", from.write_edge(cut)))

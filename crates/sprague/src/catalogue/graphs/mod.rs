@@ -5,6 +5,8 @@ mod hackenbush;
 mod node_kayles;
 mod poset;
 pub(crate) mod strings;
+#[cfg(test)]
+mod tests;
 
 use sprague_engines::search::{Board, certified};
 use sprague_rules::graph::{GraphReader, OnGraphs};

@@ -83,7 +83,7 @@ impl Solver<NodeKayles> for StrandValues {
         let Some((graph, _)) = self.evaluate(at, oracle)? else { return Ok(None) };
         let budget = oracle.budget();
         let is_wanted = |strands: &mut Strands, vertex: &_| -> Result<bool> {
-            budget.check()?;
+            budget.spend(100)?;
             Ok(target.to_u64() == Some(strands.value(&graph.after(vertex), budget)?.into()))
         };
         let (mut wanted, mut coverage) = (Vec::new(), Coverage::All);

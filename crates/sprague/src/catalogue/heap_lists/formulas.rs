@@ -6,8 +6,10 @@
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::value::Known;
 
-use super::lowering::{Heaps, label};
+use super::moves::{Heaps, label};
 use crate::{AnyGame, Basis, Convention, Flow, Game, Moves, Natural, Outcome, Stop, Value};
+
+const STEPS_PER_PROPOSAL: u64 = 50;
 
 /// What is known of a game in closed form. `None` means that no formula covers the position.
 #[allow(unused_variables)]
@@ -35,8 +37,13 @@ pub trait Formulas: Game<Position = Heaps> + Sized {
 
     /// The game with its formulas attached.
     fn into_game(self) -> AnyGame {
-        AnyGame::new(self).with_theorem::<Self, _>(|| ByFormulas)
+        with_formulas::<Self>(AnyGame::new(self))
     }
+}
+
+/// Attaches the formulas to a game that was made from a `G`.
+pub fn with_formulas<G: Formulas>(game: AnyGame) -> AnyGame {
+    game.with_theorem::<G, _>(|| ByFormulas)
 }
 
 /// Offers those of the proposed options that meet a goal.
@@ -66,9 +73,9 @@ impl Sieve<'_, '_> {
         Ok(())
     }
 
-    /// Fails once the time is up.
+    /// Counts one proposal, and fails once a limit is reached.
     pub fn check(&self) -> Flow {
-        Ok(self.moves.budget().check()?)
+        Ok(self.moves.budget().spend(STEPS_PER_PROPOSAL)?)
     }
 }
 

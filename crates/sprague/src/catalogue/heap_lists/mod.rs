@@ -1,5 +1,4 @@
 //! What the games on lists of heaps share: their moves, and the solver of a closed form.
 
 pub(crate) mod formulas;
-pub(crate) mod lowered;
-pub(crate) mod lowering;
+pub(crate) mod moves;

@@ -6,6 +6,8 @@ pub(crate) mod nim_table;
 pub(crate) mod saturation;
 mod serial_nim;
 pub(crate) mod slow_nim;
+#[cfg(test)]
+mod tests;
 mod theory;
 
 use super::Entry;

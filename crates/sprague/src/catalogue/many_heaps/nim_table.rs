@@ -5,14 +5,13 @@
 
 use itertools::Itertools;
 use sprague_core::game::Answer;
-use sprague_core::value::Known;
-use sprague_engines::Effort;
+use sprague_core::value::{Known, mex_of_bits};
 
-use crate::{Budget, Natural, Result, Value};
+use crate::{Budget, Limit, Meter, Natural, Result, Value};
 
 /// How the game differs from Nim.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Twist {
+pub enum NimVariant {
     /// The empty position is no option.
     LastCounterStays,
     /// Every position but the empty one may also move to the same heaps in plain Nim.
@@ -24,7 +23,7 @@ const SPARE_CELLS: usize = 1 << 16;
 const MAX_CELLS: usize = 1 << 32;
 
 pub struct NimTable {
-    twist: Twist,
+    variant: NimVariant,
     /// One more than the largest heap on each axis, descending. The last axis runs fastest.
     sides: Vec<usize>,
     values: Vec<u32>,
@@ -52,16 +51,13 @@ impl Line {
 
 /// The least value that is on none of the lines and is not `extra`.
 fn mex(lines: &[Line], through: &[usize], extra: Option<usize>) -> usize {
-    let mut word = through.iter().map(|&line| lines[line].full).max().unwrap_or(0);
-    loop {
+    let full = through.iter().map(|&line| lines[line].full).max().unwrap_or(0);
+    let union = |word: usize| {
         let own = extra.filter(|extra| extra / 64 == word).map_or(0, |extra| 1 << (extra % 64));
         let met = through.iter().filter_map(|&line| lines[line].words.get(word));
-        let met: u64 = met.fold(own, |all, bits| all | bits);
-        if met != u64::MAX {
-            return 64 * word + met.trailing_ones() as usize;
-        }
-        word += 1;
-    }
+        met.fold(own, |all, bits| all | bits)
+    };
+    mex_of_bits(full, (full..).map(union))
 }
 
 fn cells(sides: &[usize]) -> Option<usize> {
@@ -72,8 +68,8 @@ fn cells(sides: &[usize]) -> Option<usize> {
 }
 
 impl NimTable {
-    pub fn new(twist: Twist) -> Self {
-        Self { twist, sides: Vec::new(), values: vec![0] }
+    pub fn new(variant: NimVariant) -> Self {
+        Self { variant, sides: Vec::new(), values: vec![0] }
     }
 
     /// The value of these heaps, unless their table is out of the question.
@@ -112,21 +108,26 @@ impl NimTable {
         let starts = (0..sides.len()).map(|axis| strides[..axis].iter().sum()).collect_vec();
         let (line_count, largest): (usize, usize) = (strides.iter().sum(), sides.iter().sum());
         let bytes = 4 * count as u128 + line_count as u128 * (40 + largest as u128 / 4);
-        budget.check_memory(bytes, "the table")?;
-        let mut effort = Effort::new(budget, &[]);
-        let (mut lines, mut values) =
-            (vec![Line::default(); line_count], Vec::with_capacity(count));
-        let (mut heaps, mut through): (_, Vec<usize>) = (vec![0; sides.len()], starts.clone());
+        budget.check_room(bytes, "the table")?;
+        let mut meter = Meter::new(&budget.limited(Limit::SEARCH));
+        let steps_per_cell = 8 * sides.len();
+        let mut values = Vec::new();
+        budget.reserve(&mut values, count, "the table")?;
+        let mut lines = vec![Line::default(); line_count];
+        let mut heaps = vec![0; sides.len()];
+        let mut through: Vec<usize> = starts.clone();
         for cell in 0..count {
-            effort.step(cell, 0)?;
-            let has_pass = self.twist == Twist::Pass && cell > 0;
+            let report =
+                |budget: &Budget| budget.report("positions", cell as u64, Some(count as u64), "");
+            meter.advance(steps_per_cell, report)?;
+            let has_pass = self.variant == NimVariant::Pass && cell > 0;
             let value = mex(&lines, &through, has_pass.then(|| heaps.iter().fold(0, |a, b| a ^ b)));
             values.push(value as u32);
             for (axis, line) in through.iter_mut().enumerate() {
                 if heaps[axis] + 1 == sides[axis] {
                     lines[*line].words.clear();
                     lines[*line].full = 0;
-                } else if cell > 0 || self.twist == Twist::Pass {
+                } else if cell > 0 || self.variant == NimVariant::Pass {
                     lines[*line].insert(value);
                 }
                 *line = if *line + 1 == starts[axis] + strides[axis] {

@@ -7,8 +7,7 @@ use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::value::Known;
 
 use crate::catalogue::Entry;
-use crate::catalogue::heap_lists::lowered::{offer_size, takings};
-use crate::catalogue::heap_lists::lowering::{Heaps, lower_some, offer};
+use crate::catalogue::heap_lists::moves::{Heaps, lower_some, offer, offer_size, takings};
 use crate::{AnyGame, Flow, Game, Moves, Natural, Shape, Value};
 
 const METHOD: &str = "Levine's rule for Serial Nim";

@@ -11,7 +11,7 @@ use sprague_core::value::Known;
 
 use super::hypergraph::uniform_height;
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, last_passing, minus};
-use crate::catalogue::heap_lists::lowering::{Heaps, occupied, offer};
+use crate::catalogue::heap_lists::moves::{Heaps, occupied, offer};
 use crate::catalogue::{Entry, Parameter, Presence};
 use crate::{Convention, Flow, Game, Moves, Natural, Shape, Stop};
 

@@ -4,6 +4,8 @@ mod fibonacci;
 mod imark;
 mod restricted;
 mod squares;
+#[cfg(test)]
+mod tests;
 
 use super::Entry;
 

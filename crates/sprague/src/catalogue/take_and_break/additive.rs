@@ -65,7 +65,8 @@ impl Additive {
         let delta = b - j * a;
         let loser = |k: &Natural| k + k / a * a + k / &delta * b;
         let guess = heap * &delta / (&delta * 2u8 + b);
-        let reaches = |k: &Natural| budget.check().map(|()| loser(k) >= *heap);
+        let reaches =
+            |k: &Natural| budget.spend(30 * k.as_words().len() as u64).map(|()| loser(k) >= *heap);
         Ok(loser(&least(Natural::ZERO..heap.clone(), guess, reaches)?) == *heap)
     }
 }

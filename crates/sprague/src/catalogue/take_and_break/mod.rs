@@ -5,6 +5,9 @@ mod lasker;
 mod named_codes;
 mod nim;
 mod subtraction;
+#[cfg(test)]
+mod tests;
+pub(crate) mod two_and_fours;
 
 use sprague_core::game::AnySolver;
 use sprague_rules::code::Code;

@@ -4,8 +4,8 @@ use sprague_rules::code::Code;
 use sprague_rules::take_and_break::{LargeSubtraction, TakeAndBreak};
 
 use super::additive::with_additive_theorem;
+use super::two_and_fours::TwoAndFours;
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::compounds::pass::TwoAndFours;
 use crate::{AnyGame, Natural};
 
 pub(super) const SUBTRACTION: Entry = Entry {

@@ -10,11 +10,11 @@ use sprague_core::value::Known;
 use sprague_core::value::bits::span;
 
 use super::yama::Yama;
+use crate::catalogue::deduction::{Deduction, unless_too_large};
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, minus};
-use crate::catalogue::heap_lists::lowering::{Heaps, lone_option, lowered, offer};
+use crate::catalogue::heap_lists::moves::{Heaps, lone_option, lowered, offer};
 use crate::catalogue::vertex_lists::{VertexLists, classes};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::compounds::inquiry::{Inquiry, limited};
 use crate::{
     AnyGame, Convention, Flow, Game, Moves, Natural, Nimber, Outcome, Part, Result, Shape, Stop,
     Value,
@@ -61,18 +61,18 @@ pub(super) const DIGRAPH_YAMA: Entry = Entry {
 };
 
 fn build(arguments: &Arguments) -> Result<AnyGame> {
-    let given = VertexLists::read(arguments, "arcs", &["->", ">", "→"])?;
-    let mut vertices = vec![Vertex { least_take: 1, heads: Vec::new() }; given.vertices];
-    for (tail, head) in given.arcs() {
+    let given = VertexLists::read(arguments, "arcs", &["->", ">", "→"])?.into_graph();
+    let mut vertices = vec![Vertex { least_take: 1, heads: Vec::new() }; given.names().len()];
+    for &(tail, head) in given.edges() {
         if tail == head {
             return Err(arguments.fault("arcs", format!("the arc {tail}-{head} is a loop")));
         }
         vertices[tail].least_take += 1;
         vertices[tail].heads.push(head);
     }
-    let digraph = Digraph(vertices);
+    let digraph = DigraphYama(vertices);
     let pieces = digraph.pieces();
-    let is_reduced = pieces.len() > 1 || pieces[0].places.len() < given.vertices;
+    let is_reduced = pieces.len() > 1 || pieces[0].places.len() < given.names().len();
     Ok(match is_reduced {
         true => AnyGame::new(digraph).with_theorem(move || Pieces(pieces.clone())),
         false => digraph.into_piece(),
@@ -86,7 +86,8 @@ struct Vertex {
     heads: Vec<usize>,
 }
 
-struct Digraph(Vec<Vertex>);
+/// The rules, as what a move does at each vertex.
+struct DigraphYama(Vec<Vertex>);
 
 #[derive(Clone)]
 struct Piece {
@@ -95,7 +96,7 @@ struct Piece {
     places: Vec<usize>,
 }
 
-impl Digraph {
+impl DigraphYama {
     /// The option that leaves `left` on the vertex `place`.
     fn option(&self, from: &[Natural], place: usize, left: Natural) -> Heaps {
         let mut to = from.to_vec();
@@ -172,7 +173,7 @@ impl Digraph {
     }
 }
 
-impl Game for Digraph {
+impl Game for DigraphYama {
     type Position = Heaps;
 
     fn moves(&self, from: &Heaps, moves: &mut Moves<'_, Heaps>) -> Flow {
@@ -199,7 +200,7 @@ impl Game for Digraph {
     }
 }
 
-impl Formulas for Digraph {
+impl Formulas for DigraphYama {
     fn value(&self, at: &[Natural]) -> Option<Known<Natural>> {
         let [Vertex { least_take, .. }] = self.0.as_slice() else { return None };
         Some(Known::proved(&at[0] / *least_take, "the quotient by the least take"))
@@ -275,7 +276,7 @@ impl Pieces {
     }
 
     /// The option of the whole that plays the move to `to` in piece `index`.
-    fn lift(&self, game: &Digraph, at: &[Natural], index: usize, to: &Part) -> Option<Heaps> {
+    fn lift(&self, game: &DigraphYama, at: &[Natural], index: usize, to: &Part) -> Option<Heaps> {
         let mut heaps = self.0[index].places.iter().zip(to.numbers()?);
         let (&place, left) = heaps.find(|(place, left)| *left < at[**place])?;
         Some(game.option(at, place, left))
@@ -284,10 +285,10 @@ impl Pieces {
     /// The idle vertices at which a move, and so every move, reaches the goal.
     fn useful_idlers(
         &self,
-        game: &Digraph,
+        game: &DigraphYama,
         at: &[Natural],
         target: &Nimber,
-        inquiry: &mut Inquiry<'_>,
+        deduction: &mut Deduction<'_>,
     ) -> Result<Vec<usize>> {
         let is_idle = |place: &usize| self.0.iter().all(|piece| !piece.places.contains(place));
         let mut useful = Vec::new();
@@ -295,8 +296,8 @@ impl Pieces {
             let Some(to) = game.options_at(at, place).next() else { continue };
             let parts = self.parts(&to)?;
             let reaches = match target.is_zero() {
-                true => inquiry.outcome(&parts, Convention::Normal)? == Outcome::P,
-                false => inquiry.nimber(&parts)? == *target,
+                true => deduction.outcome(&parts, Convention::Normal)? == Outcome::P,
+                false => deduction.nimber(&parts)? == *target,
             };
             useful.extend(reaches.then_some(place));
         }
@@ -304,16 +305,16 @@ impl Pieces {
     }
 }
 
-impl Solver<Digraph> for Pieces {
-    fn value(&mut self, _: &Digraph, at: &Heaps, oracle: &mut dyn Oracle) -> Answer<Value> {
-        let mut inquiry = Inquiry::new(oracle, REDUCTION);
-        let value = limited(inquiry.nimber(&self.parts(at)?))?;
-        Ok(value.map(|value| inquiry.conclude(value.into())))
+impl Solver<DigraphYama> for Pieces {
+    fn value(&mut self, _: &DigraphYama, at: &Heaps, oracle: &mut dyn Oracle) -> Answer<Value> {
+        let mut deduction = Deduction::new(oracle, REDUCTION);
+        let value = unless_too_large(deduction.nimber(&self.parts(at)?))?;
+        Ok(value.map(|value| deduction.conclude(value.into())))
     }
 
     fn outcome(
         &mut self,
-        _: &Digraph,
+        _: &DigraphYama,
         at: &Heaps,
         convention: Convention,
         oracle: &mut dyn Oracle,
@@ -321,27 +322,27 @@ impl Solver<Digraph> for Pieces {
         if convention == Convention::Misere {
             return Ok(None);
         }
-        let mut inquiry = Inquiry::new(oracle, REDUCTION);
-        let outcome = inquiry.outcome(&self.parts(at)?, convention)?;
-        Ok(Some(inquiry.conclude(outcome)))
+        let mut deduction = Deduction::new(oracle, REDUCTION);
+        let outcome = deduction.outcome(&self.parts(at)?, convention)?;
+        Ok(Some(deduction.conclude(outcome)))
     }
 
     fn moves_to(
         &mut self,
-        game: &Digraph,
+        game: &DigraphYama,
         at: &Heaps,
         goal: &Goal,
         oracle: &mut dyn Oracle,
         moves: &mut Moves<'_, Heaps>,
     ) -> Answer<Coverage> {
         let Goal::Value(target) = goal else { return Ok(None) };
-        let mut inquiry = Inquiry::new(oracle, REDUCTION);
-        let steps = inquiry.steps_to(&self.parts(at)?, target)?;
-        let idlers = self.useful_idlers(game, at, target, &mut inquiry)?;
+        let mut deduction = Deduction::new(oracle, REDUCTION);
+        let steps = deduction.steps_to(&self.parts(at)?, target)?;
+        let idlers = self.useful_idlers(game, at, target, &mut deduction)?;
         let lifted =
             steps.iter().filter_map(|(index, step)| self.lift(game, at, *index, &step.to[0]));
         let mut options =
             lifted.chain(idlers.into_iter().flat_map(|place| game.options_at(at, place)));
-        inquiry.listing(options.try_for_each(|to| offer(at, &to, moves)))
+        deduction.listing(options.try_for_each(|to| offer(at, &to, moves)))
     }
 }

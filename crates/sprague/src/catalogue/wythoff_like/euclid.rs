@@ -11,8 +11,7 @@ use sprague_core::value::Known;
 use sprague_core::value::bits::span;
 
 use crate::catalogue::Entry;
-use crate::catalogue::heap_lists::lowered::{offer_size, takings};
-use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::catalogue::heap_lists::moves::{Heaps, offer_size, takings};
 use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape, Value};
 
 pub(super) const EUCLID: Entry = Entry {

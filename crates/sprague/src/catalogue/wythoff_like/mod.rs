@@ -3,6 +3,8 @@
 mod digraph_yama;
 mod euclid;
 mod nimhoff;
+#[cfg(test)]
+mod tests;
 mod triangular;
 mod triangular_wythoff;
 mod wythoff;

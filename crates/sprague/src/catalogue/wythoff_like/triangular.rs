@@ -12,7 +12,7 @@ use crate::catalogue::Entry;
 use crate::catalogue::heap_lists::formulas::{
     Formulas, Sieve, ascending, block_of, least_for_short, minus, short_value,
 };
-use crate::catalogue::heap_lists::lowering::{Heaps, lone_option, offer};
+use crate::catalogue::heap_lists::moves::{Heaps, lone_option, offer};
 use crate::{Convention, Flow, Game, Moves, Natural, Shape, Stop};
 
 const METHOD: &str = "the formula for Triangular Nim";
@@ -33,10 +33,10 @@ pub(super) const TRIANGULAR: Entry = Entry {
     ..Entry::BLANK
 };
 
-pub(super) struct Triangular;
+struct Triangular;
 
 /// Whether one heap grows and the total falls.
-pub(super) fn is_transfer(from: &[Natural], to: &[Natural]) -> bool {
+fn is_transfer(from: &[Natural], to: &[Natural]) -> bool {
     (to[0] > from[0] || to[1] > from[1]) && &to[0] + &to[1] < &from[0] + &from[1]
 }
 

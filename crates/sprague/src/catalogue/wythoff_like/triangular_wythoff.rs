@@ -6,17 +6,16 @@ use std::iter::successors;
 use itertools::Itertools;
 use sprague_core::game::{Answer, Coverage, Oracle, Solver};
 use sprague_core::value::Known;
-use sprague_core::value::bits::span;
-use sprague_engines::table::with_rules;
 
-use super::triangular::{Triangular, both_ways, is_transfer};
+use super::triangular::both_ways;
 use super::yama::CITATION;
 use crate::catalogue::heap_lists::formulas::{
-    Formulas, Sieve, ascending, last_passing, minus, pairs,
+    Formulas, Sieve, ascending, last_passing, minus, pairs, with_formulas,
 };
-use crate::catalogue::heap_lists::lowering::{Heaps, lone_option, offer};
+use crate::catalogue::heap_lists::moves::Heaps;
+use crate::catalogue::rule_text::RuleText;
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Result, Shape, Stop, Value};
+use crate::{AnyGame, Convention, Natural, Result, Stop, Value};
 
 pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
     name: "triangular-wythoff",
@@ -53,7 +52,7 @@ pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
         "triangular-wythoff:c=3(7, 16)",
         "triangular-wythoff:ratio=2(11, 16)",
     ],
-    build: |arguments| Ok(Twist::read(arguments)?.with_table()),
+    build: |arguments| Twist::read(arguments)?.game(),
     ..Entry::BLANK
 };
 
@@ -79,40 +78,24 @@ impl Twist {
         }
     }
 
-    /// The game with the compiled engines too, since no formula gives its values.
-    fn with_table(self) -> AnyGame {
-        let (partners, parameter) = match &self {
-            Self::Difference(c) => (format!("max(1, i - {c})..min(y, i + {c})"), c),
-            Self::Ratio(r) => (format!("(i + {r} - 1) // {r}..min(y, i * {r})"), r),
+    fn game(self) -> Result<AnyGame> {
+        // The amounts `i` and `j` that may be taken together. Every `i` has a `j`.
+        let (most, partners) = match &self {
+            Self::Difference(c) => {
+                (format!("y + {c} * min(y, 1)"), format!("max(1, i - {c})..min(y, i + {c})"))
+            }
+            Self::Ratio(r) => {
+                (format!("y * {r}"), format!("(i + {r} - 1) // {r}..min(y, i * {r})"))
+            }
         };
-        if u32::try_from(parameter).is_err() {
-            return self.into_game();
-        }
-        with_rules(
-            self.into_game().with_theorem(|| FarApart),
-            &format!(
-                "game twist(x, y):
+        let text = format!(
+            "game twist(x, y):
+                move (x - i, y - j) for i in 1..min(x, {most}) for j in {partners}
                 move (x - i, y + j) for i in 2..x for j in 1..i - 1
-                move (x + j, y - i) for i in 2..y for j in 1..i - 1
-                move (x - i, y - j) for i in 1..x for j in {partners}"
-            ),
-        )
-    }
-
-    /// The least and the most that may be taken from one heap, with `taken` from the other.
-    fn partners(&self, taken: &Natural) -> (Natural, Natural) {
-        match self {
-            Self::Difference(c) => (minus(taken, c + 1u8).unwrap_or_default() + 1u8, taken + c),
-            Self::Ratio(ratio) => ((taken + ratio - 1u8) / ratio, taken * ratio),
-        }
-    }
-
-    fn is_move(&self, from: &[Natural], to: &[Natural]) -> bool {
-        if to[0] >= from[0] || to[1] >= from[1] {
-            return is_transfer(from, to);
-        }
-        let (least, most) = self.partners(&(&from[0] - &to[0]));
-        (least..=most).contains(&(&from[1] - &to[1]))
+                move (x + j, y - i) for i in 2..y for j in 1..i - 1"
+        );
+        let game = RuleText::new(text, self)?.symmetric().compiled();
+        Ok(with_formulas::<RuleText<Self>>(game).with_theorem(|| FarApart))
     }
 
     /// Term `index` of the sequence, from that before it.
@@ -173,44 +156,16 @@ fn polygonal(c: &Natural, index: &Natural) -> Natural {
     index + (c + 1u8) * pairs(index)
 }
 
-impl Game for Twist {
-    type Position = Heaps;
-
-    fn moves(&self, from: &Heaps, moves: &mut Moves<'_, Heaps>) -> Flow {
-        for first in span(Natural::ONE, from[0].clone()) {
-            let (least, most) = self.partners(&first);
-            if least > from[1] {
-                break;
-            }
-            for second in span(least, most.min(from[1].clone())) {
-                offer(from, &[&from[0] - &first, &from[1] - second], moves)?;
-            }
-        }
-        Triangular.moves(from, moves)
-    }
-
-    fn allows(&self, from: &Heaps, to: &[Heaps]) -> Option<bool> {
-        Some(lone_option(from, to).is_some_and(|to| self.is_move(from, to)))
-    }
-
-    fn shape(&self) -> Shape {
-        Shape::Coordinates(2)
-    }
-
-    fn is_symmetric(&self) -> bool {
-        true
-    }
-}
-
-impl Formulas for Twist {
+impl Formulas for RuleText<Twist> {
     fn is_lost(&self, at: &[Natural], convention: Convention) -> Option<Known<bool>> {
         let (small, large) = ascending(at);
-        let lost = match (convention, self) {
-            (Convention::Normal, _) => large.is_zero() || self.is_losing_pair(small, large),
-            (Convention::Misere, Self::Difference(c)) if c.is_zero() => {
+        let twist = &self.parameters;
+        let lost = match (convention, twist) {
+            (Convention::Normal, _) => large.is_zero() || twist.is_losing_pair(small, large),
+            (Convention::Misere, Twist::Difference(c)) if c.is_zero() => {
                 let is_here = |&[a, b]: &[u8; 2]| *small == a.into() && *large == b.into();
                 MISERE_START.iter().any(is_here)
-                    || (*small > Natural::ONE && self.is_losing_pair(small, large))
+                    || (*small > Natural::ONE && twist.is_losing_pair(small, large))
             }
             _ => return None,
         };
@@ -219,9 +174,9 @@ impl Formulas for Twist {
 
     fn propose(&self, at: &[Natural], sieve: &mut Sieve<'_, '_>) -> Result<Coverage, Stop> {
         let start = MISERE_START.into_iter().chain([[0, 0]]).map(|pair| pair.map(Natural::from));
-        for to in start.chain(self.nearby_losses(at)).flat_map(both_ways) {
+        for to in start.chain(self.parameters.nearby_losses(at)).flat_map(both_ways) {
             sieve.check()?;
-            if self.is_move(at, &to) {
+            if self.is_move(at, &to) == Some(true) {
                 sieve.sift(&to)?;
             }
         }
@@ -232,11 +187,11 @@ impl Formulas for Twist {
 /// The conjectured values of heaps that are far apart. It knows no moves.
 struct FarApart;
 
-impl Solver<Twist> for FarApart {
-    fn value(&mut self, game: &Twist, at: &Heaps, _: &mut dyn Oracle) -> Answer<Value> {
+impl Solver<RuleText<Twist>> for FarApart {
+    fn value(&mut self, game: &RuleText<Twist>, at: &Heaps, _: &mut dyn Oracle) -> Answer<Value> {
         let (small, large) = ascending(at);
-        let applies =
-            matches!(game, Twist::Difference(c) if c.is_zero()) && *large >= small * 2u8 + 2u8;
+        let applies = matches!(&game.parameters, Twist::Difference(c) if c.is_zero())
+            && *large >= small * 2u8 + 2u8;
         let method = "a pattern in heaps that are far apart, seen to 300";
         Ok(applies.then(|| Known::conjectured((small + large - 1u8).into(), method)))
     }

@@ -4,13 +4,11 @@
 use dashu_base::SquareRoot;
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::value::Known;
-use sprague_core::value::bits::span;
-use sprague_engines::table::with_rules;
 
 use crate::catalogue::Entry;
-use crate::catalogue::heap_lists::lowered::takings;
-use crate::catalogue::heap_lists::lowering::{Heaps, lower_some, offer};
-use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Outcome, Shape};
+use crate::catalogue::heap_lists::moves::{Heaps, offer};
+use crate::catalogue::rule_text::RuleText;
+use crate::{Convention, Moves, Natural, Outcome};
 
 const METHOD: &str = "Wythoff's pairs";
 
@@ -26,7 +24,7 @@ pub(super) const WYTHOFF: Entry = Entry {
     open: &["A fast way to the Grundy values, which a sum needs."],
     citation: "Wythoff, A modification of the game of Nim, 1907",
     examples: &["wythoff(7, 12)", "wythoff(20, 14)"],
-    build: |_| Ok(with_rules(AnyGame::new(Wythoff).with_theorem(|| LosingPairs), RULES)),
+    build: |_| Ok(RuleText::new(RULES, ())?.symmetric().compiled().with_theorem(|| LosingPairs)),
     ..Entry::BLANK
 };
 
@@ -35,36 +33,6 @@ game wythoff(x, y):
     move (x - i, y) for i in 1..x
     move (x, y - i) for i in 1..y
     move (x - i, y - i) for i in 1..min(x, y)";
-
-struct Wythoff;
-
-impl Game for Wythoff {
-    type Position = Heaps;
-
-    fn moves(&self, from: &Heaps, moves: &mut Moves<'_, Heaps>) -> Flow {
-        for place in 0..2 {
-            lower_some(from, &[place], |to| offer(from, to, moves))?;
-        }
-        span(Natural::ONE, (&from[0]).min(&from[1]).clone())
-            .try_for_each(|both| offer(from, &[&from[0] - &both, &from[1] - &both], moves))
-    }
-
-    fn allows(&self, from: &Heaps, to: &[Heaps]) -> Option<bool> {
-        Some(match takings(from, to).as_deref() {
-            Some([_]) => true,
-            Some([(_, first), (_, second)]) => first == second,
-            _ => false,
-        })
-    }
-
-    fn shape(&self) -> Shape {
-        Shape::Coordinates(2)
-    }
-
-    fn is_symmetric(&self) -> bool {
-        true
-    }
-}
 
 /// `floor(k phi)`.
 fn times_phi(k: &Natural) -> Natural {
@@ -100,10 +68,10 @@ fn winning_options(x: &Natural, y: &Natural, convention: Convention) -> Vec<[Nat
 
 struct LosingPairs;
 
-impl Solver<Wythoff> for LosingPairs {
+impl Solver<RuleText> for LosingPairs {
     fn outcome(
         &mut self,
-        _: &Wythoff,
+        _: &RuleText,
         at: &Heaps,
         convention: Convention,
         _: &mut dyn Oracle,
@@ -113,7 +81,7 @@ impl Solver<Wythoff> for LosingPairs {
 
     fn moves_to(
         &mut self,
-        _: &Wythoff,
+        _: &RuleText,
         at: &Heaps,
         goal: &Goal,
         _: &mut dyn Oracle,

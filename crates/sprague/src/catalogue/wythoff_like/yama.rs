@@ -10,7 +10,7 @@ use sprague_core::value::bits::span;
 
 use crate::catalogue::Entry;
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, ascending, minus};
-use crate::catalogue::heap_lists::lowering::{Heaps, lone_option, lowered, offer};
+use crate::catalogue::heap_lists::moves::{Heaps, lone_option, lowered, offer};
 use crate::{Convention, Flow, Game, Moves, Natural, Shape, Stop};
 
 pub(super) const CITATION: &str = "Kimura and Yamashita, arXiv:2310.06610, 2023";

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver, Step};
 use sprague_core::value::Known;
 
-use super::{HypergraphCompound, Kind, offer_together};
-use crate::catalogue::heap_lists::lowering::{Heaps, label};
+use super::{Connective, HypergraphCompound, offer_together};
+use crate::catalogue::deduction::Deduction;
+use crate::catalogue::heap_lists::moves::{Heaps, label};
 use crate::catalogue::many_heaps::hypergraph::{Form, Hypergraph, HypergraphNim, Law, Structure};
 use crate::compounds::components::{Components, Play, nim_heap};
-use crate::compounds::inquiry::Inquiry;
 use crate::{Basis, Convention, Game, MoveKind, Moves, Natural, Outcome, Part, Result, Value};
 
 const METHOD: &str = "the Jenkyns-Mayberry formula for a compound";
@@ -25,7 +25,7 @@ struct Joined {
 }
 
 /// The hypergraph and the heaps of a game that the theorem covers.
-fn member(parts: &[Part], kind: Kind) -> Option<(Structure, Heaps)> {
+fn member(parts: &[Part], kind: Connective) -> Option<(Structure, Heaps)> {
     if let [part] = parts
         && let Some(rules) = part.game().rules::<HypergraphNim>()
     {
@@ -35,7 +35,7 @@ fn member(parts: &[Part], kind: Kind) -> Option<(Structure, Heaps)> {
         return is_covered.then(|| (Structure::clone(&whole), heaps));
     }
     let mut heaps: Heaps = parts.iter().map(nim_heap).collect::<Option<_>>()?;
-    (kind == Kind::Conjunctive && heaps.len() <= 2).then(|| {
+    (kind == Connective::Conjunctive && heaps.len() <= 2).then(|| {
         heaps.resize(2, Natural::ZERO);
         (Hypergraph::UpTo(1).structure(2, vec![0, 1]), heaps)
     })
@@ -45,8 +45,8 @@ impl Joined {
     fn of(game: &HypergraphCompound, at: &Components) -> Option<Self> {
         let kind = game.kind(at.len());
         let form = match kind {
-            Kind::Conjunctive => Form::Conjunctive,
-            Kind::Selective => Form::Selective,
+            Connective::Conjunctive => Form::Conjunctive,
+            Connective::Selective => Form::Selective,
             _ => return None,
         };
         let (mut members, mut heaps, mut spans) = (Vec::new(), Heaps::new(), Vec::new());
@@ -67,7 +67,7 @@ fn plays(
     parts: &[Part],
     before: &[Natural],
     after: &[Natural],
-    inquiry: &mut Inquiry<'_>,
+    deduction: &mut Deduction<'_>,
 ) -> Result<Vec<Play>> {
     if nim_heap(&parts[0]).is_none() {
         let to = vec![parts[0].game().position(after)?];
@@ -75,7 +75,7 @@ fn plays(
         return Ok(vec![Play::new(parts, 0, &step)]);
     }
     let index = usize::from(before[0] == after[0]);
-    let steps = inquiry.steps(&parts[index], &Goal::Value(after[index].clone().into()))?;
+    let steps = deduction.steps(&parts[index], &Goal::Value(after[index].clone().into()))?;
     Ok(steps.iter().map(|step| Play::new(parts, index, step)).collect())
 }
 
@@ -115,10 +115,10 @@ impl Solver<HypergraphCompound> for JoinedHeaps {
             return Ok(None);
         };
         let (Joined { structure, heaps, spans }, target) = (all, target.size());
-        let mut inquiry = Inquiry::new(oracle, METHOD);
-        inquiry.coverage = Coverage::Some;
+        let mut deduction = Deduction::new(oracle, METHOD);
+        deduction.coverage = Coverage::Some;
         let listed = structure.propose(&heaps, target, &mut |to| {
-            inquiry.budget().check()?;
+            deduction.budget().spend(50 * heaps.len() as u64)?;
             let Some(to) = to.filter(|to| structure.jenkyns_mayberry(to).as_ref() == Some(target))
             else {
                 return Ok(false);
@@ -129,12 +129,12 @@ impl Solver<HypergraphCompound> for JoinedHeaps {
                 .enumerate()
                 .filter(|(_, span)| heaps[span.clone()] != to[span.clone()]);
             let choices = moved.map(|(place, span)| {
-                plays(&at[place], &heaps[span.clone()], &to[span], &mut inquiry)
+                plays(&at[place], &heaps[span.clone()], &to[span], &mut deduction)
                     .map(|plays| (place, plays))
             });
             let choices: Vec<_> = choices.try_collect()?;
             offer_together(at, &choices, moves).map(|()| true)
         });
-        inquiry.listing(listed.map(drop))
+        deduction.listing(listed.map(drop))
     }
 }

@@ -7,12 +7,14 @@ mod values;
 use itertools::Itertools;
 use sprague_core::game::Compound;
 
-use super::components::{Components, Play, allows, checked, each_option, live, write_components};
-use super::traits::is_decreasing_by_theorem;
+use super::components::{
+    Components, Play, allows, checked, each_option, live, nim_heap, write_components,
+};
 use crate::catalogue::Entry;
 use crate::catalogue::many_heaps::hypergraph::{EDGES, Form, Hypergraph, HypergraphNim, Law};
 use crate::{AnyGame, Flow, Game, Moves, Part, Result, Sum};
 
+const STEPS_PER_COMPONENT: u64 = 20;
 const CITATION: &str = "Smith, Graphs and composite games, 1966; Boros, Gurvich, Kitrossky and \
                         Makino, arXiv:1903.08138, 2019";
 const BY_VALUES: &str = "If every move in every game lowers its value, the compound plays as \
@@ -83,7 +85,7 @@ pub(super) const SELECTIVE: Entry = Entry {
 
 /// The compounds that have a theory for any games.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum Connective {
     Disjunctive,
     Conjunctive,
     Selective,
@@ -110,21 +112,30 @@ impl HypergraphCompound {
         self.nim.rules().expect("the game was made from these rules")
     }
 
-    fn kind(&self, count: usize) -> Kind {
+    fn kind(&self, count: usize) -> Connective {
         let whole = self.nim_rules().whole(count);
         match &whole.form {
-            _ if whole.places.len() < count => Kind::Other,
-            _ if count == 1 => Kind::Disjunctive,
-            Form::Apart(parts) if parts.len() == count => Kind::Disjunctive,
-            Form::Symmetric(sizes) if sizes[0] == count => Kind::Conjunctive,
-            Form::Symmetric(sizes) if sizes.len() == count => Kind::Selective,
-            _ => Kind::Other,
+            _ if whole.places.len() < count => Connective::Other,
+            _ if count == 1 => Connective::Disjunctive,
+            Form::Apart(parts) if parts.len() == count => Connective::Disjunctive,
+            Form::Symmetric(sizes) if sizes[0] == count => Connective::Conjunctive,
+            Form::Symmetric(sizes) if sizes.len() == count => Connective::Selective,
+            _ => Connective::Other,
         }
     }
 }
 
+/// Whether a theorem makes this SG-decreasing, and so one-move too.
+pub(crate) fn is_decreasing_by_theorem(parts: &[Part]) -> bool {
+    let [part] = parts else { return parts.is_empty() };
+    match (part.game().rules::<HypergraphNim>(), part.numbers()) {
+        (Some(rules), Some(heaps)) => rules.structure_at(&heaps).law == Law::Decreasing,
+        _ => nim_heap(part).is_some() || is_decreasing_compound(part),
+    }
+}
+
 /// Whether this is a compound of SG-decreasing games over an SG-decreasing hypergraph.
-pub(super) fn is_decreasing_compound(part: &Part) -> bool {
+fn is_decreasing_compound(part: &Part) -> bool {
     let compound = part.game().rules::<HypergraphCompound>().zip(part.position::<Components>());
     compound.is_some_and(|(rules, components)| {
         rules.nim_rules().whole(components.len()).law == Law::Decreasing
@@ -139,6 +150,8 @@ fn offer_edge(
     so_far: Option<&dyn Fn() -> String>,
     moves: &mut Moves<'_, Components>,
 ) -> Flow {
+    // Each level copies every component.
+    moves.budget().spend(STEPS_PER_COMPONENT * to.len() as u64)?;
     let Some((&place, rest)) = edge.split_first() else {
         return moves.to(to.clone(), || so_far.map(|label| label()).unwrap_or_default());
     };

@@ -1,12 +1,13 @@
 //! Smith's theorems on compounds, which hold whatever the games are.
 
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
-use sprague_engines::Effort;
 
-use super::{HypergraphCompound, Kind, offer_together};
-use crate::compounds::components::{Components, Play, each_option, live, nim_heap, settle};
-use crate::compounds::inquiry::{Inquiry, limited};
-use crate::{Convention, Moves, Natural, Nimber, Outcome, Part, Result, Stop, Value};
+use super::{Connective, HypergraphCompound, offer_together};
+use crate::catalogue::deduction::{Deduction, unless_too_large};
+use crate::compounds::components::{
+    Components, Play, count_option, each_option, live, nim_heap, settle,
+};
+use crate::{Convention, Limit, Meter, Moves, Natural, Nimber, Outcome, Part, Result, Stop, Value};
 
 /// Where every edge is one vertex, the compound is the ordinary sum.
 pub(super) struct Disjunctive;
@@ -20,12 +21,12 @@ impl Solver<HypergraphCompound> for Disjunctive {
         at: &Components,
         oracle: &mut dyn Oracle,
     ) -> Answer<Value> {
-        if game.kind(at.len()) != Kind::Disjunctive {
+        if game.kind(at.len()) != Connective::Disjunctive {
             return Ok(None);
         }
-        let mut inquiry = Inquiry::new(oracle, SUM);
-        let value = inquiry.nimber(&at.concat())?;
-        Ok(Some(inquiry.conclude(value.into())))
+        let mut deduction = Deduction::new(oracle, SUM);
+        let value = deduction.nimber(&at.concat())?;
+        Ok(Some(deduction.conclude(value.into())))
     }
 
     fn moves_to(
@@ -36,16 +37,16 @@ impl Solver<HypergraphCompound> for Disjunctive {
         oracle: &mut dyn Oracle,
         moves: &mut Moves<'_, Components>,
     ) -> Answer<Coverage> {
-        let (Goal::Value(target), Kind::Disjunctive) = (goal, game.kind(at.len())) else {
+        let (Goal::Value(target), Connective::Disjunctive) = (goal, game.kind(at.len())) else {
             return Ok(None);
         };
-        let mut inquiry = Inquiry::new(oracle, SUM);
-        let change = &inquiry.nimber(&at.concat())? ^ target;
+        let mut deduction = Deduction::new(oracle, SUM);
+        let change = &deduction.nimber(&at.concat())? ^ target;
         let listed = at.iter().enumerate().try_for_each(|(place, parts)| {
-            let wanted = &inquiry.nimber(parts)? ^ &change;
-            offer_together(at, &[(place, inquiry.plays_to(parts, &wanted)?)], moves)
+            let wanted = &deduction.nimber(parts)? ^ &change;
+            offer_together(at, &[(place, deduction.plays_to(parts, &wanted)?)], moves)
         });
-        inquiry.listing(listed)
+        deduction.listing(listed)
     }
 }
 
@@ -62,12 +63,12 @@ impl Solver<HypergraphCompound> for Selective {
         convention: Convention,
         oracle: &mut dyn Oracle,
     ) -> Answer<Outcome> {
-        if convention == Convention::Misere || game.kind(at.len()) != Kind::Selective {
+        if convention == Convention::Misere || game.kind(at.len()) != Connective::Selective {
             return Ok(None);
         }
-        let mut inquiry = Inquiry::new(oracle, ALL_LOST);
-        let won = won_games(at, &mut inquiry)?;
-        Ok(won.map(|won| inquiry.conclude(Outcome::losing_if(won.is_empty()))))
+        let mut deduction = Deduction::new(oracle, ALL_LOST);
+        let won = won_games(at, &mut deduction)?;
+        Ok(won.map(|won| deduction.conclude(Outcome::losing_if(won.is_empty()))))
     }
 
     fn moves_to(
@@ -78,22 +79,22 @@ impl Solver<HypergraphCompound> for Selective {
         oracle: &mut dyn Oracle,
         moves: &mut Moves<'_, Components>,
     ) -> Answer<Coverage> {
-        if *goal != Goal::Value(Nimber::ZERO) || game.kind(at.len()) != Kind::Selective {
+        if *goal != Goal::Value(Nimber::ZERO) || game.kind(at.len()) != Connective::Selective {
             return Ok(None);
         }
-        let mut inquiry = Inquiry::new(oracle, ALL_LOST);
-        let Some(won) = won_games(at, &mut inquiry)? else { return Ok(None) };
-        let wins = |place: usize| Ok((place, inquiry.plays_to(&at[place], &Nimber::ZERO)?));
+        let mut deduction = Deduction::new(oracle, ALL_LOST);
+        let Some(won) = won_games(at, &mut deduction)? else { return Ok(None) };
+        let wins = |place: usize| Ok((place, deduction.plays_to(&at[place], &Nimber::ZERO)?));
         let choices: Vec<_> = won.into_iter().map(wins).collect::<Result<_>>()?;
-        inquiry.listing(offer_together(at, &choices, moves))
+        deduction.listing(offer_together(at, &choices, moves))
     }
 }
 
 /// The places of the games that the player to move wins, unless one is a draw.
-fn won_games(at: &Components, inquiry: &mut Inquiry<'_>) -> Result<Option<Vec<usize>>> {
+fn won_games(at: &Components, deduction: &mut Deduction<'_>) -> Result<Option<Vec<usize>>> {
     let mut won = Vec::new();
     for (place, parts) in at.iter().enumerate() {
-        match inquiry.outcome(parts, Convention::Normal)? {
+        match deduction.outcome(parts, Convention::Normal)? {
             Outcome::N => won.push(place),
             Outcome::P => {}
             Outcome::D => return Ok(None),
@@ -110,13 +111,13 @@ const FIRST_END: &str = "the least remoteness of the games";
 fn remoteness(
     parts: &[Part],
     convention: Convention,
-    inquiry: &mut Inquiry<'_>,
+    deduction: &mut Deduction<'_>,
 ) -> Result<Natural> {
     let longest = Natural::from(if convention == Convention::Misere { 2u8 } else { 1 });
     match parts {
         [] => Ok(Natural::ZERO),
         [part] if let Some(heap) = nim_heap(part) => Ok(heap.min(longest)),
-        _ => inquiry.remoteness(parts, convention),
+        _ => deduction.remoteness(parts, convention),
     }
 }
 
@@ -124,16 +125,18 @@ fn remoteness(
 fn best_play(
     parts: &[Part],
     convention: Convention,
-    inquiry: &mut Inquiry<'_>,
+    deduction: &mut Deduction<'_>,
 ) -> Result<Vec<Play>> {
-    let wanted = remoteness(parts, convention, inquiry)? - 1u8;
+    let wanted = remoteness(parts, convention, deduction)? - 1u8;
     if matches!(parts, [part] if nim_heap(part).is_some()) {
-        return inquiry.plays_to(parts, &wanted.into());
+        return deduction.plays_to(parts, &wanted.into());
     }
-    let (mut effort, mut best) = (Effort::new(inquiry.budget(), parts), Vec::new());
-    settle(each_option(parts, &effort.budget().clone(), &mut |to, label| {
-        effort.step(0, 0)?;
-        if remoteness(&to, convention, inquiry)? != wanted {
+    let budget = deduction.budget().limited(Limit::SEARCH);
+    let mut meter = Meter::new(&budget);
+    let mut best = Vec::new();
+    settle(each_option(parts, &budget, &mut |to, label| {
+        count_option(parts, &mut meter)?;
+        if remoteness(&to, convention, deduction)? != wanted {
             return Ok(());
         }
         best.push(Play { to, label: label() });
@@ -154,16 +157,16 @@ impl Solver<HypergraphCompound> for Conjunctive {
         convention: Convention,
         oracle: &mut dyn Oracle,
     ) -> Answer<Natural> {
-        if game.kind(at.len()) != Kind::Conjunctive {
+        if game.kind(at.len()) != Connective::Conjunctive {
             return Ok(None);
         }
-        let mut inquiry = Inquiry::new(oracle, FIRST_END);
-        if live(at, inquiry.budget())?.len() < at.len() {
-            return Ok(Some(inquiry.conclude(Natural::ZERO)));
+        let mut deduction = Deduction::new(oracle, FIRST_END);
+        if live(at, deduction.budget())?.len() < at.len() {
+            return Ok(Some(deduction.conclude(Natural::ZERO)));
         }
-        let lengths = at.iter().map(|parts| remoteness(parts, convention, &mut inquiry));
-        let lengths = limited(lengths.collect::<Result<Vec<_>>>())?;
-        Ok(lengths.into_iter().flatten().min().map(|least| inquiry.conclude(least)))
+        let lengths = at.iter().map(|parts| remoteness(parts, convention, &mut deduction));
+        let lengths = unless_too_large(lengths.collect::<Result<Vec<_>>>())?;
+        Ok(lengths.into_iter().flatten().min().map(|least| deduction.conclude(least)))
     }
 
     fn outcome(
@@ -191,14 +194,14 @@ impl Solver<HypergraphCompound> for Conjunctive {
             _ => return Ok(None),
         };
         let Some(length) = self.remoteness(game, at, convention, oracle)? else { return Ok(None) };
-        let mut inquiry = Inquiry::new(oracle, FIRST_END);
-        let length = inquiry.rely_on(length);
+        let mut deduction = Deduction::new(oracle, FIRST_END);
+        let length = deduction.rely_on(length);
         if length.is_zero() || is_lost(&length, convention) {
-            return inquiry.listing(Ok(()));
+            return deduction.listing(Ok(()));
         }
-        let best = at.iter().map(|parts| best_play(parts, convention, &mut inquiry));
+        let best = at.iter().map(|parts| best_play(parts, convention, &mut deduction));
         let choices: Vec<_> = best.collect::<Result<Vec<_>>>()?.into_iter().enumerate().collect();
-        inquiry.coverage = Coverage::Some;
-        inquiry.listing(offer_together(at, &choices, moves))
+        deduction.coverage = Coverage::Some;
+        deduction.listing(offer_together(at, &choices, moves))
     }
 }

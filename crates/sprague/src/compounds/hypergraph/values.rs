@@ -3,9 +3,9 @@
 
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 
-use super::{HypergraphCompound, offer_together};
+use super::{HypergraphCompound, is_decreasing_by_theorem, offer_together};
+use crate::catalogue::deduction::{Deduction, unless_too_large};
 use crate::compounds::components::Components;
-use crate::compounds::inquiry::{Inquiry, limited};
 use crate::compounds::traits::{Inspection, Trait};
 use crate::{Convention, Game, Moves, Outcome, Part, Result, Value};
 
@@ -23,14 +23,14 @@ impl ByValues {
         &mut self,
         game: &HypergraphCompound,
         at: &Components,
-        inquiry: &mut Inquiry<'_>,
+        deduction: &mut Deduction<'_>,
     ) -> Result<Option<Part>> {
         let mut heaps = Vec::new();
         for parts in at {
-            if !self.0.confirms(parts, inquiry)? {
+            if !is_decreasing_by_theorem(parts) && !self.0.confirms(parts, deduction)? {
                 return Ok(None);
             }
-            heaps.push(inquiry.nimber(parts)?.size().clone());
+            heaps.push(deduction.nimber(parts)?.size().clone());
         }
         game.nim.position(&heaps).map(Some)
     }
@@ -43,9 +43,10 @@ impl Solver<HypergraphCompound> for ByValues {
         at: &Components,
         oracle: &mut dyn Oracle,
     ) -> Answer<Value> {
-        let mut inquiry = Inquiry::new(oracle, METHOD);
-        let Some(nim) = self.reduce(game, at, &mut inquiry)? else { return Ok(None) };
-        Ok(limited(inquiry.nimber(&[nim]))?.map(|value| inquiry.conclude(value.into())))
+        let mut deduction = Deduction::new(oracle, METHOD);
+        let Some(nim) = self.reduce(game, at, &mut deduction)? else { return Ok(None) };
+        Ok(unless_too_large(deduction.nimber(&[nim]))?
+            .map(|value| deduction.conclude(value.into())))
     }
 
     fn outcome(
@@ -55,9 +56,10 @@ impl Solver<HypergraphCompound> for ByValues {
         convention: Convention,
         oracle: &mut dyn Oracle,
     ) -> Answer<Outcome> {
-        let mut inquiry = Inquiry::new(oracle, METHOD);
-        let Some(nim) = self.reduce(game, at, &mut inquiry)? else { return Ok(None) };
-        Ok(limited(inquiry.outcome(&[nim], convention))?.map(|outcome| inquiry.conclude(outcome)))
+        let mut deduction = Deduction::new(oracle, METHOD);
+        let Some(nim) = self.reduce(game, at, &mut deduction)? else { return Ok(None) };
+        Ok(unless_too_large(deduction.outcome(&[nim], convention))?
+            .map(|outcome| deduction.conclude(outcome)))
     }
 
     fn moves_to(
@@ -68,16 +70,16 @@ impl Solver<HypergraphCompound> for ByValues {
         oracle: &mut dyn Oracle,
         moves: &mut Moves<'_, Components>,
     ) -> Answer<Coverage> {
-        let mut inquiry = Inquiry::new(oracle, METHOD);
-        let Some(nim) = self.reduce(game, at, &mut inquiry)? else { return Ok(None) };
+        let mut deduction = Deduction::new(oracle, METHOD);
+        let Some(nim) = self.reduce(game, at, &mut deduction)? else { return Ok(None) };
         let heaps = nim.numbers().unwrap_or_default();
-        let listed = inquiry.steps(&nim, goal)?.into_iter().try_for_each(|step| {
+        let listed = deduction.steps(&nim, goal)?.into_iter().try_for_each(|step| {
             let after = step.to[0].numbers().unwrap_or_default().into_iter().enumerate();
             let lowered = after.filter(|(place, left)| *left != heaps[*place]);
             let choices = lowered
-                .map(|(place, left)| Ok((place, inquiry.plays_to(&at[place], &left.into())?)));
+                .map(|(place, left)| Ok((place, deduction.plays_to(&at[place], &left.into())?)));
             offer_together(at, &choices.collect::<Result<Vec<_>>>()?, moves)
         });
-        inquiry.listing(listed)
+        deduction.listing(listed)
     }
 }

@@ -8,6 +8,7 @@ mod solver;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use sprague_core::game::Compound;
+use sprague_rules::graph::Graph;
 
 use super::components::{Component, Components, allows, checked, each_option, write_components};
 use crate::catalogue::vertex_lists::VertexLists;
@@ -41,22 +42,23 @@ pub(super) const ORDERED: Entry = Entry {
         "ordered:order=0-2,1-2,1-3,3-4(kayles(3), dawsons-kayles(5), nim(2), nim(1), kayles(2))",
     ],
     build: |arguments| {
-        Ok(AnyGame::compound(Order::read(arguments)?).with_theorem(solver::ByModules::default))
+        Ok(AnyGame::compound(OrderedJoin::read(arguments)?)
+            .with_theorem(solver::ByModules::default))
     },
     ..Entry::BLANK
 };
 
-struct Order {
+struct OrderedJoin {
     /// For each element, all those above it.
     above: Vec<FixedBitSet>,
 }
 
-impl Order {
+impl OrderedJoin {
     fn read(arguments: &Arguments) -> Result<Self> {
-        let given = VertexLists::read(arguments, "order", &["<"])?;
-        let mut order =
-            Self { above: vec![FixedBitSet::with_capacity(given.vertices); given.vertices] };
-        for (lower, upper) in given.arcs() {
+        let given = VertexLists::read(arguments, "order", &["<"])?.into_graph();
+        let count = given.names().len();
+        let mut order = Self { above: vec![FixedBitSet::with_capacity(count); count] };
+        for &(lower, upper) in given.edges() {
             if lower == upper || order.is_below(upper, lower) {
                 let cycle = order.chain(upper, lower, &given).into_iter().format(" < ");
                 return Err(arguments.fault("order", format!("it has the cycle {cycle} < {upper}")));
@@ -73,9 +75,13 @@ impl Order {
     }
 
     /// A chain of given pairs from `lower` up to `upper`.
-    fn chain(&self, lower: usize, upper: usize, given: &VertexLists) -> Vec<usize> {
+    fn chain(&self, lower: usize, upper: usize, given: &Graph) -> Vec<usize> {
         let step = |&at: &usize| {
-            let ends = given.arcs().filter(|&(from, to)| from == at && self.is_below(from, to));
+            let ends = given
+                .edges()
+                .iter()
+                .copied()
+                .filter(|&(from, to)| from == at && self.is_below(from, to));
             ends.map(|(_, to)| to).find(|&to| to == upper || self.is_below(to, upper))
         };
         std::iter::successors(Some(lower), step).collect()
@@ -105,7 +111,7 @@ impl Order {
     }
 }
 
-impl Compound for Order {
+impl Compound for OrderedJoin {
     fn assemble(&self, game: &AnyGame, sums: Vec<Sum>) -> Result<Components> {
         checked(game, sums, Some(self.above.len()))
     }
@@ -115,7 +121,7 @@ impl Compound for Order {
     }
 }
 
-impl Game for Order {
+impl Game for OrderedJoin {
     type Position = Components;
 
     fn moves(&self, from: &Components, moves: &mut Moves<'_, Components>) -> Flow {

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::Order;
+use super::OrderedJoin;
 use crate::catalogue::vertex_lists::classes;
 use crate::{Budget, Result};
 
@@ -20,7 +20,7 @@ pub(super) enum Module {
     },
 }
 
-impl Order {
+impl OrderedJoin {
     pub(super) fn decompose(&self, elements: &[usize], budget: &Budget) -> Result<Module> {
         if let [element] = elements {
             return Ok(Module::Element(*element));
@@ -50,7 +50,7 @@ impl Order {
     fn largest_modules(&self, elements: &[usize], budget: &Budget) -> Result<Vec<Vec<usize>>> {
         let mut sets: Vec<Vec<usize>> = Vec::new();
         for &element in elements {
-            budget.check()?;
+            budget.spend((sets.len() * elements.len().pow(2)) as u64)?;
             match sets.iter_mut().find(|set| self.share_a_module(set[0], element, elements)) {
                 Some(set) => set.push(element),
                 None => sets.push(vec![element]),

@@ -5,20 +5,20 @@
 
 use hashbrown::HashMap;
 use sprague_core::value::{NimberSet, mex};
-use sprague_engines::Effort;
 
-use crate::{Budget, Error, Result};
+use crate::{Budget, Error, Limit, Meter, Result};
 
 const UNTOUCHED: u32 = u32::MAX;
 /// With more options in one member, the search could not finish.
 const MAX_OPTIONS: usize = 1 << 14;
+const STEPS_PER_LOOK_UP: usize = 8;
 
 pub(super) struct PrimeSearch<'a> {
     above: &'a [Vec<usize>],
     /// The ascending values of each member's options.
     sets: Vec<Vec<u32>>,
     values: HashMap<Vec<u32>, u64>,
-    effort: Effort,
+    meter: Meter,
 }
 
 /// A move to the value `left` in one member, which gives the whole the value `value`.
@@ -40,7 +40,8 @@ impl<'a> PrimeSearch<'a> {
                  values below {MAX_OPTIONS}"
             ))
         })?;
-        Ok(Self { above, sets, values: HashMap::new(), effort: Effort::new(budget, &[]) })
+        let meter = Meter::new(&budget.limited(Limit::SEARCH));
+        Ok(Self { above, sets, values: HashMap::new(), meter })
     }
 
     /// Every move from the start.
@@ -66,11 +67,15 @@ impl<'a> PrimeSearch<'a> {
     }
 
     fn value(&mut self, state: &[u32]) -> Result<u64> {
-        self.effort.step(self.values.len(), self.values.len() * (80 + 4 * state.len()))?;
+        let positions = self.values.len() as u64;
+        let report = |budget: &Budget| budget.report("positions", positions, None, "");
+        self.meter.advance(STEPS_PER_LOOK_UP + state.len(), report)?;
         if let Some(&value) = self.values.get(state) {
             return Ok(value);
         }
         let value = mex(self.options(state)?.into_iter().map(|option| option.value));
+        self.meter.hold(size_of_val(state), "the search")?;
+        self.meter.budget().reserve_entry(&mut self.values, "the search")?;
         self.values.insert(state.to_vec(), value);
         Ok(value)
     }

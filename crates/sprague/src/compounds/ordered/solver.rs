@@ -6,11 +6,11 @@ use hashbrown::HashMap;
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::value::NimberSet;
 
-use super::Order;
+use super::OrderedJoin;
 use super::modules::Module;
 use super::prime::{Opening, PrimeSearch};
+use crate::catalogue::deduction::{Deduction, unless_too_large};
 use crate::compounds::components::{Components, Play, live};
-use crate::compounds::inquiry::{Inquiry, limited};
 use crate::{Moves, Natural, Result, Value};
 
 const METHOD: &str = "Grundy sets over the modules of the order";
@@ -21,13 +21,13 @@ pub(super) struct ByModules(HashMap<Vec<usize>, Arc<Module>>);
 
 struct Join<'a> {
     at: &'a Components,
-    inquiry: Inquiry<'a>,
+    deduction: Deduction<'a>,
 }
 
 impl ByModules {
     fn start<'a>(
         &mut self,
-        order: &Order,
+        order: &OrderedJoin,
         at: &'a Components,
         oracle: &'a mut dyn Oracle,
     ) -> Result<(Arc<Module>, Join<'a>)> {
@@ -35,14 +35,14 @@ impl ByModules {
         if !self.0.contains_key(&live) {
             self.0.insert(live.clone(), Arc::new(order.decompose(&live, oracle.budget())?));
         }
-        Ok((Arc::clone(&self.0[&live]), Join { at, inquiry: Inquiry::new(oracle, METHOD) }))
+        Ok((Arc::clone(&self.0[&live]), Join { at, deduction: Deduction::new(oracle, METHOD) }))
     }
 }
 
 impl Join<'_> {
     fn value(&mut self, module: &Module) -> Result<Natural> {
         match module {
-            Module::Element(place) => Ok(self.inquiry.nimber(&self.at[*place])?.size().clone()),
+            Module::Element(place) => Ok(self.deduction.nimber(&self.at[*place])?.size().clone()),
             Module::Antichain(members) => {
                 members.iter().try_fold(Natural::ZERO, |sum, member| Ok(sum ^ self.value(member)?))
             }
@@ -62,7 +62,7 @@ impl Join<'_> {
     fn set(&mut self, module: &Module) -> Result<NimberSet> {
         let none = NimberSet::default();
         match module {
-            Module::Element(place) => self.inquiry.option_values(&self.at[*place]),
+            Module::Element(place) => self.deduction.option_values(&self.at[*place]),
             Module::Antichain(members) => {
                 members.iter().try_fold(none, |sum, member| Ok(sum.beside(&self.set(member)?)))
             }
@@ -88,7 +88,7 @@ impl Join<'_> {
             false => self.value(member).map(NimberSet::below),
         };
         let sets: Vec<NimberSet> = members.iter().zip(above).map(set).collect::<Result<_>>()?;
-        PrimeSearch::new(above, &sets, self.inquiry.budget())?.openings()
+        PrimeSearch::new(above, &sets, self.deduction.budget())?.openings()
     }
 
     /// Adds the moves that give `module` the value `target`, each with its place.
@@ -100,7 +100,7 @@ impl Join<'_> {
     ) -> Result<()> {
         match module {
             Module::Element(place) => {
-                let plays = self.inquiry.plays_to(&self.at[*place], &target.clone().into())?;
+                let plays = self.deduction.plays_to(&self.at[*place], &target.clone().into())?;
                 found.extend(plays.into_iter().map(|play| (*place, play)));
             }
             Module::Antichain(members) => {
@@ -120,9 +120,9 @@ impl Join<'_> {
                 self.plays(&members[level], &wanted, found)?;
             }
             Module::Prime { members, above } => {
-                let all = limited(self.openings(members, above, true))?;
+                let all = unless_too_large(self.openings(members, above, true))?;
                 if all.is_none() {
-                    self.inquiry.coverage = Coverage::Some;
+                    self.deduction.coverage = Coverage::Some;
                 }
                 for opening in all.map_or_else(|| self.openings(members, above, false), Ok)? {
                     if Natural::from(opening.value) == *target {
@@ -139,27 +139,32 @@ fn values_of(openings: &[Opening]) -> NimberSet {
     openings.iter().map(|opening| opening.value.into()).collect()
 }
 
-impl Solver<Order> for ByModules {
-    fn value(&mut self, order: &Order, at: &Components, oracle: &mut dyn Oracle) -> Answer<Value> {
+impl Solver<OrderedJoin> for ByModules {
+    fn value(
+        &mut self,
+        order: &OrderedJoin,
+        at: &Components,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Value> {
         let (module, mut join) = self.start(order, at, oracle)?;
         let value = join.value(&module)?;
-        Ok(Some(join.inquiry.conclude(value.into())))
+        Ok(Some(join.deduction.conclude(value.into())))
     }
 
     fn option_values(
         &mut self,
-        order: &Order,
+        order: &OrderedJoin,
         at: &Components,
         oracle: &mut dyn Oracle,
     ) -> Answer<NimberSet> {
         let (module, mut join) = self.start(order, at, oracle)?;
         let set = join.set(&module)?;
-        Ok(Some(join.inquiry.conclude(set)))
+        Ok(Some(join.deduction.conclude(set)))
     }
 
     fn moves_to(
         &mut self,
-        order: &Order,
+        order: &OrderedJoin,
         at: &Components,
         goal: &Goal,
         oracle: &mut dyn Oracle,
@@ -170,6 +175,6 @@ impl Solver<Order> for ByModules {
         join.plays(&module, target.size(), &mut found)?;
         let offer =
             |(place, Play { to, label })| order.offer(at, place, to, &|| label.clone(), moves);
-        join.inquiry.listing(found.into_iter().try_for_each(offer))
+        join.deduction.listing(found.into_iter().try_for_each(offer))
     }
 }

@@ -10,7 +10,7 @@ use super::components::{
 };
 use crate::catalogue::Entry;
 use crate::{AnyGame, Flow, Game, Moves, Part, Result, Sum};
-pub(crate) use subtraction::{PassValues, TwoAndFours, subtraction_amounts};
+pub(crate) use subtraction::{PassValues, subtraction_amounts};
 
 pub(super) const PASS: Entry = Entry {
     name: "pass",

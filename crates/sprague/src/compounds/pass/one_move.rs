@@ -5,11 +5,12 @@ use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::value::bits::span;
 
 use super::{Pass, Stage, offer_pass};
-use crate::catalogue::heap_lists::lowering::Heaps;
-use crate::catalogue::many_heaps::nim_table::{NimTable, Twist};
+use crate::catalogue::deduction::Deduction;
+use crate::catalogue::heap_lists::moves::Heaps;
+use crate::catalogue::many_heaps::nim_table::{NimTable, NimVariant};
 use crate::compounds::components::{Play, is_over};
-use crate::compounds::inquiry::Inquiry;
-use crate::compounds::traits::{Inspection, Trait, is_decreasing_by_theorem};
+use crate::compounds::hypergraph::is_decreasing_by_theorem;
+use crate::compounds::traits::{Inspection, Trait};
 use crate::{Convention, Moves, Natural, Nimber, Outcome, Part, Result, Value};
 
 const METHOD: &str = "Nim with a pass on the values of one-move games";
@@ -30,21 +31,24 @@ fn partner(heap: &Natural) -> Natural {
 
 impl OneMoveGames {
     pub fn new() -> Self {
-        Self { inspection: Inspection::brief(Trait::OneMove), table: NimTable::new(Twist::Pass) }
+        Self {
+            inspection: Inspection::brief(Trait::OneMove),
+            table: NimTable::new(NimVariant::Pass),
+        }
     }
 
     /// The parts that have a move, each as its place and its value, if all are one-move.
     fn reduce(
         &mut self,
         parts: &[Part],
-        inquiry: &mut Inquiry<'_>,
+        deduction: &mut Deduction<'_>,
     ) -> Result<Option<(Vec<usize>, Heaps)>> {
         let (mut places, mut heaps) = (Vec::new(), Vec::new());
         for (place, part) in parts.chunks(1).enumerate() {
-            if !self.inspection.confirms(part, inquiry)? {
+            if !is_decreasing_by_theorem(part) && !self.inspection.confirms(part, deduction)? {
                 return Ok(None);
             }
-            let value = inquiry.nimber(part)?;
+            let value = deduction.nimber(part)?;
             if !value.is_zero() {
                 places.push(place);
                 heaps.push(value.size().clone());
@@ -53,11 +57,15 @@ impl OneMoveGames {
         Ok(Some((places, heaps)))
     }
 
-    fn nim_value(&mut self, heaps: &[Natural], inquiry: &mut Inquiry<'_>) -> Result<Option<Value>> {
+    fn nim_value(
+        &mut self,
+        heaps: &[Natural],
+        deduction: &mut Deduction<'_>,
+    ) -> Result<Option<Value>> {
         Ok(match heaps {
             [] => Some(Value::ZERO),
             [heap] => Some(partner(heap).into()),
-            _ => self.table.value(heaps, inquiry.budget())?.map(|value| inquiry.rely_on(value)),
+            _ => self.table.value(heaps, deduction.budget())?.map(|value| deduction.rely_on(value)),
         })
     }
 
@@ -67,7 +75,7 @@ impl OneMoveGames {
         heaps: &[Natural],
         index: usize,
         target: &Nimber,
-        inquiry: &mut Inquiry<'_>,
+        deduction: &mut Deduction<'_>,
     ) -> Result<Heaps> {
         match heaps.len() {
             1 => return Ok(vec![partner(target.size())]),
@@ -77,7 +85,7 @@ impl OneMoveGames {
         let mut to = heaps.to_vec();
         for size in span(Natural::ZERO, &heaps[index] - 1u8) {
             to[index] = size;
-            if self.nim_value(&to, inquiry)?.is_some_and(|value| value.nimber() == Some(target)) {
+            if self.nim_value(&to, deduction)?.is_some_and(|value| value.nimber() == Some(target)) {
                 return Ok(vec![to.swap_remove(index)]);
             }
         }
@@ -87,13 +95,13 @@ impl OneMoveGames {
 
 impl Solver<Pass> for OneMoveGames {
     fn value(&mut self, _: &Pass, at: &Stage, oracle: &mut dyn Oracle) -> Answer<Value> {
-        let mut inquiry = Inquiry::new(oracle, METHOD);
-        let Some((_, heaps)) = self.reduce(at.parts(), &mut inquiry)? else { return Ok(None) };
+        let mut deduction = Deduction::new(oracle, METHOD);
+        let Some((_, heaps)) = self.reduce(at.parts(), &mut deduction)? else { return Ok(None) };
         let value = match heaps.as_slice() {
             [a, b] if partner(a) == *b => Some(Value::ZERO),
-            _ => self.nim_value(&heaps, &mut inquiry)?,
+            _ => self.nim_value(&heaps, &mut deduction)?,
         };
-        Ok(value.map(|value| inquiry.conclude(value)))
+        Ok(value.map(|value| deduction.conclude(value)))
     }
 
     fn outcome(
@@ -103,12 +111,12 @@ impl Solver<Pass> for OneMoveGames {
         convention: Convention,
         oracle: &mut dyn Oracle,
     ) -> Answer<Outcome> {
-        let mut inquiry = Inquiry::new(oracle, METHOD);
+        let mut deduction = Deduction::new(oracle, METHOD);
         if convention == Convention::Normal
-            && let Some((_, heaps)) = self.reduce(at.parts(), &mut inquiry)?
+            && let Some((_, heaps)) = self.reduce(at.parts(), &mut deduction)?
             && let [a, b] = heaps.as_slice()
         {
-            return Ok(Some(inquiry.conclude(Outcome::losing_if(partner(a) == *b))));
+            return Ok(Some(deduction.conclude(Outcome::losing_if(partner(a) == *b))));
         }
         Ok(None)
     }
@@ -122,27 +130,27 @@ impl Solver<Pass> for OneMoveGames {
         moves: &mut Moves<'_, Stage>,
     ) -> Answer<Coverage> {
         let (Goal::Value(target), parts) = (goal, at.parts()) else { return Ok(None) };
-        let mut inquiry = Inquiry::new(oracle, METHOD);
-        let Some((places, heaps)) = self.reduce(parts, &mut inquiry)? else { return Ok(None) };
+        let mut deduction = Deduction::new(oracle, METHOD);
+        let Some((places, heaps)) = self.reduce(parts, &mut deduction)? else { return Ok(None) };
         if heaps.len() > 1 + usize::from(target.is_zero()) {
-            if self.nim_value(&heaps, &mut inquiry)?.is_none() {
+            if self.nim_value(&heaps, &mut deduction)?.is_none() {
                 return Ok(None);
             }
             if !parts.chunks(1).all(is_decreasing_by_theorem) {
-                inquiry.coverage = Coverage::Some;
+                deduction.coverage = Coverage::Some;
             }
         }
         let mut plays = Vec::new();
         for (index, &place) in places.iter().enumerate() {
-            for size in self.sizes_for(&heaps, index, target, &mut inquiry)? {
-                let steps = inquiry.steps(&parts[place], &Goal::Value(size.into()))?;
+            for size in self.sizes_for(&heaps, index, target, &mut deduction)? {
+                let steps = deduction.steps(&parts[place], &Goal::Value(size.into()))?;
                 plays.extend(steps.iter().map(|step| Play::new(parts, place, step)));
             }
         }
-        let pass_wins = inquiry.nimber(parts)? == *target && !is_over(parts, inquiry.budget())?;
+        let pass_wins = deduction.nimber(parts)? == *target && !is_over(parts, deduction.budget())?;
         let passed = if pass_wins { offer_pass(parts, moves) } else { Ok(()) };
         let mut plays = plays.into_iter();
         let play = |Play { to, label }| moves.to(Stage::Unused(to), || label.clone());
-        inquiry.listing(passed.and_then(|()| plays.try_for_each(play)))
+        deduction.listing(passed.and_then(|()| plays.try_for_each(play)))
     }
 }

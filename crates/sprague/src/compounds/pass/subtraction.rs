@@ -1,21 +1,19 @@
 //! One heap of a subtraction game with a pass.
 //!
 //! The values with and without the pass depend only on the last `max(S)` of them, so a window that
-//! recurs proves a period. For {2, 4n, 4n + 2} there is a formula, proved in `docs/proofs.md`,
-//! which serves for any `n`.
+//! recurs proves a period. For {2, 4n, 4n + 2} a formula serves, for any `n`.
 
 use hashbrown::HashMap;
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::{Known, Period, mex};
-use sprague_engines::Effort;
 use sprague_rules::code::Digit;
 use sprague_rules::take_and_break::LargeSubtraction;
 use sprague_sequence::repeats::repeats;
 
 use super::{Pass, Stage};
-use crate::{AnyGame, Budget, Natural, Result, Value};
+use crate::catalogue::take_and_break::two_and_fours::{FORMULA, by_formula};
+use crate::{AnyGame, Budget, Limit, Meter, Natural, Result, Value};
 
-const FORMULA: &str = "the formula for the subtraction set {2, 4n, 4n + 2}";
 /// The most heaps that are computed in search of a period.
 const MAX_HEAPS: usize = 1 << 24;
 
@@ -26,41 +24,6 @@ pub(crate) fn subtraction_amounts(game: &AnyGame) -> Option<Vec<Natural>> {
     }
     let code = game.code().filter(|code| code.is_finite() && code.last_place() > 0)?;
     code.places().map(|(amount, digit)| (digit == Digit::SUBTRACT).then(|| amount.into())).collect()
-}
-
-/// The values of a heap without and with the pass, if the amounts are 2, 4n and 4n + 2 for n >= 3.
-///
-/// Odd and even heaps play alike, so count pairs of counters, and lay them out in rows of 2n.
-fn by_formula(amounts: &[Natural], heap: &Natural) -> Option<[u64; 2]> {
-    let [two, middle, last] = amounts else { return None };
-    if *two != 2u8.into() || middle % 4u8 != 0 || *middle < 12u8.into() || *last != middle + 2u8 {
-        return None;
-    }
-    let (row, column) = (heap / middle, (heap % middle) >> 1);
-    let plain = &column % 2u64 + 2 * (&row % 2u64);
-    let with_pass = match (u8::try_from(row), u8::try_from(column)) {
-        (Ok(0), Ok(0 | 3)) | (Ok(1), Ok(2)) => 0,
-        (Ok(0), Ok(1)) | (Ok(1), Ok(3)) => 2,
-        (Ok(1), Ok(1)) | (Ok(3), Ok(4)) => 4,
-        (Ok(2), Ok(3)) => 3,
-        (_, Ok(0 | 3)) => plain ^ 3,
-        _ => plain ^ 1,
-    };
-    Some([plain, with_pass])
-}
-
-/// The same formula without the pass, for an `n` too large for a period to be computed.
-pub(crate) struct TwoAndFours;
-
-impl Solver<LargeSubtraction> for TwoAndFours {
-    fn value(
-        &mut self,
-        game: &LargeSubtraction,
-        at: &Natural,
-        _: &mut dyn Oracle,
-    ) -> Answer<Value> {
-        Ok(by_formula(&game.amounts, at).map(|[plain, _]| Known::proved(plain.into(), FORMULA)))
-    }
 }
 
 /// The values of a subtraction game, without and with the pass, as far as they are computed.
@@ -86,10 +49,12 @@ impl PassValues {
 
     /// Computes the first `count` heaps.
     pub fn extend(&mut self, count: usize, budget: &Budget) -> Result<()> {
-        budget.check_memory(16 * count as u128, "the table")?;
-        let mut effort = Effort::new(budget, &[]);
+        let more = count.saturating_sub(self.values.len());
+        budget.reserve(&mut self.values, more, "the table")?;
+        let mut meter = Meter::new(&budget.limited(Limit::SEARCH));
         for heap in self.values.len()..count {
-            effort.step(heap, 0)?;
+            let report = |budget: &Budget| budget.report("heaps", heap as u64, None, "");
+            meter.advance(10 + 4 * self.amounts.len(), report)?;
             let options = self.amounts.iter().map_while(|&amount| heap.checked_sub(amount));
             let values = |side: usize| options.clone().map(move |left| (left, side));
             let value = |(left, side): (usize, usize)| u64::from(self.values[left][side]);
@@ -105,6 +70,7 @@ impl PassValues {
         while self.period.is_none() && self.values.len() < count.min(MAX_HEAPS) {
             let length = (2 * self.values.len()).max(256);
             self.extend(length, budget)?;
+            budget.check_room(8 * length as u128, "the search for a period")?;
             let mut found = repeats(length, length / 2, |heap| self.values[heap]);
             let proved =
                 found.find(|(period, start)| start + period + self.reach() as u64 <= length as u64);

@@ -13,6 +13,7 @@ use crate::{Budget, Result};
 const MAX_CASES: usize = 6;
 /// How many terms are enumerated for the first case, and for each later one.
 const TERMS: [usize; 2] = [80_000, 15_000];
+const STEPS_PER_TERM: usize = 1000;
 /// How many terms are tried on the whole sample, and for how many a clause is sought.
 const TRIED: usize = 24;
 const GUARDED: usize = 3;
@@ -27,7 +28,7 @@ pub fn search(sample: &Sample, budget: &Budget) -> Result<Vec<Formula>> {
     for mut left in scopes(sample) {
         let mut cases: Vec<(Clause, Feature)> = Vec::new();
         while cases.len() < MAX_CASES && !left.is_clear() {
-            budget.check()?;
+            budget.spend((TERMS[cases.len().min(1)] * STEPS_PER_TERM) as u64)?;
             let terms =
                 Terms::enumerate(&atoms, &left.ones().collect_vec(), TERMS[cases.len().min(1)]);
             let nearest = terms.nearest(&sample.values, TRIED).collect_vec();

@@ -27,7 +27,7 @@ struct Partial {
 }
 
 /// One more test for a clause of the beam, with the numbers of points that then remain.
-struct Step {
+struct Extension {
     from: usize,
     test: Test,
     cost: usize,
@@ -58,7 +58,12 @@ fn counter(set: &FixedBitSet) -> impl Fn(&FixedBitSet) -> usize {
 }
 
 /// The ways to extend a clause that keep at least `least` wanted points and drop a forbidden one.
-fn steps(from: usize, partial: &Partial, comparisons: &[Comparison], least: usize) -> Vec<Step> {
+fn steps(
+    from: usize,
+    partial: &Partial,
+    comparisons: &[Comparison],
+    least: usize,
+) -> Vec<Extension> {
     let (count_wanted, count_forbidden) = (counter(&partial.wanted), counter(&partial.forbidden));
     let all = [&partial.wanted, &partial.forbidden].map(|set| set.count_ones(..));
     let mut steps = Vec::new();
@@ -69,7 +74,7 @@ fn steps(from: usize, partial: &Partial, comparisons: &[Comparison], least: usiz
         {
             if wanted >= least && forbidden < all[1] {
                 let cost = partial.cost + cost + 2;
-                steps.push(Step { from, test: (index, is_true), cost, wanted, forbidden });
+                steps.push(Extension { from, test: (index, is_true), cost, wanted, forbidden });
             }
         }
     }
@@ -86,7 +91,7 @@ pub fn best_clause(
     let purity =
         |wanted: usize, forbidden: usize| (wanted as f64 / (wanted + forbidden) as f64).ln();
     let at_first = purity(wanted.count_ones(..), forbidden.count_ones(..));
-    let gain = |step: &Step| {
+    let gain = |step: &Extension| {
         discounted(step.wanted as f64 * (purity(step.wanted, step.forbidden) - at_first), step.cost)
     };
     let root =
@@ -98,7 +103,7 @@ pub fn best_clause(
             .enumerate()
             .flat_map(|(from, it)| steps(from, it, comparisons, least.max(1)));
         let (complete, open): (Vec<_>, Vec<_>) = all.partition(|step| step.forbidden == 0);
-        let extend = |step: &Step| {
+        let extend = |step: &Extension| {
             let mut partial = Partial { cost: step.cost, ..beam[step.from].clone() };
             partial.tests.push(step.test);
             narrow(&mut partial.wanted, comparisons, step.test);

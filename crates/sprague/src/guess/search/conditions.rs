@@ -81,7 +81,7 @@ impl Cover<'_> {
             .map(|value| sample.mask(|place| scope[place] && sample.values[place] == value));
         let (mut clauses, mut covered) = (Vec::new(), sample.mask(|_| false));
         while clauses.len() < MAX_CLAUSES && !wanted.is_clear() {
-            budget.check()?;
+            budget.spend((comparisons.len() * scope.len() / 8) as u64)?;
             let left = wanted.count_ones(..);
             let least = left / if group.is_some() { LEAST_SHARE_OF_AN_IMAGE } else { LEAST_SHARE };
             let Some(clause) = best_clause(sample, comparisons, [&wanted, &forbidden], least)

@@ -8,9 +8,10 @@ use sprague_engines::Effort;
 use super::region::Region;
 use super::report::Failure;
 use super::{Property, Study};
+use crate::catalogue::deduction::Deduction;
 use crate::compounds::components::{component, nim_heap, write_component};
-use crate::compounds::inquiry::Inquiry;
-use crate::compounds::traits::{Fault, Inspection, Trait, is_decreasing_by_theorem};
+use crate::compounds::hypergraph::is_decreasing_by_theorem;
+use crate::compounds::traits::{Fault, Inspection, Trait};
 use crate::{Basis, Budget, Error, Game, Natural, Part, Result, Shape, Sum};
 
 const FOLLOWERS: &str = "every position that can be reached";
@@ -47,18 +48,18 @@ impl Study {
             return Ok(vec![Property::proved(name(wanted), true, region.everywhere())]);
         }
         let cells = region.cells(self.planner.budget())?;
-        let (mut inspection, mut inquiry) =
-            (Inspection::thorough(wanted), Inquiry::open(&mut self.planner));
+        let (mut inspection, mut deduction) =
+            (Inspection::thorough(wanted), Deduction::open(&mut self.planner));
         let mut faults = cells
             .into_iter()
-            .map(|cell| inspection.first_fault(&component(cell.parts), &mut inquiry));
+            .map(|cell| inspection.first_fault(&component(cell.parts), &mut deduction));
         let fault = faults.find_map(Result::transpose).transpose()?;
         let failure = fault.map(|fault| explain(wanted, &fault, |parts| region.write(parts)));
         Ok(vec![Property::checked(
             name(wanted),
             region.range(),
             failure,
-            inquiry.conclude(()).basis,
+            deduction.conclude(()).basis,
         )])
     }
 
@@ -67,14 +68,14 @@ impl Study {
         if self.allows_theorems() && is_decreasing_by_theorem(&parts) {
             return Ok(vec![Property::proved(name(wanted), true, FOLLOWERS.to_owned())]);
         }
-        let mut inquiry = Inquiry::open(&mut self.planner);
-        let fault = Inspection::thorough(wanted).first_fault(&parts, &mut inquiry)?;
+        let mut deduction = Deduction::open(&mut self.planner);
+        let fault = Inspection::thorough(wanted).first_fault(&parts, &mut deduction)?;
         let failure = fault.map(|fault| explain(wanted, &fault, write_component));
         Ok(vec![Property::checked(
             name(wanted),
             FOLLOWERS.to_owned(),
             failure,
-            inquiry.conclude(()).basis,
+            deduction.conclude(()).basis,
         )])
     }
 
@@ -85,19 +86,19 @@ impl Study {
             return Ok(vec![Property::proved("jm", true, region.everywhere())]);
         }
         let cells = region.cells(self.planner.budget())?;
-        let (mut inquiry, mut failure) = (Inquiry::open(&mut self.planner), None);
+        let (mut deduction, mut failure) = (Deduction::open(&mut self.planner), None);
         for cell in cells {
-            inquiry.budget().check()?;
+            deduction.budget().check()?;
             let heaps: Vec<Natural> = cell.numbers.iter().map(|&heap| heap.into()).collect();
             let formula = formula.value(&heaps)?;
-            let value = inquiry.nimber(&cell.parts)?;
+            let value = deduction.nimber(&cell.parts)?;
             if *value.size() != formula {
                 let reason = format!("its value is {value}, and the formula gives {formula}");
                 failure = Some((region.write(&cell.parts), reason));
                 break;
             }
         }
-        Ok(vec![Property::checked("jm", region.range(), failure, inquiry.conclude(()).basis)])
+        Ok(vec![Property::checked("jm", region.range(), failure, deduction.conclude(()).basis)])
     }
 
     pub(super) fn height(&mut self, position: &Sum) -> Result<Vec<Property>> {

@@ -6,7 +6,7 @@ use sprague_core::game::Oracle;
 use super::region::Region;
 use super::report::Failure;
 use super::{Property, Study};
-use crate::compounds::inquiry::Inquiry;
+use crate::catalogue::deduction::Deduction;
 use crate::{Convention, Game, Part, Result};
 
 const EXCEPTIONS_SHOWN: usize = 8;
@@ -15,13 +15,13 @@ const EXCEPTIONS_SHOWN: usize = 8;
 fn judge(
     part: &Part,
     convention: Convention,
-    inquiry: &mut Inquiry<'_>,
+    deduction: &mut Deduction<'_>,
 ) -> Result<Option<(String, bool)>> {
     let Some(heaps) = part.numbers().and_then(|heaps| part.game().theory()?.m_move(&heaps)) else {
         return Ok(None);
     };
-    let before = inquiry.remoteness(std::slice::from_ref(part), convention)?;
-    let after = inquiry.remoteness(&[part.game().position(&heaps)?], convention)?;
+    let before = deduction.remoteness(std::slice::from_ref(part), convention)?;
+    let after = deduction.remoteness(&[part.game().position(&heaps)?], convention)?;
     let to = heaps.iter().format(" ");
     let words = format!("the M-move, to {to}, takes the remoteness from {before} to {after}");
     Ok(Some((words, after + 1u8 == before)))
@@ -30,8 +30,8 @@ fn judge(
 impl Study {
     pub(super) fn m_rule_at(&mut self, part: &Part) -> Result<Vec<Property>> {
         let convention = self.planner.options().convention;
-        let mut inquiry = Inquiry::open(&mut self.planner);
-        let Some((words, is_best)) = judge(part, convention, &mut inquiry)? else {
+        let mut deduction = Deduction::open(&mut self.planner);
+        let Some((words, is_best)) = judge(part, convention, &mut deduction)? else {
             return Ok(Vec::new());
         };
         let failure = (!is_best).then(|| (part.game().write(part), words.clone()));
@@ -39,7 +39,7 @@ impl Study {
             "m-rule",
             "this position".to_owned(),
             failure,
-            inquiry.conclude(()).basis,
+            deduction.conclude(()).basis,
         );
         Ok(vec![Property { detail: Some(words), ..property }])
     }
@@ -50,15 +50,15 @@ impl Study {
             return Ok(vec![Property::proved("m-rule", true, region.everywhere())]);
         }
         let cells = region.cells(self.planner.budget())?;
-        let (mut inquiry, mut exceptions) =
-            (Inquiry::open(&mut self.planner), Vec::<Failure>::new());
+        let (mut deduction, mut exceptions) =
+            (Deduction::open(&mut self.planner), Vec::<Failure>::new());
         for cell in cells.iter().filter(|cell| cell.numbers.is_sorted()) {
-            inquiry.budget().check()?;
-            if let Some((words, false)) = judge(&cell.parts[0], convention, &mut inquiry)? {
+            deduction.budget().check()?;
+            if let Some((words, false)) = judge(&cell.parts[0], convention, &mut deduction)? {
                 exceptions.push((region.write(&cell.parts), words));
             }
         }
-        let basis = inquiry.conclude(()).basis;
+        let basis = deduction.conclude(()).basis;
         let mut shown = exceptions.iter().take(EXCEPTIONS_SHOWN).map(|(place, _)| place);
         let count = Property {
             detail: (!exceptions.is_empty()).then(|| format!("the first: {}", shown.join("; "))),

@@ -6,8 +6,8 @@ use sprague_engines::Effort;
 
 use super::region::{Cell, Region};
 use super::{Property, Study};
+use crate::catalogue::deduction::Deduction;
 use crate::catalogue::many_heaps::saturation::Base;
-use crate::compounds::inquiry::Inquiry;
 use crate::{Basis, Budget, Natural, Result};
 
 /// The saturation on a box, found one position at a time.
@@ -95,13 +95,13 @@ impl Study {
     ) -> Result<(Property, Option<Property>)> {
         let cells = region.cells(self.planner.budget())?;
         let mut saturated = Saturated::new(base, region, self.planner.budget());
-        let (mut inquiry, mut failure) = (Inquiry::open(&mut self.planner), None);
+        let (mut deduction, mut failure) = (Deduction::open(&mut self.planner), None);
         for Cell { numbers, parts } in &cells {
             let wanted = saturated.add(numbers)?;
             if failure.is_some() {
                 continue;
             }
-            let value = inquiry.nimber(parts)?;
+            let value = deduction.nimber(parts)?;
             if *value.size() != wanted.into() {
                 let reason = format!(
                     "its value is {value}, and the saturation in base {base} gives {wanted}"
@@ -121,6 +121,6 @@ impl Study {
                 Basis::Computed,
             )
         });
-        Ok((Property::checked("saturated", range, failure, inquiry.conclude(()).basis), weight))
+        Ok((Property::checked("saturated", range, failure, deduction.conclude(()).basis), weight))
     }
 }

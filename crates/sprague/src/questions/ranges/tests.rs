@@ -93,12 +93,12 @@ fn take_and_break(moves: &[(u32, &str)]) -> String {
     format!("game g(n): {}", moves.iter().map(line).join("; "))
 }
 
-/// The first index and the terms of a sequence, if the data is at hand.
-fn oeis(number: u32) -> Option<(u64, Vec<u64>)> {
-    let text = data(&format!("oeis/b{number:06}.txt"))?;
+/// The first index and the terms of a sequence.
+fn oeis(number: u32) -> (u64, Vec<u64>) {
+    let text = data(&format!("oeis/b{number:06}.txt"));
     let numbers = text.split_whitespace().map(|word| word.parse().unwrap());
     let (indices, terms): (Vec<u64>, _) = numbers.tuples::<(u64, u64)>().unzip();
-    Some((indices[0], terms))
+    (indices[0], terms)
 }
 
 fn values(game: &AnyGame, from: u64, to: u64) -> Vec<u64> {
@@ -108,6 +108,7 @@ fn values(game: &AnyGame, from: u64, to: u64) -> Vec<u64> {
 }
 
 #[test]
+#[ignore = "needs the published data in SPRAGUE_DATA"]
 fn rules_give_the_values_in_the_oeis() {
     let any = "0, 1, 2";
     let turtles =
@@ -129,7 +130,7 @@ fn rules_give_the_values_in_the_oeis() {
         (69, turtles.to_owned()),
     ];
     for (number, rules) in cases {
-        let Some((first, terms)) = oeis(number) else { continue };
+        let (first, terms) = oeis(number);
         assert_eq!(
             values(&game(&rules).unwrap(), first, first + terms.len() as u64 - 1),
             terms,
@@ -139,6 +140,7 @@ fn rules_give_the_values_in_the_oeis() {
 }
 
 #[test]
+#[ignore = "needs the published data in SPRAGUE_DATA"]
 fn rules_give_the_losing_heaps_in_the_oeis() {
     let split = "game g(n): move g(a) + g(n - a) for a in 1..n - 1 if a != n - a";
     let cases = [
@@ -152,7 +154,7 @@ fn rules_give_the_losing_heaps_in_the_oeis() {
         (5240, 0, "game g(n): end if n == 0; let s = isqrt(n)^2; move n - s; move n + s"),
     ];
     for (number, from, rules) in cases {
-        let Some((_, mut terms)) = oeis(number) else { continue };
+        let (_, mut terms) = oeis(number);
         let mut options = Options::default();
         if number == 36686 {
             // The last term, 94, is minutes of search away.
@@ -166,8 +168,9 @@ fn rules_give_the_losing_heaps_in_the_oeis() {
 }
 
 #[test]
+#[ignore = "needs the published data in SPRAGUE_DATA"]
 fn rules_give_wythoffs_game_as_the_oeis_has_it() {
-    let (Some((_, diagonals)), Some((_, partners))) = (oeis(4481), oeis(2251)) else { return };
+    let [diagonals, partners] = [4481, 2251].map(|number| oeis(number).1);
     let (all, side) = (values(&game(WYTHOFF).unwrap(), 0, 119), 120);
     let places = (0..side).flat_map(|sum| (0..=sum).map(move |x| x * side + sum - x));
     assert_eq!(places.map(|place| all[place]).take(diagonals.len()).collect_vec(), diagonals);

@@ -15,7 +15,7 @@ pub(super) type Block = Vec<Run>;
 
 /// Disjoint blocks, cut and ordered in one fixed way, so that equal boards have equal lists.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Board(Vec<Block>);
+pub(super) struct Heads(Vec<Block>);
 
 /// The run of one place, from 1 up.
 pub(super) fn single(place: &Natural) -> Run {
@@ -63,7 +63,7 @@ pub(super) fn write_run(run: &Run) -> String {
     }
 }
 
-impl Board {
+impl Heads {
     /// The board with these heads, none of which may be given twice.
     pub fn new(blocks: Vec<Block>) -> Result<Self> {
         let board = Self(Vec::new()).turned(&blocks);

@@ -13,7 +13,7 @@ use sprague_core::value::field::{factor_changes, product_of};
 
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape, Value};
-use board::{Block, Board, Run, length, places, write_run};
+use board::{Block, Heads, Run, length, places, write_run};
 use row::Row;
 
 const CITATION: &str = "Berlekamp, Conway and Guy, Winning Ways, 1982";
@@ -109,7 +109,7 @@ fn crossings(turns: &[Vec<Run>]) -> Vec<Block> {
     turns.iter().cloned().multi_cartesian_product().collect()
 }
 
-fn offer(from: &Board, turns: &[Vec<Run>], moves: &mut Moves<'_, Board>) -> Flow {
+fn offer(from: &Heads, turns: &[Vec<Run>], moves: &mut Moves<'_, Heads>) -> Flow {
     let along = |runs: &Vec<Run>| runs.iter().rev().map(write_run).join(", ");
     moves.to(from.turned(&crossings(turns)), || {
         format!("turn {}", turns.iter().map(along).join(" by "))
@@ -120,10 +120,10 @@ impl Coins {
     /// Offers the moves that end in `block` and begin with `turns` along the first axes.
     fn offer_all(
         &self,
-        from: &Board,
+        from: &Heads,
         block: &Block,
         turns: &[Vec<Run>],
-        moves: &mut Moves<'_, Board>,
+        moves: &mut Moves<'_, Heads>,
     ) -> Flow {
         let Some(run) = block.get(turns.len()) else { return offer(from, turns, moves) };
         places(run).try_for_each(|head| {
@@ -137,7 +137,7 @@ impl Coins {
         self.axes.iter().zip(block).map(|(row, run)| row.value(run)).collect()
     }
 
-    fn value(&self, board: &Board) -> Natural {
+    fn value(&self, board: &Heads) -> Natural {
         let values = board.blocks().iter().map(|block| product_of(&self.factors(block)));
         values.fold(Natural::ZERO, |sum, value| sum ^ value)
     }
@@ -161,13 +161,13 @@ impl Coins {
 }
 
 impl Game for Coins {
-    type Position = Board;
+    type Position = Heads;
 
-    fn moves(&self, from: &Board, moves: &mut Moves<'_, Board>) -> Flow {
+    fn moves(&self, from: &Heads, moves: &mut Moves<'_, Heads>) -> Flow {
         from.blocks().iter().try_for_each(|block| self.offer_all(from, block, &[], moves))
     }
 
-    fn allows(&self, from: &Board, to: &[Board]) -> Option<bool> {
+    fn allows(&self, from: &Heads, to: &[Heads]) -> Option<bool> {
         let [to] = to else { return Some(false) };
         let turned = from.turned(to.blocks());
         let along = |axis: usize| {
@@ -191,16 +191,16 @@ impl Game for Coins {
         self.axes.len() == 1
     }
 
-    fn position(&self, numbers: &[Natural]) -> Result<Board> {
+    fn position(&self, numbers: &[Natural]) -> Result<Heads> {
         let runs = numbers.iter().map(|place| (place.clone(), place.clone()));
-        Board::of_runs(&runs.collect_vec(), self.axes.len())
+        Heads::of_runs(&runs.collect_vec(), self.axes.len())
     }
 
-    fn numbers(&self, board: &Board) -> Option<Vec<Natural>> {
+    fn numbers(&self, board: &Heads) -> Option<Vec<Natural>> {
         board.heads(MAX_LISTED).map(|heads| heads.concat()).filter(|numbers| !numbers.is_empty())
     }
 
-    fn validate(&self, board: &Board) -> Result<()> {
+    fn validate(&self, board: &Heads) -> Result<()> {
         let bits = board.blocks().iter().flatten().map(|run| run.1.bit_len());
         if self.axes.len() > 1 && bits.max() > Some(MAX_BITS_IN_PRODUCT) {
             let message = format!("a coordinate is over the limit of 2^{MAX_BITS_IN_PRODUCT}");
@@ -209,17 +209,17 @@ impl Game for Coins {
         Ok(())
     }
 
-    fn read(&self, text: &str) -> Result<Option<Board>> {
+    fn read(&self, text: &str) -> Result<Option<Heads>> {
         let starts_with_letter = text.trim_start().starts_with(char::is_alphabetic);
         let is_plain_list = self.axes.len() == 1 && !text.contains("..") && !starts_with_letter;
-        (!is_plain_list).then(|| Board::read(text, self.axes.len())).transpose()
+        (!is_plain_list).then(|| Heads::read(text, self.axes.len())).transpose()
     }
 
-    fn write(&self, board: &Board) -> String {
+    fn write(&self, board: &Heads) -> String {
         board.write()
     }
 
-    fn draw(&self, board: &Board) -> Option<String> {
+    fn draw(&self, board: &Heads) -> Option<String> {
         let last =
             |axis: usize| board.blocks().iter().map(|block| &block[axis].1).max()?.try_into().ok();
         let sides: Vec<u8> = (0..self.axes.len()).map(last).collect::<Option<_>>()?;
@@ -253,17 +253,17 @@ fn proved<T>(game: &Coins, answer: T) -> Known<T> {
 }
 
 impl Solver<Coins> for SingleHeads {
-    fn value(&mut self, game: &Coins, at: &Board, _: &mut dyn Oracle) -> Answer<Value> {
+    fn value(&mut self, game: &Coins, at: &Heads, _: &mut dyn Oracle) -> Answer<Value> {
         Ok(Some(proved(game, game.value(at).into())))
     }
 
     fn moves_to(
         &mut self,
         game: &Coins,
-        at: &Board,
+        at: &Heads,
         goal: &Goal,
         _: &mut dyn Oracle,
-        moves: &mut Moves<'_, Board>,
+        moves: &mut Moves<'_, Heads>,
     ) -> Answer<Coverage> {
         let Goal::Value(target) = goal else { return Ok(None) };
         let change = game.value(at) ^ target.size();
@@ -277,7 +277,7 @@ impl Solver<Coins> for SingleHeads {
                 .listing(turns.try_for_each(|turn| offer(at, &[turn], moves)));
         }
         let listed = at.blocks().iter().try_for_each(|block| {
-            moves.budget().check()?;
+            moves.budget().spend(100)?;
             game.turns_in(block, &change).map_or(Ok(()), |turns| offer(at, &turns, moves))
         });
         proved(game, Coverage::Some).listing(listed)

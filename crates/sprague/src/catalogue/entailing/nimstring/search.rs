@@ -3,8 +3,6 @@
 //! Coins are renumbered by their surroundings, so most components of one shape share an entry. The
 //! key is the whole renumbered list of strings: a poor numbering costs time and never a value.
 
-use std::time::Duration;
-
 use hashbrown::HashMap;
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
@@ -13,9 +11,10 @@ use sprague_core::value::{Known, mex};
 
 use super::Nimstring;
 use crate::catalogue::graphs::strings::Strings;
-use crate::{Budget, Error, Result, Value};
+use crate::{Budget, Error, Limit, Result, Value};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+/// The cost of one option, for each string in it.
+const STEPS_PER_STRING: usize = 20;
 /// The search recurses once for each string of a component.
 const MAX_STRINGS: usize = 250;
 
@@ -23,13 +22,12 @@ const MAX_STRINGS: usize = 250;
 type Tie = (u32, u32);
 type Ties = SmallVec<[Tie; 32]>;
 type PerCoin<T> = SmallVec<[T; 24]>;
-type Shape = SmallVec<[(u8, u8); 24]>;
+type ComponentKey = SmallVec<[(u8, u8); 24]>;
 
 #[derive(Default)]
 pub(super) struct LocalRules {
     /// The components in which no coin can be taken, and which so are not loony.
-    values: HashMap<Shape, u64>,
-    bytes: usize,
+    values: HashMap<ComponentKey, u64>,
 }
 
 fn coin_count(ties: &[Tie]) -> usize {
@@ -90,7 +88,7 @@ fn components(ties: &[Tie]) -> SmallVec<[Ties; 2]> {
 }
 
 /// The component with its coins numbered from 1, by three rounds of colour refinement.
-fn shape(ties: &[Tie]) -> Shape {
+fn shape(ties: &[Tie]) -> ComponentKey {
     let stir = |colour: u64| (colour ^ colour >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1;
     let mut colours: PerCoin<u64> = smallvec![0; coin_count(ties)];
     for _ in 0..3 {
@@ -106,7 +104,7 @@ fn shape(ties: &[Tie]) -> Shape {
     let mut numbers: PerCoin<u8> = smallvec![0; colours.len()];
     (1..=u8::MAX).zip(coins.iter().dedup()).for_each(|(new, &old)| numbers[old as usize] = new);
     let ends = ties.iter().map(|&(a, b)| (numbers[a as usize], numbers[b as usize]));
-    let mut shape: Shape = ends.map(|(a, b)| (a.min(b), a.max(b))).collect();
+    let mut shape: ComponentKey = ends.map(|(a, b)| (a.min(b), a.max(b))).collect();
     shape.sort_unstable();
     shape
 }
@@ -128,22 +126,22 @@ impl LocalRules {
         Ok(Some(sum))
     }
 
-    fn component(&mut self, shape: Shape, budget: &Budget) -> Result<u64> {
+    fn component(&mut self, shape: ComponentKey, budget: &Budget) -> Result<u64> {
         if let Some(&value) = self.values.get(&shape) {
             return Ok(value);
         }
-        budget.check().map_err(|error| error.context("the search was not finished"))?;
+        let steps = STEPS_PER_STRING * shape.len().pow(2);
+        budget.spend(steps as u64).map_err(|error| error.context("the search was not finished"))?;
         let mut options = Vec::new();
         for cut in (0..shape.len()).filter(|&cut| shape[..cut].last() != Some(&shape[cut])) {
             let mut left: Ties = shape.iter().map(|&(a, b)| (a.into(), b.into())).collect();
             left.swap_remove(cut);
             options.extend(self.nimber(left, budget)?);
         }
-        self.bytes += 3 * size_of::<Shape>() + 2 * shape.len();
         if self.values.len().is_multiple_of(1024) {
             budget.report("positions", self.values.len() as u64, None, "");
-            budget.check_memory(self.bytes as u128, "the search")?;
         }
+        budget.reserve_entry(&mut self.values, "the search")?;
         Ok(*self.values.entry(shape).or_insert(mex(options)))
     }
 }
@@ -151,7 +149,7 @@ impl LocalRules {
 impl Solver<Nimstring> for LocalRules {
     fn value(&mut self, _: &Nimstring, at: &Strings, oracle: &mut dyn Oracle) -> Answer<Value> {
         let ties = at.numbered().1.into_iter().map(|(a, b)| (a as u32, b as u32)).collect();
-        let nimber = self.nimber(ties, &oracle.budget().or_timeout(PATIENCE))?;
+        let nimber = self.nimber(ties, &oracle.budget().limited(Limit::CATALOGUE_ENGINE))?;
         let method = "a search by Nimstring's rules for captures";
         Ok(Some(Known::proved(nimber.map_or(Value::Loony, Value::from), method)))
     }

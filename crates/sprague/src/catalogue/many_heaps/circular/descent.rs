@@ -11,7 +11,9 @@ use hashbrown::HashSet;
 
 use super::members;
 use super::system::{Form, MAX_HEAPS, Sign, System};
-use crate::{Budget, Flow, Natural};
+use crate::{Budget, Flow, Meter, Natural};
+
+const STEPS_PER_CHOICE: usize = 25;
 
 /// One number for each form, counting `old - new` for each heap that may be lowered.
 type Lanes = [i8; 16];
@@ -137,7 +139,9 @@ impl<'a> Descent<'a> {
             solutions_before,
         };
         let (mut path, mut dead, mut solutions) = (vec![open([0; 16], 0)], HashSet::new(), 0);
+        let mut meter = Meter::new(budget);
         while let Some(depth) = path.len().checked_sub(1).filter(|_| !old.is_empty()) {
+            meter.spend(STEPS_PER_CHOICE)?;
             match self.advance(&mut path[depth], old[depth]) {
                 Some(after) if depth + 1 == old.len() && self.is_solved(&after) => {
                     solutions += 1;
@@ -149,8 +153,9 @@ impl<'a> Descent<'a> {
                     let level = path.pop().filter(|level| level.solutions_before == solutions);
                     dead.extend(level.map(|level| (depth, level.before)));
                     if dead.len() % 4096 == 1 {
-                        budget.check()?;
-                        budget.check_memory(64 * dead.len() as u128, "the search for a move")?;
+                        // A full set moves to one of twice the size.
+                        let room = 2 * dead.capacity() * size_of::<(usize, Lanes)>();
+                        budget.check_room(room as u128, "the search for a move")?;
                     }
                 }
             }

@@ -10,8 +10,7 @@ mod theorem;
 
 use itertools::Itertools;
 
-use crate::catalogue::heap_lists::lowered::takings;
-use crate::catalogue::heap_lists::lowering::{Heaps, lower_some, offer};
+use crate::catalogue::heap_lists::moves::{Heaps, lower_some, offer, takings};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape};
 
@@ -81,7 +80,7 @@ pub(super) const EXTENDED_CIRCULAR_NIM: Entry = Entry {
 
 fn game(steps: Vec<usize>, arguments: &Arguments) -> Result<AnyGame> {
     let circle = AnyGame::new(Circle { steps, k: arguments.count("k", 1)? });
-    Ok(circle.with_theorem(theorem::SolvedCases::default).with_engine(sieve::Sieve::default))
+    Ok(circle.with_theorem(theorem::SolvedCases::default).with_engine(sieve::BoxSieve::default))
 }
 
 struct Circle {

@@ -4,28 +4,27 @@
 //! included. That is the union over the positions with one counter less in the facet. Positions go
 //! in lexicographic order, so one slab with the first heap fixed is all that need be kept.
 
-use std::time::Duration;
-
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use sprague_core::game::{Answer, Oracle, Solver};
-use sprague_core::value::Known;
+use sprague_core::value::{Known, mex_of_bits};
 use sprague_engines::table::{Mode, Region, Sheet};
 
 use super::{Circle, Places, members};
-use crate::catalogue::heap_lists::lowering::Heaps;
-use crate::{Budget, Convention, Game, Result, Value};
+use crate::catalogue::heap_lists::moves::Heaps;
+use crate::{Budget, Convention, Game, Limit, Result, Value};
 
 const METHOD: &str = "a sieve over every smaller position";
-const PATIENCE: Duration = Duration::from_secs(60);
+/// The positions, or rows, between two reports to the budget.
+const BATCH: usize = 4096;
 
 /// The positions with each heap below its side, numbered in lexicographic order.
 #[derive(Default)]
-struct Grid {
+struct HeapBox {
     sides: Vec<usize>,
 }
 
-impl Grid {
+impl HeapBox {
     fn volume(&self) -> u128 {
         self.sides.iter().fold(1, |volume, &side| volume.saturating_mul(side as u128))
     }
@@ -52,9 +51,10 @@ impl Grid {
         }
     }
 
-    fn watch(&self, index: usize, budget: &Budget) -> Result<()> {
+    /// Reports progress, and charges for the next batch at `steps` each.
+    fn watch(&self, index: usize, steps: usize, budget: &Budget) -> Result<()> {
         budget.report("positions", index as u64, Some(self.volume() as u64), "");
-        budget.check()
+        budget.spend((BATCH * steps) as u64)
     }
 
     /// The cells of `region`, which reaches the far corner, from the entry at each index.
@@ -89,19 +89,17 @@ impl Grid {
         budget: &Budget,
     ) -> Result<FixedBitSet> {
         let slab = self.volume() / self.sides[0] as u128;
-        budget.check_memory(
-            (self.volume() / 8).saturating_add(slab.saturating_mul(8)),
-            "the sieve",
-        )?;
+        budget
+            .check_room((self.volume() / 8).saturating_add(slab.saturating_mul(8)), "the sieve")?;
         let (strides, last) = (self.strides(), self.sides.len() - 1);
         let through =
             |axis| facets.iter().rfold(0, |set, facet| set << 1 | (facet >> axis & 1) as u64);
         let through = (0..=last).map(through).collect_vec();
         let mut losing = FixedBitSet::with_capacity(self.volume() as usize);
-        let (mut reach, mut heaps) = (vec![0u64; strides[0]], vec![0; last]);
+        let (mut reach, mut heaps) = (budget.zeroed::<u64>(slab, "the sieve")?, vec![0; last]);
         for (count, start) in (0..losing.len()).step_by(self.sides[last]).enumerate() {
-            if count.is_multiple_of(4096) {
-                self.watch(start, budget)?;
+            if count.is_multiple_of(BATCH) {
+                self.watch(start, 2 * self.sides[last], budget)?;
             }
             let (earlier, onward) = reach.split_at_mut(start % strides[0]);
             let row = &mut onward[..self.sides[last]];
@@ -131,11 +129,13 @@ impl Grid {
         let (cell, slab) = (facets.len() * words, self.volume() / self.sides[0] as u128);
         let bytes =
             slab.saturating_mul(8 * cell as u128).saturating_add(self.volume().saturating_mul(2));
-        budget.check_memory(bytes, "the table of values")?;
+        budget.check_room(bytes, "the table of values")?;
         let axes = facets.iter().map(|&facet| members(facet).collect_vec()).collect_vec();
         let (strides, mut heaps) = (self.strides(), vec![0; self.sides.len()]);
-        let (mut reach, mut values) =
-            (vec![0u64; strides[0] * cell], Vec::with_capacity(self.volume() as usize));
+        let steps_per_position = 2 * words * axes.iter().map(Vec::len).sum::<usize>();
+        let mut reach = budget.zeroed::<u64>(slab * cell as u128, "the table of values")?;
+        let mut values = Vec::new();
+        budget.reserve(&mut values, self.volume() as usize, "the table of values")?;
         // The position below along the first axis has left its sets in this very cell.
         let back = strides
             .iter()
@@ -143,21 +143,21 @@ impl Grid {
             .map(|(axis, stride)| usize::from(axis > 0) * stride * cell)
             .collect_vec();
         for at in (0..reach.len()).step_by(cell).cycle().take(self.volume() as usize) {
-            if values.len().is_multiple_of(4096) {
-                self.watch(values.len(), budget)?;
+            if values.len().is_multiple_of(BATCH) {
+                self.watch(values.len(), steps_per_position, budget)?;
             }
-            let mut value = usize::MAX;
-            for word in 0..words {
+            let mut unions = (0..words).map(|word| {
                 let mut seen = 0;
                 for (slot, axes) in (at + word..).step_by(words).zip(&axes) {
                     let lowered = axes.iter().filter(|&&axis| heaps[axis] > 0);
                     reach[slot] = lowered.fold(0, |set, &axis| set | reach[slot - back[axis]]);
                     seen |= reach[slot];
                 }
-                if seen != u64::MAX {
-                    value = value.min(64 * word + seen.trailing_ones() as usize);
-                }
-            }
+                seen
+            });
+            let value = mex_of_bits(0, &mut unions);
+            // The words above the mex must be brought up to date too.
+            unions.for_each(drop);
             let sets = reach[at..at + cell].iter_mut().skip(value / 64).step_by(words);
             sets.for_each(|set| *set |= 1 << (value % 64));
             values.push(value as u16);
@@ -169,20 +169,20 @@ impl Grid {
 
 /// The values of the last box that was needed.
 #[derive(Default)]
-pub(super) struct Sieve {
-    grid: Grid,
+pub(super) struct BoxSieve {
+    heap_box: HeapBox,
     values: Vec<u16>,
 }
 
-impl Sieve {
+impl BoxSieve {
     /// A box that holds `heaps`, and the present box too if that costs little more.
-    fn next_grid(&self, heaps: &[usize]) -> Grid {
-        let own = Grid { sides: heaps.iter().map(|heap| heap + 1).collect() };
-        let sides = own.sides.iter().zip(&self.grid.sides).map(|(&new, &old)| new.max(old));
-        let both = Grid { sides: sides.collect() };
+    fn next_box(&self, heaps: &[usize]) -> HeapBox {
+        let own = HeapBox { sides: heaps.iter().map(|heap| heap + 1).collect() };
+        let sides = own.sides.iter().zip(&self.heap_box.sides).map(|(&new, &old)| new.max(old));
+        let both = HeapBox { sides: sides.collect() };
         let is_cheap =
-            both.volume() / 4 <= own.volume().max(self.grid.volume()) && fits(&both.sides);
-        if heaps.len() == self.grid.sides.len() && is_cheap { both } else { own }
+            both.volume() / 4 <= own.volume().max(self.heap_box.volume()) && fits(&both.sides);
+        if heaps.len() == self.heap_box.sides.len() && is_cheap { both } else { own }
     }
 }
 
@@ -190,19 +190,19 @@ fn fits(heaps: &[usize]) -> bool {
     heaps.iter().map(|&heap| heap as u128).sum::<u128>() <= u16::MAX.into()
 }
 
-impl Solver<Circle> for Sieve {
+impl Solver<Circle> for BoxSieve {
     fn value(&mut self, game: &Circle, at: &Heaps, oracle: &mut dyn Oracle) -> Answer<Value> {
         let heaps: Option<Vec<usize>> =
             at.iter().map(|heap| u16::try_from(heap).ok().map(usize::from)).collect();
         let Some(heaps) = heaps.filter(|heaps| fits(heaps)) else { return Ok(None) };
-        if self.grid.index(&heaps).is_none() {
+        if self.heap_box.index(&heaps).is_none() {
             let Some(facets) = game.facets(heaps.len()) else { return Ok(None) };
-            let grid = self.next_grid(&heaps);
+            let heap_box = self.next_box(&heaps);
             *self = Self::default();
-            self.values = grid.values(&facets, &oracle.budget().or_timeout(PATIENCE))?;
-            self.grid = grid;
+            self.values = heap_box.values(&facets, &oracle.budget().limited(Limit::TABLE))?;
+            self.heap_box = heap_box;
         }
-        let value = self.grid.index(&heaps).map(|index| u64::from(self.values[index]));
+        let value = self.heap_box.index(&heaps).map(|index| u64::from(self.values[index]));
         Ok(value.map(|value| Known::computed(value.into(), METHOD)))
     }
 
@@ -216,16 +216,16 @@ impl Solver<Circle> for Sieve {
         let tops = region.high.iter().map(|&top| top as usize).collect_vec();
         game.position(&tops.iter().map(|&top| top.into()).collect_vec())?;
         let Some(facets) = game.facets(tops.len()) else { return Ok(None) };
-        let (grid, budget) = (
-            Grid { sides: tops.iter().map(|top| top.saturating_add(1)).collect() },
+        let (heap_box, budget) = (
+            HeapBox { sides: tops.iter().map(|top| top.saturating_add(1)).collect() },
             oracle.budget(),
         );
         let sheet = if mode.outcomes_only && tops.len() > 1 && facets.len() <= 64 {
-            let losing = grid.losing(&facets, mode.convention, budget)?;
-            grid.sheet(region, budget, |index| u32::from(!losing.contains(index)))?
+            let losing = heap_box.losing(&facets, mode.convention, budget)?;
+            heap_box.sheet(region, budget, |index| u32::from(!losing.contains(index)))?
         } else if mode == Mode::VALUES && fits(&tops) {
-            let values = grid.values(&facets, budget)?;
-            grid.sheet(region, budget, |index| values[index].into())?
+            let values = heap_box.values(&facets, budget)?;
+            heap_box.sheet(region, budget, |index| values[index].into())?
         } else {
             return Ok(None);
         };
@@ -239,7 +239,7 @@ mod tests {
 
     fn losing(sides: &[usize], k: usize, convention: Convention) -> FixedBitSet {
         let facets = Circle { steps: vec![1], k }.facets(sides.len()).unwrap();
-        Grid { sides: sides.to_vec() }.losing(&facets, convention, &Budget::default()).unwrap()
+        HeapBox { sides: sides.to_vec() }.losing(&facets, convention, &Budget::default()).unwrap()
     }
 
     #[test]

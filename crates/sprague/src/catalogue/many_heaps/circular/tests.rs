@@ -2,9 +2,9 @@ use itertools::Itertools;
 use sprague_core::game::Oracle;
 
 use super::cases::CASES;
-use crate::catalogue::tests::classics::{refusal, solved, value};
 use crate::planner::Planner;
 use crate::questions::solve::solve_with;
+use crate::testing::answers::{refusal, solved, suggests, value};
 use crate::testing::{Comparison, options};
 use crate::{AnyGame, Convention, Game, Methods, Natural, Options, Outcome, Part};
 
@@ -110,7 +110,7 @@ fn eight_heaps_with_three_steps_can_lose_with_no_empty_heap() {
 
 #[test]
 fn what_cannot_be_answered_says_why() {
-    assert!(refusal("circular-nim:k=3(10^9,1,2,3,4,5,6)").contains("--conjectures"));
+    assert!(suggests("circular-nim:k=3(10^9,1,2,3,4,5,6)", crate::Setting::Conjectures));
     assert!(refusal("circular-nim:k=2(10^9,1,2,3,4,5)").contains("no theorem in use"));
     assert!(refusal("circular-nim:k=4(1,2,3)").contains("needs 4 heaps, not 3"));
     assert!(refusal("extended-circular-nim:steps=5:k=2(1,2,3)").contains("a step of 5"));

@@ -9,7 +9,7 @@ use super::cases::Theory;
 use super::descent::{Descent, columns};
 use super::system::System;
 use super::{Circle, set_of};
-use crate::catalogue::heap_lists::lowering::{Heaps, offer};
+use crate::catalogue::heap_lists::moves::{Heaps, offer};
 use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Outcome, Part, Result, Value};
 
 /// The theory for each number of heaps met so far.

@@ -10,7 +10,7 @@ use sprague_core::game::Coverage;
 
 use super::{Form, Law, Structure};
 use crate::catalogue::heap_lists::formulas::{block_of, last_passing, least_for_short, minus};
-use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::catalogue::heap_lists::moves::Heaps;
 use crate::{Natural, Stop};
 
 const MAX_EDGES: usize = 1024;

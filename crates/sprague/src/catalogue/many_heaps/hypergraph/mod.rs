@@ -18,7 +18,7 @@ use sprague_core::game::Coverage;
 use sprague_core::value::Known;
 
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve};
-use crate::catalogue::heap_lists::lowering::{
+use crate::catalogue::heap_lists::moves::{
     Heaps, lone_option, lower_each, lowered, occupied, offer,
 };
 use crate::catalogue::vertex_lists::VertexLists;
@@ -134,7 +134,7 @@ pub enum Hypergraph {
     /// Only the set of all.
     Whole,
     /// These distinct, ascending lists.
-    Listed { vertices: usize, edges: Vec<Vec<usize>> },
+    Listed(VertexLists),
 }
 
 impl Hypergraph {
@@ -147,7 +147,7 @@ impl Hypergraph {
                     return Err(arguments.fault("edges", message));
                 }
                 let edges = lists.into_iter().update(|edge| edge.sort_unstable()).unique();
-                Ok(Self::Listed { vertices, edges: edges.collect() })
+                Ok(Self::Listed(VertexLists { vertices, lists: edges.collect() }))
             }
             (None, Some(_)) => {
                 let small = |size| usize::try_from(size).unwrap_or(usize::MAX);
@@ -162,7 +162,7 @@ impl Hypergraph {
     /// The number of vertices, where it is fixed.
     pub fn vertices(&self) -> Option<usize> {
         match self {
-            Self::Listed { vertices, .. } => Some(*vertices),
+            Self::Listed(given) => Some(given.vertices),
             _ => None,
         }
     }
@@ -183,7 +183,7 @@ impl Hypergraph {
             |edge: &&Vec<usize>| edge.iter().all(|place| live.binary_search(place).is_ok());
         let subsets = |size| live.iter().copied().combinations(size);
         match self {
-            Self::Listed { edges, .. } => Either::Left(edges.iter().filter(is_live).cloned()),
+            Self::Listed(given) => Either::Left(given.lists.iter().filter(is_live).cloned()),
             _ => Either::Right(self.sizes(count, live.len()).into_iter().flat_map(subsets)),
         }
     }
@@ -191,7 +191,7 @@ impl Hypergraph {
     /// Whether these ascending vertices, out of `count`, are an edge.
     pub fn is_edge(&self, count: usize, set: &[usize]) -> bool {
         match self {
-            Self::Listed { edges, .. } => edges.iter().any(|edge| edge == set),
+            Self::Listed(given) => given.lists.iter().any(|edge| edge == set),
             _ => self.sizes(count, set.len()).last() == Some(&set.len()),
         }
     }
@@ -199,9 +199,7 @@ impl Hypergraph {
     /// What is known of the hypergraph induced on `live`.
     pub fn structure(&self, count: usize, live: Vec<usize>) -> Structure {
         match self {
-            Self::Listed { .. } => {
-                classify::listed(&live, self.edges_within(count, &live).collect())
-            }
+            Self::Listed(_) => classify::listed(&live, self.edges_within(count, &live).collect()),
             _ => classify::symmetric(self.sizes(count, live.len()), live),
         }
     }
@@ -214,6 +212,9 @@ impl Hypergraph {
     }
 }
 
+/// A game outlives its questions, so it remembers only so many induced hypergraphs.
+const MAX_REMEMBERED: usize = 1 << 14;
+
 /// The number of heaps and the places of those that count.
 type Support = (usize, Vec<usize>);
 
@@ -225,6 +226,9 @@ pub(crate) struct HypergraphNim {
 impl HypergraphNim {
     fn structure(&self, support: Support) -> Arc<Structure> {
         let mut structures = self.structures.lock().unwrap_or_else(PoisonError::into_inner);
+        if structures.len() == MAX_REMEMBERED {
+            structures.clear();
+        }
         let classify =
             |(count, live): &Support| Arc::new(self.hypergraph.structure(*count, live.clone()));
         Arc::clone(structures.entry(support).or_insert_with_key(classify))

@@ -3,7 +3,7 @@
 use dashu_base::BitTest;
 use itertools::Itertools;
 
-use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::catalogue::heap_lists::moves::Heaps;
 use crate::{Convention, Natural};
 
 fn bits(heaps: &[Natural]) -> usize {

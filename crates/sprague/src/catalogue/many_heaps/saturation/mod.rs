@@ -13,9 +13,9 @@ use sprague_core::game::{Answer, Coverage, Oracle, Solver};
 use sprague_core::value::Known;
 
 use super::hypergraph::moore;
-use super::nim_table::{NimTable, Twist};
+use super::nim_table::{NimTable, NimVariant};
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, minus};
-use crate::catalogue::heap_lists::lowering::{Heaps, lone_option, lower_any, occupied, offer};
+use crate::catalogue::heap_lists::moves::{Heaps, lone_option, lower_any, occupied, offer};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::{AnyGame, Convention, Error, Flow, Game, Moves, Natural, Result, Shape, Stop, Value};
 pub(crate) use base::Base;
@@ -53,7 +53,7 @@ pub(super) const SATURATED_NIM: Entry = Entry {
         "saturated-nim:base=4,2:weight=2(3, 4, 5)",
         "saturated-nim:base=3:weight=2(2, 3, 4, 4)",
     ],
-    build: |arguments| Saturation::build(Family::Nim, arguments),
+    build: |arguments| Saturation::build(Unsaturated::Nim, arguments),
     ..Entry::BLANK
 };
 
@@ -76,7 +76,7 @@ pub(super) const SATURATED_MISERE_NIM: Entry = Entry {
         "saturated-misere-nim:base=4,2:weight=2(4, 5, 6)",
         "saturated-misere-nim:base=3:weight=2(3, 3, 4)",
     ],
-    build: |arguments| Saturation::build(Family::MisereNim, arguments),
+    build: |arguments| Saturation::build(Unsaturated::MisereNim, arguments),
     ..Entry::BLANK
 };
 
@@ -104,7 +104,7 @@ pub(super) const SATURATED_WELTER: Entry = Entry {
         "saturated-welter:base=2,3(4, 7)",
         "saturated-welter:base=3:weight=2(4, 6, 7)",
     ],
-    build: |arguments| Saturation::build(Family::Welter, arguments),
+    build: |arguments| Saturation::build(Unsaturated::Welter, arguments),
     ..Entry::BLANK
 };
 
@@ -120,7 +120,7 @@ pub(super) const WELTER: Entry = Entry {
     ],
     citation: "Welter, The theory of a class of games on a sequence of squares, 1954",
     examples: &["welter(3, 5, 7)", "welter(2, 4, 6, 9)"],
-    build: |_| Ok(Saturation::plain(Family::Welter).into_game().with_theory::<Saturation>()),
+    build: |_| Ok(Saturation::plain(Unsaturated::Welter).into_game().with_theory::<Saturation>()),
     ..Entry::BLANK
 };
 
@@ -136,8 +136,8 @@ pub(super) const MISERE_NIM: Entry = Entry {
     citation: MISERE_CITATION,
     examples: &["misere-nim(3, 5, 7)"],
     build: |_| {
-        let table = || MisereValues(NimTable::new(Twist::LastCounterStays));
-        Ok(Saturation::plain(Family::MisereNim)
+        let table = || MisereValues(NimTable::new(NimVariant::LastCounterStays));
+        Ok(Saturation::plain(Unsaturated::MisereNim)
             .into_game()
             .with_theory::<Saturation>()
             .with_engine(table))
@@ -147,7 +147,7 @@ pub(super) const MISERE_NIM: Entry = Entry {
 
 /// Which positions are allowed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Family {
+enum Unsaturated {
     Nim,
     /// All but the empty one.
     MisereNim,
@@ -156,14 +156,14 @@ enum Family {
 }
 
 pub(crate) struct Saturation {
-    family: Family,
+    family: Unsaturated,
     pub base: Base,
     /// The most heaps that a move lowers.
     weight: usize,
 }
 
 impl Saturation {
-    fn build(family: Family, arguments: &Arguments) -> Result<AnyGame> {
+    fn build(family: Unsaturated, arguments: &Arguments) -> Result<AnyGame> {
         let base = Base::new(arguments.list("base", 2)?)?;
         let weight = arguments.optional("weight").map(|_| arguments.count("weight", 1));
         Ok(Self { family, base, weight: weight.transpose()?.unwrap_or(usize::MAX) }
@@ -171,7 +171,7 @@ impl Saturation {
             .with_theory::<Saturation>())
     }
 
-    fn plain(family: Family) -> Self {
+    fn plain(family: Unsaturated) -> Self {
         Self { family, base: Base::binary(), weight: 1 }
     }
 
@@ -179,7 +179,7 @@ impl Saturation {
     /// gives it.
     pub(crate) fn least_weight(&self, base: &Base, heaps: usize) -> Option<usize> {
         match self.family {
-            Family::Welter => (heaps == 1 || *base == Base::binary()).then_some(1),
+            Unsaturated::Welter => (heaps == 1 || *base == Base::binary()).then_some(1),
             family => Some(nim::least_weight(family, base, heaps)),
         }
     }
@@ -195,9 +195,9 @@ impl Saturation {
 
     fn is_position(&self, heaps: &[Natural]) -> bool {
         match self.family {
-            Family::Nim => true,
-            Family::MisereNim => heaps.iter().any(|heap| !heap.is_zero()),
-            Family::Welter => heaps.iter().all_unique(),
+            Unsaturated::Nim => true,
+            Unsaturated::MisereNim => heaps.iter().any(|heap| !heap.is_zero()),
+            Unsaturated::Welter => heaps.iter().all_unique(),
         }
     }
 
@@ -216,13 +216,13 @@ impl Saturation {
     }
 
     /// Whether the cap on the weight leaves the values of `family` alone on these heaps.
-    fn saturates(&self, family: Family, at: &[Natural]) -> bool {
+    fn saturates(&self, family: Unsaturated, at: &[Natural]) -> bool {
         self.weight >= nim::least_weight(family, &self.base, occupied(at).len())
     }
 
     /// Whether the moves are those of Nim, without the one that takes the last counter.
     fn is_plain_misere_nim(&self) -> bool {
-        self.family == Family::MisereNim && self.weight == 1
+        self.family == Unsaturated::MisereNim && self.weight == 1
     }
 }
 
@@ -251,7 +251,7 @@ impl Game for Saturation {
     fn validate(&self, heaps: &Heaps) -> Result<()> {
         match heaps.iter().duplicates().next() {
             _ if self.is_position(heaps) => Ok(()),
-            Some(square) if self.family == Family::Welter => {
+            Some(square) if self.family == Unsaturated::Welter => {
                 Err(Error::input(format!("two coins lie on square {square}"))
                     .with_help("in Welter's game each number is a different square"))
             }
@@ -264,7 +264,7 @@ impl Game for Saturation {
 impl Formulas for Saturation {
     fn value(&self, at: &[Natural]) -> Option<Known<Natural>> {
         match self.family {
-            Family::Welter => welter::value(self, at),
+            Unsaturated::Welter => welter::value(self, at),
             family => self.saturates(family, at).then(|| nim::value(family, &self.base, at)),
         }
     }
@@ -275,8 +275,10 @@ impl Formulas for Saturation {
                 Some(Known::proved(moore::is_lost(at, 1, Convention::Misere), "Bouton's theorem"))
             }
             // Misère play of a game is normal play without its final position.
-            (Convention::Misere, Family::Nim) if self.saturates(Family::MisereNim, at) => {
-                let sum = nim::value(Family::Nim, &self.base, at);
+            (Convention::Misere, Unsaturated::Nim)
+                if self.saturates(Unsaturated::MisereNim, at) =>
+            {
+                let sum = nim::value(Unsaturated::Nim, &self.base, at);
                 Some(sum.map(|sum| sum.is_one()))
             }
             _ => None,
@@ -285,12 +287,12 @@ impl Formulas for Saturation {
 
     fn propose(&self, at: &[Natural], sieve: &mut Sieve<'_, '_>) -> Result<Coverage, Stop> {
         match (self.family, sieve.target) {
-            (Family::Welter, Some(target)) => welter::propose(self, at, target, sieve),
+            (Unsaturated::Welter, Some(target)) => welter::propose(self, at, target, sieve),
             (family, Some(target)) if self.saturates(family, at) => {
                 nim::propose(self, family, at, target, sieve)
             }
             (_, Some(_)) => nim::propose_plain_misere_wins(self, at, sieve),
-            (_, None) => nim::propose(self, Family::MisereNim, at, &Natural::ZERO, sieve),
+            (_, None) => nim::propose(self, Unsaturated::MisereNim, at, &Natural::ZERO, sieve),
         }
     }
 }

@@ -9,18 +9,18 @@ use itertools::Itertools;
 use sprague_core::game::Coverage;
 use sprague_core::value::Known;
 
-use super::{Base, Family, Saturation};
+use super::{Base, Saturation, Unsaturated};
 use crate::catalogue::heap_lists::formulas::{Sieve, minus};
-use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::catalogue::heap_lists::moves::Heaps;
 use crate::{Natural, Stop};
 
 /// The least weight of moves that gives the values of the saturation on `heaps` heaps.
-pub(super) fn least_weight(family: Family, base: &Base, heaps: usize) -> usize {
+pub(super) fn least_weight(family: Unsaturated, base: &Base, heaps: usize) -> usize {
     let small = |radix: &Natural| usize::try_from(radix).unwrap_or(usize::MAX);
     let first = small(base.radix(0));
     let later = base.radices().iter().skip(1).map(small).max().unwrap_or(first);
     match family {
-        Family::MisereNim => {
+        Unsaturated::MisereNim => {
             let needed = heaps.saturating_sub(usize::from(first < 2 * heaps));
             heaps.min(later).max(needed.min(first - 1))
         }
@@ -33,9 +33,9 @@ fn full_digits(base: &Base, order: Option<usize>) -> Natural {
     order.map_or(Natural::ZERO, |order| base.unit(order + 1) - 1u8)
 }
 
-pub(super) fn value(family: Family, base: &Base, at: &[Natural]) -> Known<Natural> {
+pub(super) fn value(family: Unsaturated, base: &Base, at: &[Natural]) -> Known<Natural> {
     match family {
-        Family::MisereNim => {
+        Unsaturated::MisereNim => {
             let value = base.sum(at.iter().chain([&full_digits(base, base.order(at))]));
             Known::proved(value, "Irie's formula for saturations of misère Nim")
         }
@@ -70,12 +70,12 @@ pub(super) fn pivots(base: &Base, at: &[Natural], place: usize) -> impl Iterator
 
 pub(super) fn propose(
     game: &Saturation,
-    family: Family,
+    family: Unsaturated,
     at: &[Natural],
     target: &Natural,
     sieve: &mut Sieve<'_, '_>,
 ) -> Result<Coverage, Stop> {
-    let (base, is_misere) = (&game.base, family == Family::MisereNim);
+    let (base, is_misere) = (&game.base, family == Unsaturated::MisereNim);
     let differing = base.highest_difference(&value(family, base, at).answer, target);
     let place =
         base.order(at).filter(|_| is_misere).map_or(differing, |order| order.max(differing));

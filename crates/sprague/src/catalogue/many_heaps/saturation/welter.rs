@@ -11,7 +11,7 @@ use sprague_core::value::Known;
 use super::nim::{others_after, pivots};
 use super::{Base, Saturation};
 use crate::catalogue::heap_lists::formulas::{Sieve, minus};
-use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::catalogue::heap_lists::moves::Heaps;
 use crate::{Flow, Natural, Stop};
 
 /// The most sets of other coins that are tried when the direct choice fails.

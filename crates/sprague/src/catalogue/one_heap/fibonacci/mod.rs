@@ -10,7 +10,7 @@ use sprague_core::value::Known;
 use sprague_core::value::bits::span;
 
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, ascending, minus};
-use crate::catalogue::heap_lists::lowering::{Heaps, lone_option, lowered, occupied, ordinal};
+use crate::catalogue::heap_lists::moves::{Heaps, lone_option, lowered, occupied, ordinal};
 use crate::catalogue::{Entry, Parameter, Presence};
 use crate::{Convention, Error, Flow, Game, Moves, Natural, Result, Shape, Stop};
 

@@ -5,11 +5,10 @@
 
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::Known;
-use sprague_engines::Effort;
 
 use super::FibonacciNim;
-use crate::Value;
-use crate::catalogue::heap_lists::lowering::Heaps;
+use crate::catalogue::heap_lists::moves::Heaps;
+use crate::{Budget, Limit, Meter, Value};
 
 /// Beyond this the table would take hours.
 const LARGEST_HEAP: usize = 1 << 21;
@@ -21,7 +20,6 @@ pub(super) struct Rows {
     /// For each heap, its value under the bound with which the next row reaches it, and how many
     /// rises that has passed.
     reached: Vec<(u32, u32)>,
-    bytes: usize,
 }
 
 impl Rows {
@@ -41,7 +39,6 @@ impl Rows {
                 rises.push((taken, value as u32));
             }
         }
-        self.bytes += 32 + 8 * rises.capacity();
         self.rises.push(rises);
         self.reached.push((0, 0));
     }
@@ -51,10 +48,14 @@ impl Solver<FibonacciNim> for Rows {
     fn value(&mut self, game: &FibonacciNim, at: &Heaps, oracle: &mut dyn Oracle) -> Answer<Value> {
         let heap = game.lone_heap(at).and_then(|place| usize::try_from(&at[place]).ok());
         let Some(heap) = heap.filter(|&heap| heap <= LARGEST_HEAP) else { return Ok(None) };
-        let mut effort = Effort::new(oracle.budget(), &[]);
+        let mut meter = Meter::new(&oracle.budget().limited(Limit::SEARCH));
         while self.rises.len() <= heap {
-            effort.step(self.rises.len(), self.bytes)?;
-            effort.budget().check()?;
+            let done = self.rises.len();
+            let total = Some(heap as u64);
+            let report =
+                |budget: &Budget| budget.report_growing("heaps", (done as u64, total), 2, "");
+            meter.advance(done, report)?;
+            meter.budget().reserve(&mut self.rises, 1, "the table")?;
             self.add_row();
         }
         let bound = u32::try_from(&at[at.len() - 1]).unwrap_or(u32::MAX);

@@ -5,20 +5,20 @@
 //! is the image of the row before. Equal trees are stored once and expanded once, which in practice
 //! leaves a few for each row. The result is exact however many there are.
 
-use std::time::Duration;
-
 use dashu_base::DivRem;
 use hashbrown::HashMap;
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::Known;
 
-use super::table::{Seen, Table};
+use super::table::{HeapTable, Seen};
 use super::{IMark, is_beyond_table, small};
-use crate::{Budget, Natural, Result, Value};
+use crate::{Budget, Limit, Natural, Result, Value};
 
+const BLOCKS: &str = "the shared blocks";
 /// The most heaps below the second row.
 const LONGEST_START: usize = 1 << 16;
-const PATIENCE: Duration = Duration::from_secs(30);
+/// The cost of storing one image, beside that of its children or values.
+const STEPS_PER_IMAGE: usize = 150;
 
 /// A leaf, which is its own value, or else `LEAVES` plus the number of a list of children.
 type Block = u32;
@@ -29,22 +29,26 @@ const LEAVES: Block = Seen::BITS;
 pub(super) struct Interned<T> {
     pub lists: Vec<Box<[T]>>,
     numbers: HashMap<Box<[T]>, u32>,
-    pub bytes: usize,
 }
 
 impl<T: Copy + Eq + std::hash::Hash> Interned<T> {
+    /// Makes room for one more list.
+    pub fn reserve(&mut self, budget: &Budget, what: &str) -> Result<()> {
+        budget.reserve(&mut self.lists, 1, what)?;
+        budget.reserve_entry(&mut self.numbers, what)
+    }
+
     pub fn number(&mut self, list: &[T]) -> u32 {
         if let Some(&number) = self.numbers.get(list) {
             return number;
         }
-        self.bytes += 2 * size_of_val(list) + 96;
         self.numbers.insert(list.into(), self.lists.len() as u32);
         self.lists.push(list.into());
         self.lists.len() as u32 - 1
     }
 }
 
-pub(super) struct Rows {
+pub(super) struct BlockRows {
     amounts: Vec<usize>,
     divisor: usize,
     children: Interned<Block>,
@@ -56,14 +60,14 @@ pub(super) struct Rows {
     last_tail: u32,
 }
 
-impl Rows {
+impl BlockRows {
     pub fn new(game: &IMark, budget: &Budget) -> Result<Option<Self>> {
         let [divisor] = small(&game.divisors)[..] else { return Ok(None) };
         let (memory, end) = (game.memory(), game.memory().saturating_mul(divisor));
         if end > LONGEST_START || game.value_count() > LEAVES as usize {
             return Ok(None);
         }
-        let (mut table, mut tails) = (Table::default(), Interned::default());
+        let (mut table, mut tails) = (HeapTable::default(), Interned::default());
         let values = &table.reach(game, end, budget)?[..end];
         let rows = vec![values[memory..].iter().map(|&value| value.into()).collect()];
         let (last_tail, amounts) = (tails.number(&values[end - memory..]), small(&game.amounts));
@@ -100,15 +104,18 @@ impl Rows {
         if let Some(&image) = self.images.get(&(block, tail)) {
             return Ok(image);
         }
-        budget.check()?;
-        let bytes = self.children.bytes + self.tails.bytes + 48 * self.images.len();
-        budget.check_memory(bytes as u128, "the shared blocks")?;
+        let leaf_steps = self.tails.lists[0].len() / 4 + self.divisor * self.amounts.len();
+        let own_steps = if block < LEAVES { leaf_steps } else { 8 * self.divisor };
+        budget.spend((STEPS_PER_IMAGE + own_steps) as u64)?;
+        self.tails.reserve(budget, BLOCKS)?;
         let (children, after) = match block.checked_sub(LEAVES) {
             Some(inner) => {
                 self.expand_all(self.children.lists[inner as usize].to_vec(), tail, budget)?
             }
             None => self.expand_leaf(block, tail),
         };
+        self.children.reserve(budget, BLOCKS)?;
+        budget.reserve_entry(&mut self.images, BLOCKS)?;
         let image = (LEAVES + self.children.number(&children), after);
         self.images.insert((block, tail), image);
         Ok(image)
@@ -137,16 +144,16 @@ impl Rows {
 }
 
 #[derive(Default)]
-pub(super) struct SharedBlocks(Option<Rows>);
+pub(super) struct SharedBlocks(Option<BlockRows>);
 
 impl Solver<IMark> for SharedBlocks {
     fn value(&mut self, game: &IMark, at: &Natural, oracle: &mut dyn Oracle) -> Answer<Value> {
         if !is_beyond_table(at) {
             return Ok(None);
         }
-        let budget = oracle.budget().or_timeout(PATIENCE);
+        let budget = oracle.budget().limited(Limit::CATALOGUE_ENGINE);
         if self.0.is_none() {
-            self.0 = Rows::new(game, &budget)?;
+            self.0 = BlockRows::new(game, &budget)?;
         }
         let value = self.0.as_mut().map(|rows| rows.value(at, &budget)).transpose()?;
         Ok(value.map(|value| Known::computed(value.into(), "shared blocks of values")))

@@ -7,8 +7,6 @@
 //!
 //! The sets of guesses are the states of an automaton that is built as it is needed.
 
-use std::time::Duration;
-
 use dashu_base::DivRem;
 use hashbrown::HashMap;
 use itertools::Itertools;
@@ -17,14 +15,17 @@ use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::Known;
 
 use super::blocks::Interned;
-use super::table::Table;
+use super::table::HeapTable;
 use super::{IMark, is_beyond_table, small};
-use crate::{Budget, Natural, Result, Value};
+use crate::{Budget, Limit, Natural, Result, Value};
 
 const SHORTEST_RUN_UP: usize = 16;
 const LONGEST_RUN_UP: usize = 1024;
 const MAX_GUESSES: usize = 1 << 17;
-const PATIENCE: Duration = Duration::from_secs(30);
+/// The cost of storing one window, beside that of its heaps.
+const STEPS_PER_WINDOW: usize = 300;
+const STEPS_PER_HEAP: usize = 5;
+const WINDOWS: &str = "the windows of values";
 
 /// The last `max S` values, four bits each, with the latest lowest.
 type Guess = u64;
@@ -50,6 +51,8 @@ struct Automaton {
     /// A state and the values of the division options give the next state, with its latest value
     /// if it is one guess.
     steps: HashMap<(u32, u16), (u32, Option<u8>)>,
+    /// The work on new states that the budget has not yet been told of.
+    uncharged: usize,
 }
 
 impl Automaton {
@@ -59,7 +62,7 @@ impl Automaton {
         let mut sets = Interned::default();
         sets.number(&digits.multi_cartesian_product().map(pack).collect_vec());
         let mask = (1 << (4 * game.memory())) - 1;
-        Self { amounts: small(&game.amounts), mask, sets, steps: HashMap::new() }
+        Self { amounts: small(&game.amounts), mask, sets, steps: HashMap::new(), uncharged: 0 }
     }
 
     fn step(&mut self, state: u32, divided: u16) -> (u32, Option<u8>) {
@@ -69,6 +72,7 @@ impl Automaton {
                 let seen = taken.fold(divided, |seen, value| seen | 1 << value);
                 (guess << 4 | Guess::from(seen.trailing_ones())) & self.mask
             };
+            self.uncharged += 10 * self.sets.lists[state as usize].len();
             let next = self.sets.lists[state as usize].iter().map(advance);
             let next = next.sorted_unstable().dedup().collect_vec();
             (self.sets.number(&next), (next.len() == 1).then(|| next[0] as u8 & 15))
@@ -78,7 +82,7 @@ impl Automaton {
 
 pub(super) struct Windows {
     automaton: Automaton,
-    table: Table,
+    table: HeapTable,
     run_up: usize,
     /// Where the window that ends at each heap starts in `values`. It runs backwards from the heap.
     starts: HashMap<Natural, usize>,
@@ -123,18 +127,18 @@ impl Windows {
                 let Some(divided) = self.divided(game, last, reach, budget)? else {
                     return Ok(None);
                 };
-                let Some(start) = self.converge(&divided, width) else { return Ok(None) };
+                budget.reserve(&mut self.values, width, WINDOWS)?;
+                let start = self.converge(&divided, width);
+                let new_states = std::mem::take(&mut self.automaton.uncharged);
+                budget.spend((STEPS_PER_WINDOW + STEPS_PER_HEAP * reach + new_states) as u64)?;
+                let Some(start) = start else { return Ok(None) };
                 start
             }
         };
+        budget.reserve_entry(&mut self.starts, WINDOWS)?;
         self.starts.insert(last.clone(), start);
         if self.starts.len().is_multiple_of(256) {
-            let per_key = 80 + size_of_val(last.as_words());
-            let bytes =
-                2 * self.values.len() + per_key * self.starts.len() + self.automaton.sets.bytes;
-            budget.check_memory(bytes as u128, "the windows of values")?;
             budget.report("windows", self.starts.len() as u64, None, "");
-            budget.check()?;
         }
         Ok(Some(start))
     }
@@ -189,7 +193,7 @@ impl Solver<IMark> for Convergence {
         }
         self.0 = self.0.take().or_else(|| Windows::new(game));
         let Some(windows) = &mut self.0 else { return Ok(None) };
-        let value = windows.value(game, at, &oracle.budget().or_timeout(PATIENCE))?;
+        let value = windows.value(game, at, &oracle.budget().limited(Limit::CATALOGUE_ENGINE))?;
         let method = "the convergence of every guess at earlier values";
         Ok(value.map(|value| Known::computed(u64::from(value).into(), method)))
     }

@@ -10,7 +10,7 @@ mod tests;
 
 use dashu_base::BitTest;
 
-use crate::catalogue::heap_lists::lowered::offer_heap;
+use crate::catalogue::heap_lists::moves::offer_heap;
 use crate::catalogue::{Entry, Parameter, Presence};
 use crate::{AnyGame, Flow, Game, Moves, Natural, Shape};
 
@@ -53,7 +53,7 @@ pub(super) const IMARK: Entry = Entry {
             .with_theorem(|| solved::SolvedCases)
             .with_theorem(blocks::SharedBlocks::default)
             .with_theorem(convergence::Convergence::default)
-            .with_engine(table::Table::default))
+            .with_engine(table::HeapTable::default))
     },
     ..Entry::BLANK
 };

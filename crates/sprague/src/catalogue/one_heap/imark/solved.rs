@@ -29,7 +29,7 @@ fn passed(
             return Ok(None);
         }
         count += 1;
-        budget.check()?;
+        budget.spend(30 + member.as_words().len() as u64)?;
     }
     Ok(Some(count))
 }

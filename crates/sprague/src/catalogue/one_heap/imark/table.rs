@@ -9,22 +9,27 @@ use super::{IMark, MAX_BITS, convergence, small};
 use crate::{Budget, Error, Methods, Natural, Result, Value};
 
 const MAX_HEAPS: usize = 1 << 32;
+const BATCH: usize = 1024;
 
 /// A set of values. A game with more values than this holds is left to the plain solver.
 pub(super) type Seen = u64;
 
 #[derive(Default)]
-pub(super) struct Table(Vec<u8>);
+pub(super) struct HeapTable(Vec<u8>);
 
-impl Table {
+impl HeapTable {
     /// The values of the heaps up to `last` at least.
     pub fn reach(&mut self, game: &IMark, last: usize, budget: &Budget) -> Result<&[u8]> {
         if self.0.len() <= last {
-            budget.check_memory(last as u128 * 2, "the table of values")?;
+            let end = (last + 1).next_multiple_of(BATCH);
+            let more = end - self.0.len();
+            budget.reserve(&mut self.0, more, "the table of values")?;
             let (amounts, divisors) = (small(&game.amounts), small(&game.divisors));
-            for heap in self.0.len()..(last + 1).next_multiple_of(1024) {
-                if heap.is_multiple_of(1 << 16) {
-                    budget.check()?;
+            for heap in self.0.len()..end {
+                if heap.is_multiple_of(BATCH) {
+                    budget.spend((BATCH * (2 * amounts.len() + 6 * divisors.len())) as u64)?;
+                }
+                if heap.is_multiple_of(64 * BATCH) {
                     budget.report("heaps", heap as u64, Some(last as u64), "");
                 }
                 let taken = amounts.iter().filter_map(|&amount| heap.checked_sub(amount));
@@ -52,7 +57,7 @@ fn out_of_reach(game: &IMark, heap: &Natural, methods: Methods) -> Error {
     ))
 }
 
-impl Solver<IMark> for Table {
+impl Solver<IMark> for HeapTable {
     fn value(&mut self, game: &IMark, at: &Natural, oracle: &mut dyn Oracle) -> Answer<Value> {
         if game.value_count() > Seen::BITS as usize {
             return Ok(None);

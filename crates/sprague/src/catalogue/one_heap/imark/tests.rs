@@ -2,11 +2,11 @@ use itertools::Itertools;
 use sprague_core::game::{Oracle, SolverKind};
 
 use super::IMark;
-use super::blocks::Rows;
+use super::blocks::BlockRows;
 use super::convergence::Windows;
-use super::table::Table;
-use crate::catalogue::tests::classics::{first_values, refusal, values};
+use super::table::HeapTable;
 use crate::planner::Planner;
+use crate::testing::answers::{first_values, refusal, values};
 use crate::testing::options;
 use crate::{Budget, Convention, Methods};
 
@@ -15,7 +15,7 @@ const LAST: usize = 20_000;
 fn imark(amounts: &[usize], divisors: &[usize]) -> (IMark, Vec<u8>) {
     let naturals = |list: &[usize]| list.iter().map(|&number| number.into()).collect();
     let game = IMark { amounts: naturals(amounts), divisors: naturals(divisors) };
-    let table = Table::default().reach(&game, LAST, &Budget::default()).unwrap().to_vec();
+    let table = HeapTable::default().reach(&game, LAST, &Budget::default()).unwrap().to_vec();
     (game, table)
 }
 
@@ -63,7 +63,7 @@ fn blocks_and_windows_agree_with_the_table_on_random_games() {
         };
         let (game, table) = imark(&set(1 + round % 3, 1, 4), &set(1 + round % 2 * 2, 2, 7));
         let (mut rows, mut windows) =
-            (Rows::new(&game, &budget).unwrap(), Windows::new(&game).unwrap());
+            (BlockRows::new(&game, &budget).unwrap(), Windows::new(&game).unwrap());
         for heap in (0..200).map(|_| random.usize(10..=LAST)) {
             if let Some(rows) = &mut rows {
                 assert_eq!(rows.value(&heap.into(), &budget).unwrap(), u64::from(table[heap]));

@@ -5,16 +5,14 @@
 //! recurrences of 0 are where the values of Minimum Nim go up. Both walks cross a stretch on which
 //! `F` is constant in one jump.
 
-use std::time::Duration;
-
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::text::shorten;
 use sprague_core::value::Known;
 
 use super::trend::Trend;
-use super::{Bound, Restricted, offer_range};
+use super::{Bound, Restricted, STEPS_PER_EVALUATION, offer_range};
 use crate::catalogue::bisect::least;
-use crate::{Budget, Error, Moves, Natural, Result, Value};
+use crate::{Budget, Error, Limit, Moves, Natural, Remedy, Result, Setting, Value};
 
 const METHOD: &str = "Levine's recurrence for a regular rule";
 /// The rule is evaluated up to this heap, and its form must vouch for it from there on.
@@ -22,7 +20,6 @@ const START: u32 = 256;
 const LONGEST_STRIDE: u32 = 64;
 /// Equal steps in a row that make it worth seeking the end of their stretch.
 const STEPS_BEFORE_JUMP: u32 = 4;
-const PATIENCE: Duration = Duration::from_secs(10);
 
 /// The regular rule `F` of a rule that never falls.
 pub(super) struct Regular {
@@ -70,8 +67,6 @@ struct Walker<'a> {
     game: &'a Restricted,
     regular: &'a Regular,
     budget: Budget,
-    /// Whether the caller set a deadline, and so wants the walk tried however long it looks.
-    is_patient: bool,
 }
 
 impl Walker<'_> {
@@ -80,6 +75,9 @@ impl Walker<'_> {
         if let Some(level) = usize::try_from(heap).ok().and_then(|heap| first.get(heap)) {
             return Ok(level.clone());
         }
+        let steps = STEPS_PER_EVALUATION * u64::from(*stride) * heap.as_words().len() as u64;
+        let unfinished = |error: Error| error.context("Levine's recurrence was not finished");
+        self.budget.spend(steps).map_err(unfinished)?;
         let mut level = &first[START as usize] + heap - START;
         for back in 0..*stride {
             level = level.min(self.game.f(&(heap - back), &self.budget)? + back);
@@ -89,17 +87,18 @@ impl Walker<'_> {
 
     fn count_step(&self, steps: &mut u64, heap: &Natural, level: &Natural) -> Result<()> {
         *steps += 1;
-        if *steps == 10_000 && !self.is_patient && heap / (level + 1u8) > Natural::from(1u32 << 28)
+        if *steps == 10_000
+            && !self.budget.is_lifted()
+            && heap / (level + 1u8) > Natural::from(1u32 << 28)
         {
             let message = format!(
                 "f grows so slowly that Levine's recurrence needs over {} steps",
                 shorten(heap / (level + 1u8))
             );
-            return Err(
-                Error::too_large(message).with_help("try all the same with --timeout SECONDS")
-            );
+            return Err(Error::too_large(message)
+                .with_help(Remedy::from("try all the same with ") + Setting::Timeout));
         }
-        self.budget.check().map_err(|error| error.context("Levine's recurrence was not finished"))
+        Ok(())
     }
 
     /// The least heap, up to `heap`, at which `F` has reached `level`.
@@ -195,8 +194,8 @@ impl Fractal {
             Some(regular) => regular,
             None => regular.insert(Regular::of(game, budget)?.ok()),
         };
-        let (is_patient, budget) = (budget.has_deadline(), budget.or_timeout(PATIENCE));
-        Ok(regular.as_ref().map(|regular| Walker { game, regular, budget, is_patient }))
+        let budget = budget.limited(Limit::SEARCH);
+        Ok(regular.as_ref().map(|regular| Walker { game, regular, budget }))
     }
 }
 

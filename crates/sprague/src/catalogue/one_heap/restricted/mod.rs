@@ -13,7 +13,7 @@ use sprague_core::text::shorten;
 use sprague_core::value::bits::span;
 use sprague_rules::language::Expression;
 
-use crate::catalogue::heap_lists::lowered::{offer_heap, taken};
+use crate::catalogue::heap_lists::moves::{offer_heap, taken};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::{AnyGame, Budget, Flow, Game, Moves, Natural, Result, Shape};
 
@@ -74,8 +74,11 @@ fn game(bound: Bound, arguments: &Arguments) -> Result<AnyGame> {
         bound,
         rule: rule.map_err(|error| arguments.blame("f", error))?,
     });
-    Ok(game.with_theorem(fractal::Fractal::default).with_engine(table::Table::default))
+    Ok(game.with_theorem(fractal::Fractal::default).with_engine(table::RangeTable::default))
 }
+
+/// The work around one evaluation of the rule, on a heap of one word.
+const STEPS_PER_EVALUATION: u64 = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Bound {

@@ -1,23 +1,22 @@
 //! The values under any rule, heap after heap. The options of a heap are one range, so its mex
 //! needs no pass over them.
 
-use std::time::Duration;
-
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::text::shorten;
 use sprague_core::value::Known;
 
 use super::fractal::Regular;
-use super::{Bound, Restricted};
-use crate::catalogue::heap_lists::lowered::offer_heap;
-use crate::{Budget, Error, Moves, Natural, Result, Value};
+use super::{Bound, Restricted, STEPS_PER_EVALUATION};
+use crate::catalogue::heap_lists::moves::offer_heap;
+use crate::{Budget, Error, Limit, Moves, Natural, Result, Value};
 
 const METHOD: &str = "mex over ranges, heap by heap";
 const MAX_HEAPS: usize = 1 << 28;
-const PATIENCE: Duration = Duration::from_secs(60);
+const BATCH: usize = 1024;
+const VALUES: &str = "the table of values";
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct RangeTable {
     values: Vec<u32>,
     /// For Maximum Nim, a tree of minima whose leaves are one past the last heap of each value.
     latest: Vec<u32>,
@@ -25,7 +24,7 @@ pub(super) struct Table {
     running_mex: Vec<u32>,
 }
 
-impl Table {
+impl RangeTable {
     fn note_latest(&mut self, heap: usize) {
         let mut node = self.latest.len() / 2 + self.values[heap] as usize;
         self.latest[node] = heap as u32 + 1;
@@ -36,23 +35,28 @@ impl Table {
     }
 
     /// The least value that no heap from `first` on has.
-    fn mex_from(&mut self, first: u32) -> u32 {
+    fn mex_from(&mut self, first: u32, budget: &Budget) -> Result<u32> {
         if self.latest.get(1).is_none_or(|&earliest| earliest > first) {
-            self.latest = vec![0; (2 * self.latest.len()).max(2)];
-            (0..self.values.len()).for_each(|heap| self.note_latest(heap));
+            self.latest = budget.zeroed((2 * self.latest.len()).max(2) as u128, VALUES)?;
+            for heap in 0..self.values.len() {
+                if heap.is_multiple_of(BATCH) {
+                    budget.spend(10 * BATCH as u64)?;
+                }
+                self.note_latest(heap);
+            }
         }
         let (mut node, leaves) = (1, self.latest.len() / 2);
         while node < leaves {
             node = 2 * node + usize::from(self.latest[2 * node] > first);
         }
-        (node - leaves) as u32
+        Ok((node - leaves) as u32)
     }
 
     fn push_next(&mut self, game: &Restricted, budget: &Budget) -> Result<()> {
         let heap = self.values.len();
         let border = heap - usize::try_from(game.f(&heap.into(), budget)?).expect("f(n) <= n");
         if game.bound == Bound::Most {
-            let value = self.mex_from(border as u32);
+            let value = self.mex_from(border as u32, budget)?;
             self.values.push(value);
             self.note_latest(heap);
         } else {
@@ -73,11 +77,15 @@ impl Table {
                 reason.unwrap_or_default()
             )));
         };
-        budget.check_memory(24 * last as u128, "the table of values")?;
-        let budget = budget.or_timeout(PATIENCE);
+        let more = (last + 1).saturating_sub(self.values.len());
+        budget.reserve(&mut self.values, more, VALUES)?;
+        if game.bound == Bound::Least {
+            budget.reserve(&mut self.running_mex, more, VALUES)?;
+        }
+        let budget = budget.limited(Limit::TABLE);
         while self.values.len() <= last {
-            if self.values.len().is_multiple_of(1024) {
-                budget.check()?;
+            if self.values.len().is_multiple_of(BATCH) {
+                budget.spend(BATCH as u64 * STEPS_PER_EVALUATION)?;
                 budget.report("heaps", self.values.len() as u64, Some(last as u64), "");
             }
             self.push_next(game, &budget)?;
@@ -86,7 +94,7 @@ impl Table {
     }
 }
 
-impl Solver<Restricted> for Table {
+impl Solver<Restricted> for RangeTable {
     fn value(&mut self, game: &Restricted, at: &Natural, oracle: &mut dyn Oracle) -> Answer<Value> {
         let heap = self.reach(game, at, oracle.budget())?;
         Ok(Some(Known::computed(u64::from(self.values[heap]).into(), METHOD)))

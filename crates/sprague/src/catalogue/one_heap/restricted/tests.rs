@@ -1,6 +1,6 @@
 use itertools::Itertools;
 
-use crate::catalogue::tests::classics::{agree, first_values, refusal, value};
+use crate::testing::answers::{agree, first_values, refusal, value};
 use crate::{Basis, Natural};
 
 const RULES: [&str; 14] = [

@@ -3,8 +3,7 @@
 mod amounts;
 mod stairs;
 
-use crate::catalogue::heap_lists::lowered::{offer_size, takings};
-use crate::catalogue::heap_lists::lowering::{Heaps, offer};
+use crate::catalogue::heap_lists::moves::{Heaps, offer, offer_size, takings};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape};
 use amounts::Amounts;

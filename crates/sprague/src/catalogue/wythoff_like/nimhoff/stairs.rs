@@ -8,7 +8,7 @@ use sprague_rules::code::Code;
 use sprague_rules::take_and_break::TakeAndBreak;
 
 use super::{Amounts, Nimhoff};
-use crate::catalogue::heap_lists::lowering::{Heaps, offer, ordinal};
+use crate::catalogue::heap_lists::moves::{Heaps, offer, ordinal};
 use crate::catalogue::take_and_break::stars;
 use crate::{AnyGame, Error, Game, Moves, Natural, Part, Result, Value};
 

@@ -1,12 +1,9 @@
-//! What the catalogue's one test cannot see: published values, large heaps, and whole sums.
-
-mod closed_forms;
-mod entailing;
+//! Answers and refusals as text, for tests of published values.
 
 use std::collections::BTreeSet;
 
-use crate::testing::options;
-use crate::{Convention, Methods, Options, Solution, expression, solve};
+use super::options;
+use crate::{Convention, Error, Methods, Options, Setting, Solution, expression, solve};
 
 pub fn solved(text: &str) -> Solution {
     solve(&expression(text).expect(text), &Options::default()).expect(text)
@@ -46,4 +43,34 @@ pub fn agree(positions: impl IntoIterator<Item = String>) -> Vec<Solution> {
         best
     };
     positions.into_iter().map(check).collect()
+}
+
+/// The limit at which a position is refused.
+pub fn limit(text: &str) -> Error {
+    let error = solve(&expression(text).expect(text), &Options::default()).expect_err(text);
+    assert!(error.is_limit(), "{error}");
+    error
+}
+
+/// Whether a position is refused with this setting as a way forward.
+pub fn suggests(text: &str, setting: Setting) -> bool {
+    limit(text).remedy().is_some_and(|remedy| remedy.settings().any(|named| named == setting))
+}
+
+/// Each case is a game, with positions and their values.
+pub fn assert_values(cases: &[(&str, &[(&str, u64)])]) {
+    for (game, positions) in cases {
+        for (position, expected) in *positions {
+            let text = format!("{game}({position})");
+            assert_eq!(value(&text), expected.to_string(), "{text}");
+        }
+    }
+}
+
+/// Each case is a text, with a part of the reason why it cannot be read.
+pub fn assert_refusals(cases: &[(&str, &str)]) {
+    for (text, cause) in cases {
+        let error = expression(text).expect_err(text).to_string();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
 }

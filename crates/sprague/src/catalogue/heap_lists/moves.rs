@@ -1,9 +1,10 @@
-//! Moves on a list of heaps: the ways to lower some of them, and the words for a move.
+//! Moves on one heap or a list of heaps: the ways to lower some of them, and the words for a move.
 //!
 //! A position may have 10^100 options on each heap, so every walk here is lazy. Each starts with
 //! the smallest change, and hands `visit` a list that it reuses.
 
 use itertools::Itertools;
+use sprague_rules::take_and_break;
 
 use crate::{Flow, Moves, Natural};
 
@@ -102,4 +103,38 @@ pub(crate) fn lone_option<'a>(from: &[Natural], to: &'a [Heaps]) -> Option<&'a [
 /// The places of the heaps that are smaller in `to`.
 pub(crate) fn lowered(from: &[Natural], to: &[Natural]) -> Vec<usize> {
     from.iter().zip(to).positions(|(before, after)| after < before).collect()
+}
+
+/// The places whose heaps differ, each with what was taken there. `None` unless `to` is one list
+/// of the same length in which no heap has grown.
+pub fn takings(from: &[Natural], to: &[Heaps]) -> Option<Vec<(usize, Natural)>> {
+    let [to] = to else { return None };
+    let changed = from.iter().zip(to).enumerate().filter(|(_, (before, after))| before != after);
+    let taken =
+        changed.map(|(place, (before, after))| (after < before).then(|| (place, before - after)));
+    taken.collect::<Option<_>>().filter(|_| from.len() == to.len())
+}
+
+/// Offers the move that leaves `size` in the heap at `place`.
+pub fn offer_size(
+    from: &[Natural],
+    place: usize,
+    size: Natural,
+    moves: &mut Moves<'_, Heaps>,
+) -> Flow {
+    let mut to = from.to_vec();
+    to[place] = size;
+    offer(from, &to, moves)
+}
+
+/// Offers the move of a one-heap game that leaves `left`.
+pub fn offer_heap(heap: &Natural, left: Natural, moves: &mut Moves<'_, Natural>) -> Flow {
+    moves.to(left.clone(), || take_and_break::label(heap, std::slice::from_ref(&left)))
+}
+
+/// What is taken from `heap`, if `to` is one smaller heap or nothing at all.
+pub fn taken(heap: &Natural, to: &[Natural]) -> Option<Natural> {
+    let left: Natural = to.iter().sum();
+    let heaps = to.iter().filter(|left| !left.is_zero()).count();
+    (heaps <= 1 && left < *heap).then(|| heap - left)
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
 
-use super::{first_values, refusal, solved, value, values};
 use crate::planner::Planner;
 use crate::questions::solve::solve_with;
+use crate::testing::answers::{first_values, refusal, solved, value, values};
 use crate::testing::options;
 use crate::{
     AnyGame, Budget, Convention, Flow, Game, Methods, MoveKind, Moves, Notation, Options, Outcome,

@@ -5,10 +5,11 @@ use sprague_core::game::{Answer, Coverage, Goal, Oracle, Step};
 use sprague_core::text::shorten;
 use sprague_core::value::{Known, NimberSet, Trail};
 
-use super::components::{Play, write_component};
-use crate::{Budget, Convention, Error, ErrorKind, Flow, Natural, Nimber, Outcome, Part, Result};
+use crate::{
+    Budget, Convention, Error, ErrorKind, Flow, Natural, Nimber, Outcome, Part, Result, Sum,
+};
 
-pub(crate) struct Inquiry<'a> {
+pub(crate) struct Deduction<'a> {
     oracle: &'a mut dyn Oracle,
     trail: Trail,
     /// `Some` as soon as any list of moves may lack one.
@@ -16,14 +17,14 @@ pub(crate) struct Inquiry<'a> {
 }
 
 /// `None` in place of a refusal by size, so that another method may have its turn.
-pub fn limited<T>(result: Result<T>) -> Result<Option<T>> {
+pub fn unless_too_large<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if error.kind() == ErrorKind::Size => Ok(None),
         result => result.map(Some),
     }
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> Deduction<'a> {
     /// Starts an answer that rests on nothing yet.
     pub fn open(oracle: &'a mut dyn Oracle) -> Self {
         Self { oracle, trail: Trail::default(), coverage: Coverage::All }
@@ -31,9 +32,9 @@ impl<'a> Inquiry<'a> {
 
     /// Starts an answer that rests on the proved `theorem`.
     pub fn new(oracle: &'a mut dyn Oracle, theorem: &'static str) -> Self {
-        let mut inquiry = Self::open(oracle);
-        inquiry.rely_on(Known::proved((), theorem));
-        inquiry
+        let mut deduction = Self::open(oracle);
+        deduction.rely_on(Known::proved((), theorem));
+        deduction
     }
 
     pub fn budget(&self) -> &Budget {
@@ -44,7 +45,7 @@ impl<'a> Inquiry<'a> {
     pub fn nimber(&mut self, parts: &[Part]) -> Result<Nimber> {
         let value = self.trail.take(self.oracle.value(parts)?);
         value.nimber().cloned().ok_or_else(|| {
-            let sum = shorten(write_component(parts));
+            let sum = shorten(Sum::new(parts.to_vec()).expression());
             Error::input(format!("{sum} has the value {value}, and this covers only nimbers"))
         })
     }
@@ -69,7 +70,7 @@ impl<'a> Inquiry<'a> {
     /// The moves in one part that meet a goal, as many as a report can show.
     pub fn steps(&mut self, part: &Part, goal: &Goal) -> Result<Vec<Step>> {
         let most = self.oracle.options().max_moves.saturating_add(1);
-        let found = limited(self.oracle.moves_to(part, goal, most))?;
+        let found = unless_too_large(self.oracle.moves_to(part, goal, most))?;
         let found = found.map(|found| self.trail.take(found));
         if found.as_ref().is_none_or(|found| found.coverage == Coverage::Some) {
             self.coverage = Coverage::Some;
@@ -98,12 +99,6 @@ impl<'a> Inquiry<'a> {
             steps.extend(found.into_iter().map(|step| (index, step)));
         }
         Ok(steps)
-    }
-
-    /// The same moves, as they change a component.
-    pub(super) fn plays_to(&mut self, parts: &[Part], target: &Nimber) -> Result<Vec<Play>> {
-        let steps = self.steps_to(parts, target)?;
-        Ok(steps.iter().map(|(index, step)| Play::new(parts, *index, step)).collect())
     }
 
     /// Notes that the answer rests on `known` too.
