@@ -19,7 +19,7 @@ from oracle.rules import Rules
 GAMES = int(os.environ.get("ORACLE_GAMES", 300))
 SEED = int(os.environ.get("ORACLE_SEED", 0))
 METHODS = [{}, {"shortcuts": False}, {"plain": True}]
-EVERY_MOVE = {"max_moves": 10**6, "timeout": 600}
+EVERY_MOVE = {"max_moves": 10**6}
 FIELD = re.compile(r"\[.*?\]|\{.*?\}|[^, ]+")
 
 

@@ -5,9 +5,8 @@ import itertools
 import math
 import operator
 
-
-class NoMove(Exception):
-    """The option names a place that does not exist."""
+OFF_THE_ROW = frozenset({-1})
+"""What turning a coin that does not exist leaves. It is no position."""
 
 
 class Between(frozenset):
@@ -55,8 +54,8 @@ def reductions(heaps, chosen):
 
 def flip(row, *places):
     for place in spread(*places):
-        if place < 1:
-            raise NoMove
+        if place < 1 or row == OFF_THE_ROW:
+            return OFF_THE_ROW
         row = row ^ {place}
     return row
 

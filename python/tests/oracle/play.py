@@ -3,7 +3,7 @@
 import graphlib
 from collections import defaultdict
 
-MOST_POSITIONS = 2000
+MOST_POSITIONS = 600
 OVER = (False, ())
 
 

@@ -3,7 +3,7 @@
 import functools
 import itertools
 
-from .functions import FUNCTIONS, NoMove
+from .functions import FUNCTIONS
 from .kinds import KINDS
 from .syntax import Line, statements
 
@@ -28,13 +28,6 @@ class Parts(tuple):
         return Parts(tuple(self) * copies)
 
 
-def attempt(option):
-    try:
-        return option()
-    except NoMove:
-        return None
-
-
 @functools.lru_cache
 def translated(lines, games):
     return list(statements(lines, games))
@@ -54,7 +47,7 @@ class Game:
         self.given = len(self.names) - len(starts)
         self.statements = {}
         for word, option, mark, clauses in translated(tuple(lines), tuple(games)):
-            results = f"[attempt(lambda: {option}) for _ in [0]{clauses}]"
+            results = f"[{option} for _ in [0]{clauses}]"
             run = eval(f"lambda {', '.join(self.names)}: {results}", scope)
             self.statements.setdefault(word, []).append((mark, run))
 
@@ -101,7 +94,7 @@ class Rules:
             else:
                 blocks.append([line])
         names = [Line(block[0], []).tokens[1] for block in blocks if block[0].startswith("game")]
-        scope = dict(FUNCTIONS, attempt=attempt, nothing=Parts())
+        scope = dict(FUNCTIONS, nothing=Parts())
         scope["side_by_side"] = lambda options: sum(options, Parts())
         self.games, self.options = {}, functools.cache(self._options)
         for first, *lines in blocks:
@@ -130,9 +123,8 @@ class Rules:
             return set()
         options = {("entailing", ()) for _ in game.results("win", values)}
         for mark, option in game.results("move", values):
-            if option is not None:
-                terms = option if isinstance(option, Parts) else [(name, game.coordinates(option))]
-                parts = tuple(self.part(*term) for term in terms)
-                if all(parts):
-                    options.add((MARKS[mark], parts))
+            terms = option if isinstance(option, Parts) else [(name, game.coordinates(option))]
+            parts = tuple(self.part(*term) for term in terms)
+            if all(parts):
+                options.add((MARKS[mark], parts))
         return options
