@@ -171,7 +171,9 @@ class Generator:
 
     def position(self):
         """The name and the given coordinates of each part, and whether a reply is entailed."""
-        count = self.choice([1, 1, 1, 2, 2, 3])
+        # The engines search every order of symmetric numbers, where the oracle plays only one.
+        orders = max(game.given if game.symmetric else 1 for game in self.headings)
+        count = min(self.choice([1, 1, 1, 2, 2, 3]), 4 - orders)
         parts = []
         for game in [self.headings[0], *self.random.choices(self.headings, k=count - 1)]:
             size = max(2, (8 - 2 * game.given) - count + 1)

@@ -122,7 +122,7 @@ impl fmt::Display for Sum {
             (_, []) => "0".to_owned(),
             (Some(heaps), _) => heaps.iter().sorted().join(" "),
             (None, [part]) => game.write(part),
-            _ if parts.iter().all(|part| part.numbers().is_some()) => {
+            _ if parts.iter().all(|part| part.numbers().is_some_and(|all| !all.is_empty())) => {
                 parts.iter().sorted().map(|part| self.name_part(part)).join(" + ")
             }
             _ => {
