@@ -222,16 +222,16 @@ def run_on_cluster(
 ) -> Answer:
     """Examines the pending games on the client's workers, and adds their lines to the survey."""
     settings = settings_of(options)
-    timeout = settings["timeout"]
+    timeout = settings.get("timeout")
     deadline = math.inf if timeout is None else time.monotonic() + timeout
-    stages = _stages(each, is_bounded=to is not None and not settings["misere"])
-    question = Question(to, {**settings, "threads": 1, "timeout": None})
+    stages = _stages(each, is_bounded=to is not None and not settings.get("misere"))
+    question = Question(to, {**settings, "question": "survey", "threads": 1, "timeout": None})
     with (
         closing(_Dispatcher(client, survey, call, stages, question)) as games,
         listening(options) as listener,
     ):
         show: Callable[[Progress], object] | None = listener
-        if show is None and settings["progress"]:
+        if show is None and options.get("progress", True):
             show = _WaitingNotice()
         while games.done < games.total and time.monotonic() < deadline:
             games.step()

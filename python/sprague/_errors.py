@@ -1,4 +1,4 @@
-"""The exceptions. Their messages are those of the command line."""
+"""The exceptions. Their messages are the command line's, with keywords in place of flags."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from . import _native
 from ._errors import InputError
 from ._function_game import Rules
 from ._game import Game
-from ._options import Options, calling
+from ._options import Options, ask, calling
 from ._position import Position
 from ._report import receive
 from ._reports import Canonical, GameInfo, Solution, Verification
@@ -60,8 +60,7 @@ def canonical(form: str, **options: Unpack[Options]) -> Canonical:
     >>> canonical("*2 + *2 = {*2, *3}").equal
     True
     """
-    with calling(options) as call:
-        return receive(Canonical, _native.canonical(form, call))
+    return receive(Canonical, ask("canonical", form, options)[0])
 
 
 def verify(path: str | os.PathLike[str], **options: Unpack[Options]) -> Verification:

@@ -14,7 +14,7 @@ from ._errors import InputError
 from ._function_game import FunctionGame, Rules
 from ._graphs import graph_text, is_graph, is_undirected
 from ._numbers import Number, optional_count, optional_whole, whole
-from ._options import Options, calling
+from ._options import Options, ask
 from ._position import Position, find_quotient
 from ._report import receive
 from ._reports import (
@@ -49,7 +49,7 @@ _NO_DIRECTIONS = "the graph has no directions, so each edge leads up to the late
 class Game:
     """An impartial game; see `sprague.game`. Calling it, as in `kayles(7, 12)`, gives a position.
 
-    Every question takes the keywords of `sprague.Options`. Ranges include both ends.
+    Questions take the keywords of `sprague.Options`. Ranges include both ends.
     """
 
     def __init__(self, rules: str | os.PathLike[str] | Rules, family: str | None = None) -> None:
@@ -135,18 +135,16 @@ class Game:
 
     def values(self, to: Number, *, from_: Number = 0, **options: Unpack[Options]) -> Values:
         """The values of heaps `from_` to `to`, as a signed NumPy array."""
-        with calling(options) as call:
-            return receive_values(*_native.values(self._handle, whole(from_), whole(to), call))
+        return receive_values(*ask("values", self._handle, options, **_span(from_, to)))
 
     def summary(self, to: Number, *, from_: Number = 0, **options: Unpack[Options]) -> Summary:
         """The histogram, the largest value and the rare heaps, without keeping the values."""
-        with calling(options) as call:
-            return receive(Summary, _native.summary(self._handle, whole(from_), whole(to), call))
+        answer, _ = ask("values", self._handle, options, summary=True, **_span(from_, to))
+        return receive(Summary, answer)
 
     def period(self, to: Number | None = None, **options: Unpack[Options]) -> Period:
         """The least period among the heaps up to `to`, or else within about a minute."""
-        with calling(options) as call:
-            return receive(Period, _native.period(self._handle, optional_whole(to), call))
+        return receive(Period, ask("period", self._handle, options, to=optional_whole(to))[0])
 
     def table(self, to: Number, *, outcomes: bool = False, **options: Unpack[BoxOptions]) -> Table:
         """The values, or only the outcomes, for all coordinates up to `to`.
@@ -154,29 +152,18 @@ class Game:
         This, `losing` and `check` also take `from_`, `heaps`, `sorted`, and `where`, which gives
         coordinates a value or a range of their own: `where={"z": 3, "y": range(5, 10)}`.
         """
-        box = self._box(to, options)
-        with calling(options) as call:
-            return receive_table(*_native.table(box, outcomes, call))
+        box = _box(to, options)
+        return receive_table(*ask("table", self._handle, options, outcomes=bool(outcomes), **box))
 
     def losing(self, to: Number, *, count: bool = False, **options: Unpack[BoxOptions]) -> Losing:
         """The losing positions up to `to`, or only how many there are."""
-        box = self._box(to, options)
-        with calling(options) as call:
-            return receive(Losing, _native.losing(box, count, call))
+        box = _box(to, options)
+        return receive(Losing, ask("losing", self._handle, options, count=bool(count), **box)[0])
 
     def check(self, claim: str, to: Number, **options: Unpack[BoxOptions]) -> Check:
         """Whether a claim such as `"P == (x == y)"` holds up to `to`, or where it first fails."""
-        box = self._box(to, options)
-        with calling(options) as call:
-            return receive(Check, _native.check(box, claim, call))
-
-    def _box(self, to: Number, options: BoxOptions) -> _native.Range:
-        """Takes the keywords that describe the box out of `options`."""
-        slices = [(name, *_ends(span)) for name, span in options.pop("where", {}).items()]
-        start, heaps = whole(options.pop("from_", 0)), _heaps(options.pop("heaps", None))
-        return _native.Range(
-            self._handle, start, whole(to), heaps, options.pop("sorted", False), slices
-        )
+        box = _box(to, options)
+        return receive(Check, ask("check", self._handle, options, claim=claim, **box)[0])
 
     def guess(
         self,
@@ -187,10 +174,7 @@ class Game:
         **options: Unpack[Options],
     ) -> Guess:
         """Formulas for the losing positions and the values, from the computed values alone."""
-        with calling(options) as call:
-            answer = _native.guess(
-                self._handle, whole(from_), optional_whole(to), _heaps(heaps), call
-            )
+        answer, _ = ask("guess", self._handle, options, heaps=_heaps(heaps), **_span(from_, to))
         return receive(Guess, answer)
 
     def properties(
@@ -203,17 +187,12 @@ class Game:
     ) -> Properties:
         """Whether the game is saturated, JM, SG-decreasing, one-move or reverse-mex."""
         radices = None if base is None else [whole(radix) for radix in base]
-        with calling(options) as call:
-            answer = _native.properties(
-                self._handle, optional_whole(to), _heaps(heaps), radices, call
-            )
-        return receive(Properties, answer)
+        fields = {"to": optional_whole(to), "heaps": _heaps(heaps), "base": radices}
+        return receive(Properties, ask("properties", self._handle, options, **fields)[0])
 
     def genus(self, to: Number, *, from_: Number = 0, **options: Unpack[Options]) -> GenusTable:
         """The misère genus of heaps `from_` to `to`. A position has its own `genus`."""
-        with calling(options) as call:
-            answer = _native.genus_table(self._handle, whole(from_), whole(to), call)
-        return receive(GenusTable, answer)
+        return receive(GenusTable, ask("genus", self._handle, options, **_span(from_, to))[0])
 
     def quotient(
         self,
@@ -240,6 +219,20 @@ class Game:
 
     def __repr__(self) -> str:
         return self._handle.describe()
+
+
+def _span(first: Number, last: Number | None) -> dict[str, object]:
+    return {"from_": whole(first), "to": optional_whole(last)}
+
+
+def _box(to: Number, options: BoxOptions) -> dict[str, object]:
+    """Takes the keywords that describe a box of positions out of `options`."""
+    return {
+        **_span(options.pop("from_", 0), to),
+        "heaps": _heaps(options.pop("heaps", None)),
+        "sorted": bool(options.pop("sorted", False)),
+        "slice": {name: list(_ends(span)) for name, span in options.pop("where", {}).items()},
+    }
 
 
 def _heaps(heaps: Number | None) -> int | None:

@@ -12,29 +12,14 @@ __all__ = [
     "Call",
     "GameHandle",
     "PositionHandle",
-    "Range",
     "Survey",
     "VERSION",
-    "canonical",
+    "answer",
     "catalogue",
-    "check",
-    "genus",
-    "genus_table",
-    "guess",
-    "losing",
     "main",
-    "moves",
     "nim_product",
-    "period",
-    "position_properties",
     "process",
-    "properties",
-    "quotient",
-    "solve",
-    "summary",
-    "table",
     "trajectory",
-    "values",
     "verify",
     "waiter_client",
     "waiter_client_sweep",
@@ -44,9 +29,7 @@ VERSION: str
 
 @final
 class Call:
-    def __new__(
-        cls, settings: Mapping[str, Any], listener: Callable[..., object] | None
-    ) -> Self: ...
+    def __new__(cls, fields: dict[str, Any], listener: Callable[..., object] | None) -> Self: ...
     def cancel(self) -> None: ...
 
 @final
@@ -67,18 +50,6 @@ class PositionHandle:
     def read(self, text: str) -> PositionHandle: ...
     def expression(self) -> str: ...
     def warnings(self) -> list[str]: ...
-
-@final
-class Range:
-    def __new__(
-        cls,
-        game: GameHandle,
-        start: _Integer,
-        to: _Integer,
-        heaps: int | None,
-        ascending: bool,
-        slices: Sequence[tuple[str, _Integer, _Integer]],
-    ) -> Self: ...
 
 @final
 class Survey:
@@ -103,41 +74,11 @@ class Survey:
 def main(arguments: Sequence[str]) -> int: ...
 def nim_product(a: _Integer, b: _Integer) -> int: ...
 def catalogue(name: str | None) -> list[_Answer]: ...
-def solve(position: PositionHandle, call: Call) -> tuple[_Answer, list[PositionHandle]]: ...
-def moves(position: PositionHandle, call: Call) -> tuple[_Answer, list[PositionHandle]]: ...
-def values(
-    game: GameHandle, start: _Integer, to: _Integer, call: Call
-) -> tuple[_Answer, bytearray | None]: ...
-def summary(game: GameHandle, start: _Integer, to: _Integer, call: Call) -> _Answer: ...
-def period(game: GameHandle, to: _Integer | None, call: Call) -> _Answer: ...
+def answer(topic: GameHandle | PositionHandle | str, call: Call) -> tuple[_Answer, Any]: ...
 def verify(path: _Path, call: Call) -> _Answer: ...
-def table(range: Range, outcomes: bool, call: Call) -> tuple[_Answer, bytearray]: ...
-def losing(range: Range, count: bool, call: Call) -> _Answer: ...
-def check(range: Range, claim: str, call: Call) -> _Answer: ...
-def genus(position: PositionHandle, call: Call) -> _Answer: ...
-def genus_table(game: GameHandle, start: _Integer, to: _Integer, call: Call) -> _Answer: ...
-def canonical(subject: PositionHandle | str, call: Call) -> _Answer: ...
-def quotient(
-    subject: GameHandle | PositionHandle,
-    to: _Integer | None,
-    max_steps: _Integer | None,
-    counter_period: int,
-    call: Call,
-) -> tuple[_Answer, str, str]: ...
 def process(experiment: Mapping[str, Any], exact: bool, call: Call) -> _Answer: ...
 def trajectory(experiment: Mapping[str, Any], call: Call) -> _Answer: ...
 def waiter_client(
     contest: Mapping[str, Any], b: int, players: tuple[str | None, str] | None, call: Call
 ) -> tuple[_Answer, list[tuple[int, int]]]: ...
 def waiter_client_sweep(contest: Mapping[str, Any], b: int | None, call: Call) -> _Answer: ...
-def guess(
-    game: GameHandle, start: _Integer, to: _Integer | None, heaps: int | None, call: Call
-) -> _Answer: ...
-def properties(
-    game: GameHandle,
-    to: _Integer | None,
-    heaps: int | None,
-    base: Sequence[_Integer] | None,
-    call: Call,
-) -> _Answer: ...
-def position_properties(position: PositionHandle, call: Call) -> _Answer: ...

@@ -7,10 +7,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, get_type_hints
 
 from . import _native
 from ._numbers import count, seconds
+from ._report import Answer
 
 
 class Progress(NamedTuple):
@@ -27,7 +28,7 @@ class Progress(NamedTuple):
 
 
 class Options(TypedDict, total=False):
-    """The keywords of every question. They mean what the flags of the same names do."""
+    """The common keywords. Each means what its flag does, and is refused where it would be idle."""
 
     misere: bool
     plain: bool
@@ -45,22 +46,7 @@ class Options(TypedDict, total=False):
     progress: bool | Callable[[Progress], object]
 
 
-_DEFAULTS: Options = {
-    "misere": False,
-    "plain": False,
-    "shortcuts": True,
-    "conjectures": False,
-    "max_moves": 100,
-    "value_only": False,
-    "remoteness": False,
-    "seed": 0,
-    "threads": None,
-    "memory": None,
-    "timeout": None,
-    "checkpoint": None,
-    "certificate": None,
-    "progress": True,
-}
+_KINDS = get_type_hints(Options)
 
 
 class _NotebookLine:
@@ -105,27 +91,41 @@ def listening(options: Options) -> Iterator[Callable[[Progress], object] | None]
 
 
 def settings_of(options: Options) -> dict[str, Any]:
-    """Every option in the type that the engines take, or an error that names the keyword."""
-    settings: dict[str, Any] = {**_DEFAULTS, **options}
-    for keyword, value in settings.items():
-        if isinstance(default := dict(_DEFAULTS)[keyword], bool):
-            settings[keyword] = bool(value)
-        elif value is None and default is None:
-            continue
-        elif keyword == "timeout":
-            settings[keyword] = seconds(value, keyword)
-        elif keyword in ("max_moves", "seed", "threads") or (
-            keyword == "memory" and not isinstance(value, str)
-        ):
-            settings[keyword] = count(value, keyword)
-    return settings
+    """The options as fields of a request, in Python's plain types."""
+    for keyword in options.keys() - _KINDS.keys():
+        raise TypeError(f"unknown option {keyword!r}; the options are {', '.join(_KINDS)}")
+    fields = {key: _plain(key, value) for key, value in options.items() if key != "progress"}
+    fields["no_shortcuts"] = not fields.pop("shortcuts", True)
+    return fields
+
+
+def _plain(keyword: str, value: object) -> object:
+    if _KINDS[keyword] is bool:
+        return bool(value)
+    if value is not None and keyword == "timeout":
+        return seconds(value, keyword)
+    if value is None or isinstance(value, str | os.PathLike):
+        return value
+    return count(value, keyword)  # type: ignore[arg-type]
 
 
 @contextmanager
-def calling(options: Options) -> Iterator[_native.Call]:
-    """One call into the engines under these options."""
-    for keyword in options.keys() - _DEFAULTS.keys():
-        raise TypeError(f"unknown option {keyword!r}; the options are {', '.join(_DEFAULTS)}")
+def calling(
+    options: Options, question: str = "without_game", **fields: object
+) -> Iterator[_native.Call]:
+    """One call into the engines, for the request with these options and further fields."""
+    request = {name.rstrip("_"): value for name, value in fields.items()}
+    request.update(settings_of(options), question=question)
     with listening(options) as listener:
-        relay = listener and (lambda *fields: listener(Progress(*fields)))
-        yield _native.Call(settings_of(options), relay)
+        yield _native.Call(request, listener and (lambda *parts: listener(Progress(*parts))))
+
+
+def ask(
+    question: str,
+    topic: _native.GameHandle | _native.PositionHandle | str,
+    options: Options,
+    **fields: object,
+) -> tuple[Answer, Any]:
+    """The report that answers a request, and what comes beside it."""
+    with calling(options, question, **fields) as call:
+        return _native.answer(topic, call)

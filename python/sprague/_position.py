@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._nimber import Nimber
 from ._numbers import Number, count, optional_whole
-from ._options import Options, calling
+from ._options import Options, ask
 from ._report import Written, complete, receive
 from ._reports import Canonical, Genus, LegalMoves, Move, Properties, Quotient, Solution
 from ._text import position_text
@@ -43,16 +43,14 @@ class Position:
 
     def solve(self, **options: Unpack[Options]) -> Solution:
         """Who wins, the value, and every winning move."""
-        with calling(options) as call:
-            answer, results = _native.solve(self._handle, call)
+        answer, results = ask("solve", self._handle, options)
         solution = Solution._of(answer)
         self._attach(solution.winning_moves, results)
         return complete(solution, answer)
 
     def moves(self, **options: Unpack[Options]) -> LegalMoves:
         """The legal moves."""
-        with calling(options) as call:
-            answer, results = _native.moves(self._handle, call)
+        answer, results = ask("moves", self._handle, options)
         legal = LegalMoves._of(answer)
         self._attach(legal.moves, results)
         return legal
@@ -67,18 +65,15 @@ class Position:
 
     def properties(self, **options: Unpack[Options]) -> Properties:
         """The properties of the game that is played from this position."""
-        with calling(options) as call:
-            return receive(Properties, _native.position_properties(self._handle, call))
+        return receive(Properties, ask("properties", self._handle, options)[0])
 
     def genus(self, **options: Unpack[Options]) -> Genus:
         """The misère genus."""
-        with calling(options) as call:
-            return receive(Genus, _native.genus(self._handle, call))
+        return receive(Genus, ask("genus", self._handle, options)[0])
 
     def canonical(self, **options: Unpack[Options]) -> Canonical:
         """The misère canonical form."""
-        with calling(options) as call:
-            return receive(Canonical, _native.canonical(self._handle, call))
+        return receive(Canonical, ask("canonical", self._handle, options)[0])
 
     def quotient(
         self,
@@ -123,8 +118,12 @@ def find_quotient(
     counter_period: int,
     options: Options,
 ) -> Quotient:
-    last, steps = optional_whole(to), optional_whole(max_steps)
-    period = count(counter_period, "counter_period", 32)
-    with calling(options) as call:
-        answer, dot, gap = _native.quotient(subject, last, steps, period, call)
+    answer, (dot, gap) = ask(
+        "quotient",
+        subject,
+        options,
+        to=optional_whole(to),
+        max_steps=optional_whole(max_steps),
+        counter_period=count(counter_period, "counter_period", 32),
+    )
     return receive(Quotient, answer, _dot=dot, _gap=gap)

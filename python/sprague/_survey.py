@@ -48,7 +48,7 @@ def survey(
     families = [family] if isinstance(family, str) else list(family)
     last, each = optional_whole(to), None if each is None else seconds(each, "each")
     with (
-        calling(options) as call,
+        calling(options, "survey") as call,
         closing(_native.Survey(families, last, each, output, call)) as run,
     ):
         if client is None:

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use sprague::{Budget, Convention, GraphFormat, Methods, Natural, Options};
+use sprague::{GraphFormat, Natural, Request};
 
 use crate::output::Format;
-
-const MAX_THREADS: u64 = 1024;
+use crate::terms::CommandLine;
 
 #[derive(Args)]
 pub struct Flags {
@@ -49,8 +48,8 @@ pub struct Flags {
     pub seed: Option<u64>,
 
     /// Use this many threads [default: one for each core]
-    #[arg(long, global = true, value_name = "T", value_parser = threads, help_heading = "Limits")]
-    pub threads: Option<usize>,
+    #[arg(long, global = true, value_name = "T", value_parser = count, help_heading = "Limits")]
+    pub threads: Option<u64>,
     /// Use about this much memory at most, as in 500MB or 2GiB [default: 4GiB]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
     pub memory: Option<u64>,
@@ -66,40 +65,30 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// The library's options. The clock of `--timeout` starts now.
-    pub fn options(&self, mut budget: Budget) -> Options {
-        if let Some(threads) = self.threads {
-            budget = budget.with_threads(threads);
+    /// A command's own request, with these flags in it.
+    pub fn added_to(&self, request: Request) -> Request {
+        Request {
+            misere: self.misere,
+            graph_format: self.graph_format,
+            max_moves: self.max_moves,
+            value_only: self.value_only,
+            no_shortcuts: self.no_shortcuts,
+            plain: self.plain,
+            conjectures: self.conjectures,
+            seed: self.seed,
+            threads: self.threads,
+            memory: self.memory,
+            timeout: self.timeout,
+            checkpoint: self.checkpoint.clone(),
+            certificate: self.certificate.clone(),
+            ..request
         }
-        if let Some(bytes) = self.memory {
-            budget = budget.with_memory(bytes);
-        }
-        if let Some(timeout) = self.timeout {
-            budget = budget.with_timeout(timeout);
-        }
-        let mut options = Options::default();
-        options.convention = if self.misere { Convention::Misere } else { Convention::Normal };
-        options.methods = match (self.plain, self.no_shortcuts) {
-            (true, _) => Methods::Plain,
-            (false, true) => Methods::NoShortcuts,
-            (false, false) => Methods::Best,
-        };
-        options.conjectures = self.conjectures;
-        if let Some(most) = self.max_moves {
-            options.max_moves = usize::try_from(most).unwrap_or(usize::MAX);
-        }
-        options.value_only = self.value_only;
-        options.seed = self.seed.unwrap_or(options.seed);
-        options.checkpoint = self.checkpoint.clone();
-        options.certificate = self.certificate.clone();
-        options.budget = budget;
-        options
     }
 }
 
 /// Reads a flag that takes one number of any size.
 pub fn natural(text: &str) -> Result<Natural, String> {
-    sprague_core::text::single_number(text).map_err(|error| error.to_string())
+    sprague_core::text::single_number(text).map_err(|error| error.words(&CommandLine))
 }
 
 /// Reads a flag that takes one number of 64 bits.
@@ -107,15 +96,8 @@ pub fn count(text: &str) -> Result<u64, String> {
     u64::try_from(natural(text)?).map_err(|_| "it is over the limit of 2^64-1".to_owned())
 }
 
-fn threads(text: &str) -> Result<usize, String> {
-    match count(text)? {
-        threads @ 1..=MAX_THREADS => Ok(threads as usize),
-        _ => Err(format!("use from 1 to {MAX_THREADS} threads")),
-    }
-}
-
 fn size(text: &str) -> Result<u64, String> {
-    sprague_core::text::byte_size(text).map_err(|error| error.to_string())
+    sprague_core::text::byte_size(text).map_err(|error| error.words(&CommandLine))
 }
 
 /// Reads a flag that takes a time.

@@ -4,6 +4,7 @@ mod commands;
 mod flags;
 mod formats;
 mod output;
+mod overtime;
 mod picture;
 mod progress;
 mod serve;
@@ -56,24 +57,27 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             return if usage.use_stderr() { 2 } else { 0 };
         }
     };
-    match Session::start(&cli.flags).and_then(|session| cli.command.run(&session)) {
+    let session = Session::start(&cli.flags, cli.command.request());
+    match session.and_then(|session| cli.command.run(&session)) {
         Ok(Verdict::Done) => 0,
         Ok(Verdict::False) => 1,
         Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
-            say("error", &error.words(&terms::CommandLine));
+            let status = complain(&error);
             if let Some(path) =
                 cli.flags.checkpoint.filter(|path| error.is_limit() && holds_work(path))
             {
                 let path = path.display();
                 say("note", &format!("the work so far is in {path}; the same command resumes it"));
             }
-            exit_status(&error)
+            status
         }
     }
 }
 
-fn exit_status(error: &Error) -> u8 {
+/// Tells the user of an error, and gives the exit status for it.
+fn complain(error: &Error) -> u8 {
+    say("error", &error.words(&terms::CommandLine));
     match error.kind() {
         ErrorKind::Cancelled => 130,
         _ if error.is_limit() => 3,

@@ -2,17 +2,18 @@
 
 use std::error::Error as _;
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use itertools::Itertools;
 use serde::Serialize;
-use sprague::{Error, Result};
+use sprague::{Budget, Error, Report, Result};
 use sprague_core::files::{check_destination, write_file, write_partial};
 
 use crate::commands::Verdict;
 use crate::flags::Flags;
+use crate::overtime::Overtime;
 use crate::picture::{self, Picture};
 use crate::progress::ProgressLine;
 
@@ -63,12 +64,14 @@ pub struct Output {
     format: Format,
     path: Option<PathBuf>,
     progress: ProgressLine,
+    budget: Budget,
+    overtime: Overtime,
     /// Whether the result was cut short, so that it may replace no file.
     is_partial: bool,
 }
 
 impl Output {
-    pub fn new(flags: &Flags, progress: ProgressLine) -> Result<Self> {
+    pub fn new(flags: &Flags, progress: ProgressLine, budget: &Budget) -> Result<Self> {
         let path = flags.output.clone().filter(|path| path != Path::new("-"));
         let format = match (flags.json, flags.format, &path) {
             (true, ..) => Format::Json,
@@ -76,18 +79,28 @@ impl Output {
             (_, None, Some(path)) => Format::of_file(path)?,
             (_, None, None) => Format::Text,
         };
-        Ok(Self { format, path, progress, is_partial: false })
+        let overtime = Overtime::new(budget);
+        Ok(Self { format, path, progress, budget: budget.clone(), overtime, is_partial: false })
     }
 
-    /// Writes a result that a limit may have `stopped`, and ends the command accordingly.
+    /// Writes a report, whole or not, in some form, and ends the command accordingly.
     pub fn deliver(
         &self,
-        stopped: &Option<Error>,
+        report: &Report,
         write: impl FnOnce(&Self) -> Result<()>,
     ) -> Result<Verdict> {
-        write(&Self { is_partial: stopped.is_some(), ..self.clone() })?;
-        let incomplete = |limit: Error| Err(limit.context("the result is not complete"));
-        stopped.clone().map_or(Ok(Verdict::Done), incomplete)
+        let mut output = Self { is_partial: report.shortfall().is_some(), ..self.clone() };
+        if output.is_partial && self.path.is_some() {
+            output.overtime = self.overtime.for_saving();
+        }
+        self.progress.clear();
+        output.overtime.watch(|| write(&output))?;
+        if report.refutes() { Ok(Verdict::False) } else { Verdict::unless(report.shortfall()) }
+    }
+
+    /// As [`deliver`](Self::deliver), in text or JSON.
+    pub fn deliver_report(&self, report: &Report) -> Result<Verdict> {
+        self.deliver(report, |output| output.report(report))
     }
 
     /// Whether the result is a report on standard output, which says for itself what it leaves out.
@@ -133,18 +146,36 @@ impl Output {
 
     /// Draws a picture as PNG if that was chosen, and otherwise as SVG.
     pub fn picture(&self, picture: &impl Picture) -> Result<()> {
-        self.write(|out| match self.format {
-            Format::Png => picture::write_png(picture, out),
-            _ => picture::write_svg(picture, out),
-        })
+        // A result that the limit has cut short is drawn all the same.
+        if !self.is_partial {
+            self.budget.check_room(picture::bytes(picture), "the picture")?;
+        }
+        // No file is opened until the slow part is over.
+        let drawn = match self.format {
+            Format::Png => picture::png(picture),
+            _ => picture::svg(picture),
+        };
+        self.write(|out| out.write_all(&drawn?))
     }
 
     /// Writes the result to its file, whole or not at all, or else to standard output.
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.progress.clear();
+        let written = self.write_to_destination(|out| self.overtime.write(out, write));
+        written.map_err(|failure| self.overtime.explain(failure))
+    }
+
+    /// The output to a further file of the command.
+    pub fn to_file(&self, path: &Path) -> Self {
+        Self { path: Some(path.to_owned()), ..self.clone() }
+    }
+
+    fn write_to_destination(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let Some(path) = &self.path else {
-            let mut out = BufWriter::new(io::stdout().lock());
-            return write(&mut out).and_then(|()| out.flush()).map_err(standard_output);
+            return write(&mut io::stdout().lock()).map_err(standard_output);
         };
         if !self.is_partial {
             return write_file(path, write);

@@ -1,18 +1,22 @@
-//! What every command starts with: its options, its output, and the handling of Ctrl-C.
+//! What every command starts with: its request, its output, and the handling of Ctrl-C.
 
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
-use sprague::{AnyGame, Budget, Error, ErrorKind, Notation, Options, Result, Sum};
+use sprague::{
+    AnyGame, Budget, Error, ErrorKind, Notation, Options, Report, Request, Result, Sum, Topic,
+};
 
 use crate::flags::Flags;
 use crate::output::Output;
 use crate::progress::ProgressLine;
 
 pub struct Session<'a> {
+    pub request: Request,
     pub options: Options,
     pub output: Output,
     pub flags: &'a Flags,
@@ -24,7 +28,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn start(flags: &'a Flags) -> Result<Self> {
+    pub fn start(flags: &'a Flags, request: Request) -> Result<Self> {
         let interrupted = Arc::new(AtomicBool::new(false));
         // The first signal asks the work to stop with what it knows; a second ends the process.
         for signal in [SIGINT, SIGTERM] {
@@ -36,14 +40,20 @@ impl<'a> Session<'a> {
         }
         let progress = ProgressLine::new();
         let watched = progress.watch(Budget::default().with_cancel_flag(Arc::clone(&interrupted)));
-        let (options, output) =
-            (flags.options(watched.clone()), Output::new(flags, progress.clone())?);
-        Ok(Self { options, output, flags, watched, progress, interrupted })
+        let request = flags.added_to(request);
+        let options = request.options(watched.clone());
+        let output = Output::new(flags, progress.clone(), &options.budget)?;
+        Ok(Self { request, options, output, flags, watched, progress, interrupted })
+    }
+
+    /// Answers the request.
+    pub fn answer(&self, topic: Topic) -> Result<ManuallyDrop<Report>> {
+        answer(&self.request, topic, &self.options)
     }
 
     /// The options with `--timeout` counted afresh, for each turn of a dialogue.
     pub fn fresh_options(&self) -> Options {
-        self.flags.options(self.watched.for_new_question())
+        self.request.options(self.watched.clone())
     }
 
     /// Waits for the user, during which Ctrl-C has nothing to stop but the process.
@@ -70,10 +80,7 @@ impl<'a> Session<'a> {
         let words = words
             .iter()
             .map(|word| if words.len() <= 2 { self.word(word) } else { Ok(word.clone()) });
-        let notation = match self.flags.graph_format {
-            Some(format) => Notation::default().with_graph_format(format),
-            None => Notation::default(),
-        };
+        let notation = self.request.notation(&Notation::default());
         let sum = notation.question(&words.collect::<Result<Vec<_>>>()?)?;
         sum.warnings().iter().for_each(|warning| crate::say("warning", warning));
         Ok(sum)
@@ -101,6 +108,12 @@ impl<'a> Session<'a> {
             _ => Ok(word.to_owned()),
         }
     }
+}
+
+/// Neither the topic nor the report is ever freed. That can take seconds, and the process is about
+/// to end.
+pub fn answer(request: &Request, topic: Topic, options: &Options) -> Result<ManuallyDrop<Report>> {
+    request.answer(&ManuallyDrop::new(topic), options).map(ManuallyDrop::new)
 }
 
 impl Drop for Session<'_> {

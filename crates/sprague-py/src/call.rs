@@ -1,4 +1,4 @@
-//! One call into the engines: its options, and running it without the GIL.
+//! One call into the engines: its request, and running it without the GIL.
 //!
 //! The work runs on a thread of its own. The calling thread wakes often to let Python handle Ctrl-C
 //! and to pass on progress, since only it may do either.
@@ -11,9 +11,12 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use sprague::{Budget, Convention, Error, Methods, Options, Progress};
+use pyo3::types::PyDict;
+use sprague::request::fields;
+use sprague::{Budget, Error, Options, Progress, Request};
 
-use crate::convert::{Integer, raise};
+use crate::convert::{json_object, raise};
+use crate::terms::Keywords;
 
 const WAKE: Duration = Duration::from_millis(100);
 /// How long interrupted work may take to stop. Only the user's own code can outlast it.
@@ -21,32 +24,12 @@ const GRACE: Duration = Duration::from_millis(700);
 /// The user's Python code runs on this stack too.
 const STACK_BYTES: usize = 64 << 20;
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Settings {
-    misere: bool,
-    plain: bool,
-    shortcuts: bool,
-    conjectures: bool,
-    max_moves: usize,
-    value_only: bool,
-    remoteness: bool,
-    seed: u64,
-    threads: Option<usize>,
-    memory: Option<Size>,
-    timeout: Option<f64>,
-    checkpoint: Option<PathBuf>,
-    certificate: Option<PathBuf>,
-}
-
-#[derive(FromPyObject)]
-enum Size {
-    Text(String),
-    Bytes(Integer),
-}
+/// These only bound a list of moves, so a question that lists none has honoured them.
+const BOUNDS_ON_MOVES: [&str; 2] = ["max_moves", "value_only"];
 
 #[pyclass(frozen, module = "sprague._native")]
 pub struct Call {
+    pub request: Request,
     pub options: Options,
     cancel: Arc<AtomicBool>,
     latest: Arc<Mutex<Option<Progress>>>,
@@ -58,40 +41,35 @@ pub fn duration(seconds: f64) -> PyResult<Duration> {
         .map_err(|_| raise(Error::input(format!("{seconds} is not a number of seconds"))))
 }
 
-impl Settings {
-    fn options(self, mut budget: Budget) -> PyResult<Options> {
-        if let Some(threads) = self.threads {
-            budget = budget.with_threads(threads);
-        }
-        match self.memory {
-            Some(Size::Text(text)) => {
-                budget = budget.with_memory(sprague_core::text::byte_size(&text).map_err(raise)?)
-            }
-            Some(Size::Bytes(bytes)) => budget = budget.with_memory(bytes.small()?),
-            None => {}
-        }
-        if let Some(seconds) = self.timeout {
-            budget = budget.with_timeout(duration(seconds)?);
-        }
-        let mut options = Options::default();
-        options.convention = if self.misere { Convention::Misere } else { Convention::Normal };
-        options.methods = match (self.plain, self.shortcuts) {
-            (true, _) => Methods::Plain,
-            (false, false) => Methods::NoShortcuts,
-            (false, true) => Methods::Best,
-        };
-        (options.conjectures, options.remoteness) = (self.conjectures, self.remoteness);
-        (options.max_moves, options.value_only) = (self.max_moves, self.value_only);
-        (options.checkpoint, options.certificate) = (self.checkpoint, self.certificate);
-        (options.seed, options.budget) = (self.seed, budget);
-        Ok(options)
-    }
+/// The request with these fields. Its files come apart, since JSON may name none.
+fn read_request(given: &Bound<'_, PyDict>) -> PyResult<Request> {
+    let given = given.copy()?;
+    let file = |name: &str| given.call_method1("pop", (name, given.py().None()))?.extract();
+    let checkpoint: Option<PathBuf> = file("checkpoint")?;
+    let certificate: Option<PathBuf> = file("certificate")?;
+    let mut json = json_object(&given)?;
+    let question = fields::read::<Request>(&json).map_err(raise)?.question;
+    json.retain(|name, _| question.honours(name) || !BOUNDS_ON_MOVES.contains(&name.as_str()));
+    let request = Request { checkpoint, certificate, ..fields::read(&json).map_err(raise)? };
+    request.check(&Keywords).map_err(raise)?;
+    Ok(request)
 }
 
 #[pymethods]
 impl Call {
     #[new]
-    fn new(settings: Settings, listener: Option<Py<PyAny>>) -> PyResult<Self> {
+    fn new(fields: &Bound<'_, PyDict>, listener: Option<Py<PyAny>>) -> PyResult<Self> {
+        Ok(Self::of(read_request(fields)?, listener))
+    }
+
+    /// Stops the work from another thread, as Ctrl-C would.
+    fn cancel(&self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Call {
+    fn of(request: Request, listener: Option<Py<PyAny>>) -> Self {
         let (cancel, latest) = (Arc::<AtomicBool>::default(), Arc::<Mutex<_>>::default());
         let mut budget = Budget::default().with_cancel_flag(Arc::clone(&cancel));
         if listener.is_some() {
@@ -102,16 +80,24 @@ impl Call {
                 }
             });
         }
-        Ok(Self { options: settings.options(budget)?, cancel, latest, listener })
+        Self { options: request.options(budget), request, cancel, latest, listener }
     }
 
-    /// Stops the work from another thread, as Ctrl-C would.
-    fn cancel(&self) {
-        self.cancel.store(true, Ordering::Relaxed);
+    /// Reads a game or a position under the default limits, so that Ctrl-C can stop it.
+    pub fn read<T: Send + 'static>(
+        py: Python<'_>,
+        text: &str,
+        read: impl FnOnce(&str) -> sprague::Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        // A few plain numbers are read sooner than a thread is started.
+        let is_plain = |byte: u8| byte.is_ascii_digit() || b" ,()".contains(&byte);
+        if text.len() <= 100 && text.bytes().all(is_plain) {
+            return py.detach(|| read(text)).map_err(raise);
+        }
+        let text = text.to_owned();
+        Self::of(Request::default(), None).run(py, move |_| read(&text))
     }
-}
 
-impl Call {
     pub fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,

@@ -5,9 +5,12 @@ use std::fmt::Display;
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyInt};
+use pyo3::types::{PyBool, PyByteArray, PyDict, PyFloat, PyInt, PyList, PyString};
 use serde::Serialize;
+use serde_json::{Map, Value};
 use sprague::{Error, ErrorKind, Natural};
+
+use crate::terms::Keywords;
 
 /// A whole number of any size: an `int`, anything with `__index__`, or text such as `"10^18"`.
 #[derive(Clone)]
@@ -54,6 +57,30 @@ impl<'py> IntoPyObject<'py> for Integer {
     }
 }
 
+/// A dictionary of plain Python values as JSON, in which large integers are text.
+pub fn json_object(fields: &Bound<'_, PyDict>) -> PyResult<Map<String, Value>> {
+    fields.iter().map(|(name, value)| Ok((name.extract::<String>()?, json(&value)?))).collect()
+}
+
+fn json(value: &Bound<'_, PyAny>) -> PyResult<Value> {
+    Ok(if value.is_none() {
+        Value::Null
+    } else if value.is_instance_of::<PyBool>() {
+        value.extract::<bool>()?.into()
+    } else if value.is_instance_of::<PyFloat>() {
+        value.extract::<f64>()?.into()
+    } else if value.is_instance_of::<PyString>() {
+        value.extract::<String>()?.into()
+    } else if let Ok(items) = value.cast::<PyList>() {
+        Value::Array(items.iter().map(|item| json(&item)).collect::<PyResult<_>>()?)
+    } else if let Ok(fields) = value.cast::<PyDict>() {
+        Value::Object(json_object(fields)?)
+    } else {
+        let Integer(number) = value.extract()?;
+        u64::try_from(&number).map_or_else(|_| number.to_string().into(), Value::from)
+    })
+}
+
 /// An exception from the user's code, on its way through the engines.
 pub fn carry(exception: PyErr) -> Error {
     // No engine tries another method after a cancellation, or takes it for an illegal position.
@@ -74,7 +101,7 @@ pub fn raise(error: Error) -> PyErr {
         };
         let made = py
             .import("sprague._errors")
-            .and_then(|errors| errors.call_method1(name, (error.to_string(),)));
+            .and_then(|errors| errors.call_method1(name, (error.words(&Keywords),)));
         made.map_or_else(|failure| failure, PyErr::from_value)
     })
 }

@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use sprague::{AnyGame, Game, Notation, Sum};
 
+use crate::call::Call;
 use crate::convert::{Answer, raise};
 use crate::function_game::{FunctionGame, Position};
 
@@ -16,7 +17,7 @@ pub struct PositionHandle(pub Sum);
 impl GameHandle {
     #[new]
     fn new(py: Python<'_>, text: &str) -> PyResult<Self> {
-        py.detach(|| sprague::game(text)).map(Self).map_err(raise)
+        Call::read(py, text, sprague::game).map(Self)
     }
 
     #[staticmethod]
@@ -46,7 +47,8 @@ impl GameHandle {
             Some(name) => Notation::default().with_graph_format(name.parse().map_err(raise)?),
             None => Notation::default(),
         };
-        py.detach(|| notation.position(&self.0, text)).map(PositionHandle).map_err(raise)
+        let game = self.0.clone();
+        Call::read(py, text, move |text| notation.position(&game, text)).map(PositionHandle)
     }
 
     /// The sum of positions of a game that [`of_function`](Self::of_function) made.
@@ -61,7 +63,7 @@ impl GameHandle {
 impl PositionHandle {
     #[new]
     fn new(py: Python<'_>, expression: &str) -> PyResult<Self> {
-        py.detach(|| sprague::expression(expression)).map(Self).map_err(raise)
+        Call::read(py, expression, sprague::expression).map(Self)
     }
 
     fn plus(&self, other: &Self) -> PyResult<Self> {

@@ -8,10 +8,9 @@ mod call;
 mod convert;
 mod function_game;
 mod games;
-mod misere;
-mod patterns;
 mod questions;
 mod survey;
+mod terms;
 
 use std::ffi::OsString;
 
@@ -41,11 +40,8 @@ mod _native {
         building::{process, trajectory, waiter_client, waiter_client_sweep},
         call::Call,
         games::{GameHandle, PositionHandle, catalogue},
-        main,
-        misere::{canonical, genus, genus_table, quotient},
-        nim_product,
-        patterns::{guess, position_properties, properties},
-        questions::{Range, check, losing, moves, period, solve, summary, table, values, verify},
+        main, nim_product,
+        questions::{answer, verify},
         survey::Survey,
     };
 

@@ -1,161 +1,94 @@
-//! Questions about one position, and about ranges of them.
+//! Answers a request, and hands over what its JSON would carry badly.
 
 use std::path::PathBuf;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
 use serde_json::json;
-use sprague::{Bounds, Column, PlayedMove};
+use sprague::{Column, Notation, PlayedMove, Report, Table, Topic};
 
 use crate::call::Call;
-use crate::convert::{Answer, Integer, array, raise};
+use crate::convert::{Answer, array, raise};
 use crate::games::{GameHandle, PositionHandle};
 
-/// A report with the position after each of its moves.
-type WithMoves = (Answer, Vec<PositionHandle>);
+/// The report on a game, a position or a typed form, and what comes beside it: the position after
+/// each move, an array of values, or a quotient for Graphviz and for GAP.
+#[pyfunction]
+pub fn answer(
+    py: Python<'_>,
+    topic: &Bound<'_, PyAny>,
+    call: &Call,
+) -> PyResult<(Answer, Py<PyAny>)> {
+    let topic = if let Ok(game) = topic.cast::<GameHandle>() {
+        Topic::Game(game.get().0.clone())
+    } else if let Ok(position) = topic.cast::<PositionHandle>() {
+        Topic::Position(position.get().0.clone())
+    } else {
+        Topic::Form(topic.extract()?, Notation::default())
+    };
+    let request = call.request.clone();
+    let (answer, small, report) = call.run(py, move |options| {
+        let mut report = request.answer(&topic, options)?;
+        let small = take_small_values(&mut report);
+        let answer = match &report {
+            Report::Values(_) => Answer::from_parts(&report, String::new(), report.shortfall()),
+            Report::Table(table) => table_without_values(table),
+            _ => Answer::of(&report, report.shortfall()),
+        };
+        Ok((answer, small, report))
+    })?;
+    let beside = match report {
+        Report::Solution(solution) => results(solution.winning_moves).into_py_any(py)?,
+        Report::Moves(legal) => results(legal.moves).into_py_any(py)?,
+        Report::Table(table) => table_values(py, &table)?,
+        Report::Quotient(quotient) => (quotient.to_dot(), quotient.to_gap()).into_py_any(py)?,
+        _ => small
+            .map(|values| array(py, values.len(), values.into_iter().map(i64::from)))
+            .transpose()?
+            .into_py_any(py)?,
+    };
+    Ok((answer, beside))
+}
 
 fn results(moves: Vec<PlayedMove>) -> Vec<PositionHandle> {
     moves.into_iter().map(|played| PositionHandle(played.position)).collect()
 }
 
-#[pyfunction]
-pub fn solve(py: Python<'_>, position: &PositionHandle, call: &Call) -> PyResult<WithMoves> {
-    let sum = position.0.clone();
-    let found = call.run(py, move |options| sprague::solve(&sum, options))?;
-    Ok((Answer::of(&found, found.stopped.as_ref()), results(found.winning_moves)))
-}
-
-#[pyfunction]
-pub fn moves(py: Python<'_>, position: &PositionHandle, call: &Call) -> PyResult<WithMoves> {
-    let sum = position.0.clone();
-    let found = call.run(py, move |options| sprague::moves(&sum, options))?;
-    Ok((Answer::of(&found, None), results(found.moves)))
-}
-
-/// Small values come as an array; any others in the field `values`.
-#[pyfunction]
-pub fn values<'py>(
-    py: Python<'py>,
-    game: &GameHandle,
-    start: Integer,
-    to: Integer,
-    call: &Call,
-) -> PyResult<(Answer, Option<Bound<'py, PyByteArray>>)> {
-    let game = game.0.clone();
-    let mut found = call.run(py, move |options| sprague::values(&game, start.0..=to.0, options))?;
-    let small = match &mut found.values {
+/// Small values cross as an array; any others stay in the field `values`.
+fn take_small_values(report: &mut Report) -> Option<Vec<u32>> {
+    let Report::Values(found) = report else { return None };
+    match &mut found.values {
         Column::Small(values) => Some(std::mem::take(values)),
         Column::Any(_) => None,
-    };
-    let small = small.map(|values| array(py, values.len(), values.into_iter().map(i64::from)));
-    Ok((Answer::from_parts(&found, String::new(), found.stopped.as_ref()), small.transpose()?))
+    }
 }
 
-#[pyfunction]
-pub fn summary(
-    py: Python<'_>,
-    game: &GameHandle,
-    start: Integer,
-    to: Integer,
-    call: &Call,
-) -> PyResult<Answer> {
-    let game = game.0.clone();
-    let found = call.run(py, move |options| sprague::summary(&game, start.0..=to.0, options))?;
-    Ok(Answer::of(&found, found.stopped.as_ref()))
+fn table_without_values(table: &Table) -> Answer {
+    let axes = table.coordinates().into_iter();
+    let axes = axes.map(|(name, at)| json!({"name": name, "from": at.start(), "to": at.end()}));
+    let fields = json!({
+        "game": table.heading.game,
+        "convention": table.heading.convention,
+        "coordinates": axes.collect::<Vec<_>>(),
+        "outcomes": table.has_outcomes(),
+        "method": table.method,
+        "basis": table.basis,
+    });
+    Answer::from_parts(&fields, String::new(), table.stopped.as_ref())
 }
 
-#[pyfunction]
-pub fn period(
-    py: Python<'_>,
-    game: &GameHandle,
-    to: Option<Integer>,
-    call: &Call,
-) -> PyResult<Answer> {
-    let (game, to) = (game.0.clone(), to.map(|to| to.small()).transpose()?);
-    let found = call.run(py, move |options| sprague::period(&game, to, options))?;
-    Ok(Answer::of(&found, found.stopped.as_ref()))
+fn table_values(py: Python<'_>, table: &Table) -> PyResult<Py<PyAny>> {
+    let axes = table.coordinates();
+    let count = axes.iter().map(|(_, range)| (range.end() - range.start()) as usize + 1).product();
+    let mut fault = None;
+    let integers = table
+        .entries()
+        .map_while(|entry| entry.to_integer().map_err(|error| fault = Some(error)).ok());
+    let values = array(py, count, integers)?;
+    fault.map_or_else(|| values.into_py_any(py), |error| Err(raise(error)))
 }
 
 #[pyfunction]
 pub fn verify(py: Python<'_>, path: PathBuf, call: &Call) -> PyResult<Answer> {
     call.run(py, move |options| Ok(Answer::of(&sprague::verify(&path, &options.budget)?, None)))
-}
-
-/// A game with a box of its positions.
-#[pyclass(frozen, module = "sprague._native")]
-pub struct Range(sprague::AnyGame, Bounds);
-
-#[pymethods]
-impl Range {
-    #[new]
-    fn new(
-        game: &GameHandle,
-        start: Integer,
-        to: Integer,
-        heaps: Option<usize>,
-        ascending: bool,
-        slices: Vec<(String, Integer, Integer)>,
-    ) -> Self {
-        let mut bounds = Bounds::up_to(to.0);
-        (bounds.from, bounds.heaps, bounds.sorted) = (start.0, heaps, ascending);
-        bounds.slices =
-            slices.into_iter().map(|(name, low, high)| (name, low.0..=high.0)).collect();
-        Self(game.0.clone(), bounds)
-    }
-}
-
-impl Range {
-    fn parts(&self) -> (sprague::AnyGame, Bounds) {
-        (self.0.clone(), self.1.clone())
-    }
-}
-
-#[pyfunction]
-pub fn table<'py>(
-    py: Python<'py>,
-    range: &Range,
-    outcomes: bool,
-    call: &Call,
-) -> PyResult<(Answer, Bound<'py, PyByteArray>)> {
-    let ((game, bounds), make) =
-        (range.parts(), if outcomes { sprague::outcomes } else { sprague::table });
-    let found = call.run(py, move |options| make(&game, &bounds, options))?;
-    let axes = found.coordinates();
-    let count = axes.iter().map(|(_, range)| (range.end() - range.start()) as usize + 1).product();
-    let axes = axes
-        .iter()
-        .map(|(name, range)| json!({"name": name, "from": range.start(), "to": range.end()}));
-    let fields = json!({
-        "game": found.heading.game,
-        "convention": found.heading.convention,
-        "coordinates": axes.collect::<Vec<_>>(),
-        "outcomes": outcomes,
-        "method": found.method,
-        "basis": found.basis,
-    });
-    let mut fault = None;
-    let integers = found
-        .entries()
-        .map_while(|entry| entry.to_integer().map_err(|error| fault = Some(error)).ok());
-    let values = array(py, count, integers)?;
-    fault.map_or(
-        Ok((Answer::from_parts(&fields, String::new(), found.stopped.as_ref()), values)),
-        |error| Err(raise(error)),
-    )
-}
-
-#[pyfunction]
-pub fn losing(py: Python<'_>, range: &Range, count: bool, call: &Call) -> PyResult<Answer> {
-    let ((game, bounds), find) =
-        (range.parts(), if count { sprague::count_losing } else { sprague::losing });
-    call.run(py, move |options| {
-        find(&game, &bounds, options).map(|found| Answer::of(&found, found.stopped.as_ref()))
-    })
-}
-
-#[pyfunction]
-pub fn check(py: Python<'_>, range: &Range, claim: String, call: &Call) -> PyResult<Answer> {
-    let (game, bounds) = range.parts();
-    let found = call.run(py, move |options| sprague::check(&game, &claim, &bounds, options))?;
-    Ok(Answer::of(&found, found.stopped.as_ref()))
 }

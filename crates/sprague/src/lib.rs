@@ -22,6 +22,7 @@ mod notation;
 mod planner;
 mod questions;
 mod registry;
+pub mod request;
 pub mod survey;
 #[cfg(test)]
 mod testing;
@@ -44,7 +45,7 @@ pub use questions::solve::solve;
 
 pub use catalogue::boards::family;
 pub use notation::{Notation, expression, game};
-pub use questions::drawing::{Drawing, Spot, drawing};
+pub use questions::drawing::{Drawing, Spot, drawing, graph_layout};
 pub use questions::move_named;
 pub use questions::{
     Column, Heading, LegalMoves, PartValue, PeriodReport, PlayedMove, Properties, Property,
@@ -52,3 +53,4 @@ pub use questions::{
     period, position_properties, properties, summary, values,
 };
 pub use registry::{GameInfo, ParameterInfo, game_info, games};
+pub use request::{Question, Report, Request, Topic};

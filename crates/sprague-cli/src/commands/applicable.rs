@@ -1,95 +1,35 @@
-//! Refuses a common flag that a command would otherwise ignore.
-//!
-//! Limits and `--seed` are not refused for being idle: work that stays within a limit, or draws
-//! nothing at random, has honoured them. The library refuses what depends on the game.
+//! Refuses a common flag that a command would otherwise ignore. The request knows which settings a
+//! question honours; the flags of output are the command's own.
 
 use sprague::{Error, Result};
 
 use super::Command;
-use crate::flags::Flags;
 use crate::output::Format;
+use crate::session::Session;
+use crate::terms::CommandLine;
 
 impl Command {
-    pub(super) fn check_flags(&self, flags: &Flags) -> Result<()> {
+    pub(super) fn check_flags(&self, session: &Session) -> Result<()> {
         use Command::*;
-        let plays = !matches!(
-            self,
-            Process(_) | WaiterClient(_) | Verify(_) | Games(_) | Completions(_) | Serve(_)
-        );
+        session.request.check(&CommandLine)?;
+        let flags = session.flags;
         let is_dialogue = matches!(self, Play(_) | Serve(_));
-        let about_games =
-            "does not apply here; it is for the commands that are given an impartial game";
-        let rules = [
-            ("--misere", flags.misere, plays, about_games),
-            ("--plain", flags.plain, plays, about_games),
-            ("--no-shortcuts", flags.no_shortcuts, plays, about_games),
-            ("--conjectures", flags.conjectures, plays, about_games),
-            (
-                "--graph-format",
-                flags.graph_format.is_some(),
-                matches!(
-                    self,
-                    Solve(_)
-                        | Moves(_)
-                        | Play(_)
-                        | Genus(_)
-                        | Canonical(_)
-                        | Quotient(_)
-                        | Properties(_)
-                ),
-                "is for the commands that are given a position",
-            ),
-            (
-                "--max-moves",
-                flags.max_moves.is_some(),
-                matches!(self, Solve(_) | Moves(_) | Play(_)),
-                "is for `solve`, `moves` and `play`",
-            ),
-            ("--value-only", flags.value_only, matches!(self, Solve(_)), "is for `solve`"),
-            (
-                "--seed",
-                flags.seed.is_some(),
-                !matches!(self, Serve(_)),
-                "does not apply here; each question of the page has its own",
-            ),
-            (
-                "--certificate",
-                flags.certificate.is_some(),
-                matches!(self, Solve(_) | Period(_) | Quotient(_)),
-                "is for `solve` on boards, `period` and `quotient`",
-            ),
-            (
-                "--checkpoint",
-                flags.checkpoint.is_some(),
-                matches!(self, Solve(_) | Period(_) | Values(_)),
-                "is for `solve` on boards, `period` and `values`; `survey` resumes from -o",
-            ),
-            (
-                "--json",
-                flags.json,
-                !is_dialogue && !matches!(self, Completions(_)),
-                "does not apply; this command has no result in JSON",
-            ),
-            (
-                "--format",
-                flags.format.is_some(),
-                match self {
-                    Completions(_) => flags.format == Some(Format::Text),
-                    Survey(_) => flags.format == Some(Format::Json),
-                    _ => !is_dialogue,
-                },
-                "does not apply; this command has no result in that format",
-            ),
-            (
-                "-o",
-                flags.output.is_some(),
-                !is_dialogue,
-                "does not apply; this command has no result",
-            ),
-        ];
-        match rules.into_iter().find(|&(_, is_given, is_taken, _)| is_given && !is_taken) {
-            Some((flag, .., why)) => Err(Error::input(format!("{flag} {why}"))),
-            None => Ok(()),
-        }
+        let has_format = |format| match self {
+            Completions(_) => format == Format::Text,
+            Survey(_) => format == Format::Json,
+            _ => !is_dialogue,
+        };
+        let (flag, why) = if flags.seed.is_some() && matches!(self, Serve(_)) {
+            ("--seed", "each question of the page has its own")
+        } else if flags.json && !has_format(Format::Json) {
+            ("--json", "this command has no result in JSON")
+        } else if flags.format.is_some_and(|format| !has_format(format)) {
+            ("--format", "this command has no result in that format")
+        } else if flags.output.is_some() && is_dialogue {
+            ("-o", "this command has no result")
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(format!("{flag} does not apply; {why}")))
     }
 }

@@ -1,6 +1,5 @@
 use clap::Args;
-use sprague::misere::{canonical, canonical_of_text};
-use sprague::{Notation, Result};
+use sprague::{Notation, Result, Topic};
 
 use super::Verdict;
 use crate::session::Session;
@@ -17,15 +16,13 @@ pub struct Canonical {
 impl Canonical {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         session.output.choose(&[])?;
-        let report = if self.is_form() {
+        let topic = if self.is_form() {
             session.without_position()?;
-            let text = session.word(&self.words.join(" "))?;
-            canonical_of_text(&text, &Notation::default(), &session.options)?
+            Topic::Form(session.word(&self.words.join(" "))?, Notation::default())
         } else {
-            canonical(&session.position(&self.words)?, &session.options)?
+            Topic::Position(session.position(&self.words)?)
         };
-        session.output.report(&report)?;
-        Ok(if report.equal == Some(false) { Verdict::False } else { Verdict::Done })
+        session.output.deliver_report(&*session.answer(topic)?)
     }
 
     /// `{1,2}` is a subtraction game if a position follows it, and otherwise a set of Nim heaps.

@@ -1,5 +1,5 @@
 use clap::Args;
-use sprague::{Error, Result};
+use sprague::{Error, Question, Report, Request, Result, Topic};
 
 use super::Verdict;
 use super::quotient::whole_game;
@@ -23,8 +23,16 @@ pub struct Genus {
 }
 
 impl Genus {
+    pub fn request(&self) -> Request {
+        Request {
+            from: self.from.map(Into::into),
+            to: self.to.map(Into::into),
+            ..Request::new(Question::Genus)
+        }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
-        let Some(to) = self.to else {
+        if self.to.is_none() {
             session.output.choose(&[])?;
             let position =
                 session.position(&self.words).map_err(|error| match &self.words[..] {
@@ -32,22 +40,20 @@ impl Genus {
                         .with_help("give a position after the game, or the last heap with --to N"),
                     _ => error,
                 })?;
-            let report = sprague::misere::genus(&position, &session.options)?;
-            return session.output.report(&report).map(|()| Verdict::Done);
-        };
+            return session.output.deliver_report(&*session.answer(Topic::Position(position))?);
+        }
         let format = session.output.choose(&[Format::Csv])?;
         session.without_position()?;
         let game = whole_game(&self.words, true, session)?
             .ok_or_else(|| Error::input("give either a position or --to, and not both"))?;
-        let sizes = self.from.unwrap_or(0)..=to;
-        let table = sprague::misere::genus_table(&game, sizes, &session.options)?;
-        let rows = itertools::izip!(table.names(), &table.genus, &table.tameness)
-            .map(|(name, genus, tameness)| [name, genus.clone(), tameness.to_string()]);
-        session.output.deliver(&table.stopped, |output| match format {
-            Format::Csv => {
+        let report = session.answer(Topic::Game(game))?;
+        session.output.deliver(&report, |output| match (&*report, format) {
+            (Report::GenusTable(table), Format::Csv) => {
+                let rows = itertools::izip!(table.names(), &table.genus, &table.tameness)
+                    .map(|(name, genus, tameness)| [name, genus.clone(), tameness.to_string()]);
                 output.write(|out| csv::write(out, ["position", "genus", "tameness"], rows))
             }
-            _ => output.report(&table),
+            (report, _) => output.report(report),
         })
     }
 }

@@ -1,5 +1,5 @@
 use clap::Args;
-use sprague::{GuessSettings, Result};
+use sprague::{Question, Request, Result};
 
 use super::{GameArguments, Verdict};
 use crate::flags::count;
@@ -22,12 +22,17 @@ pub struct Guess {
 }
 
 impl Guess {
+    pub fn request(&self) -> Request {
+        Request {
+            from: Some(self.from.into()),
+            to: self.to.map(Into::into),
+            heaps: self.heaps,
+            ..Request::new(Question::Guess)
+        }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         session.output.choose(&[])?;
-        let mut settings = GuessSettings::default();
-        (settings.from, settings.to) = (self.from, self.to);
-        settings.heaps = self.heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
-        let report = sprague::guess(&self.game.read(session)?, &settings, &session.options)?;
-        session.output.deliver(&report.stopped, |output| output.report(&report))
+        session.output.deliver_report(&*session.answer(self.game.topic(session)?)?)
     }
 }

@@ -21,7 +21,7 @@ mod values;
 mod verify;
 
 use clap::{Args, Subcommand};
-use sprague::Result;
+use sprague::{Error, Question, Request, Result, Topic};
 
 use crate::session::Session;
 
@@ -54,9 +54,35 @@ pub enum Command {
 }
 
 impl Command {
+    /// What the command asks, before the common flags are added.
+    pub fn request(&self) -> Request {
+        match self {
+            Self::Solve(command) => command.request(),
+            Self::Moves(_) => Request::new(Question::Moves),
+            Self::Play(_) => Request::new(Question::Play),
+            Self::Values(command) => command.request(),
+            Self::Period(command) => command.request(),
+            Self::Table(command) => command.request(),
+            Self::Losing(command) => command.request(),
+            Self::Check(command) => command.request(),
+            Self::Guess(command) => command.request(),
+            Self::Properties(command) => command.request(),
+            Self::Genus(command) => command.request(),
+            Self::Quotient(command) => command.request(),
+            Self::Canonical(_) => Request::new(Question::Canonical),
+            Self::Survey(_) => Request::new(Question::Survey),
+            Self::Serve(_)
+            | Self::Verify(_)
+            | Self::Process(_)
+            | Self::WaiterClient(_)
+            | Self::Games(_)
+            | Self::Completions(_) => Request::new(Question::WithoutGame),
+        }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         let _scope = session.options.budget.enter();
-        self.check_flags(session.flags)?;
+        self.check_flags(session)?;
         let _outputs = self.reserve_outputs(session)?;
         match self {
             Self::Solve(command) => command.run(session),
@@ -94,6 +120,14 @@ pub enum Verdict {
     False,
 }
 
+impl Verdict {
+    /// Done, unless a limit cut the result short.
+    pub fn unless(stopped: Option<&Error>) -> Result<Self> {
+        let incomplete = |limit: &Error| Err(limit.clone().context("the result is not complete"));
+        stopped.map_or(Ok(Self::Done), incomplete)
+    }
+}
+
 #[derive(Args)]
 struct GameArguments {
     /// A code (0.77), a set ('S(1,3,4)'), a name (kayles), a rule file, or rules
@@ -107,6 +141,10 @@ impl GameArguments {
     fn read(&self, session: &Session) -> Result<sprague::AnyGame> {
         let game = session.game(&self.text)?;
         self.family.as_ref().map_or(Ok(game.clone()), |text| sprague::family(&game, text))
+    }
+
+    fn topic(&self, session: &Session) -> Result<Topic> {
+        self.read(session).map(Topic::Game)
     }
 }
 

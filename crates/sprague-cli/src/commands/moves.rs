@@ -1,10 +1,10 @@
 use clap::Args;
-use sprague::{Options, PlayedMove, Result};
+use sprague::{Options, PlayedMove, Report, Result, Topic};
 
 use super::{PositionArguments, Verdict};
 use crate::formats::csv;
 use crate::output::{Format, Output};
-use crate::session::Session;
+use crate::session::{Session, answer};
 
 /// How many moves are listed by default where no one has to read them all.
 const MOVES_IN_A_FILE: usize = 10_000;
@@ -19,17 +19,21 @@ pub struct Moves {
 impl Moves {
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         let format = session.output.choose(&[Format::Csv])?;
-        let legal = sprague::moves(&session.position(&self.position.words)?, &listing(session))?;
-        match format {
-            Format::Csv => write_csv(&session.output, &legal.moves)?,
-            _ => session.output.report(&legal)?,
-        }
-        if !legal.all_moves_listed && !session.output.is_report() {
+        let topic = Topic::Position(session.position(&self.position.words)?);
+        let report = answer(&session.request, topic, &listing(session))?;
+        let verdict = session.output.deliver(&report, |output| match (&*report, format) {
+            (Report::Moves(legal), Format::Csv) => write_csv(output, &legal.moves),
+            (report, _) => output.report(report),
+        })?;
+        if let Report::Moves(legal) = &*report
+            && !legal.all_moves_listed
+            && !session.output.is_report()
+        {
             let count = legal.moves.len();
             session
                 .warn(format!("only the first {count} moves were written; --max-moves lists more"));
         }
-        Ok(Verdict::Done)
+        Ok(verdict)
     }
 }
 

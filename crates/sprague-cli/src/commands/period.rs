@@ -1,5 +1,5 @@
 use clap::Args;
-use sprague::{Basis, Result};
+use sprague::{Basis, Question, Report, Request, Result};
 
 use super::{GameArguments, Verdict};
 use crate::flags::count;
@@ -16,12 +16,17 @@ pub struct Period {
 }
 
 impl Period {
+    pub fn request(&self) -> Request {
+        Request { to: self.to.map(Into::into), ..Request::new(Question::Period) }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         session.output.choose(&[])?;
-        let report = sprague::period(&self.game.read(session)?, self.to, &session.options)?;
-        if session.options.certificate.is_some() && report.basis != Basis::Proved {
+        let report = session.answer(self.game.topic(session)?)?;
+        let is_proved = matches!(&*report, Report::Period(found) if found.basis == Basis::Proved);
+        if session.options.certificate.is_some() && !is_proved {
             session.warn("no period was proved, so no certificate was written");
         }
-        session.output.deliver(&report.stopped, |output| output.report(&report))
+        session.output.deliver_report(&report)
     }
 }

@@ -1,5 +1,5 @@
 use clap::Args;
-use sprague::{Error, Natural, PropertyScope, Result};
+use sprague::{Natural, Question, Request, Result, Topic};
 
 use super::Verdict;
 use crate::flags::{count, natural};
@@ -23,31 +23,22 @@ pub struct Properties {
 }
 
 impl Properties {
-    pub fn run(&self, session: &Session) -> Result<Verdict> {
-        session.output.choose(&[])?;
-        let report = match (self.words.as_slice(), session.game(&self.words[0])) {
-            ([_], Ok(game)) => {
-                session.without_position()?;
-                sprague::properties(&game, &self.scope(), &session.options)?
-            }
-            ([word], Err(error)) if word == "-" => return Err(error),
-            _ => {
-                let position = session.position(&self.words)?;
-                if self.to.is_some() || self.heaps.is_some() || self.base.is_some() {
-                    return Err(Error::input("--to, --heaps and --base are for a whole game")
-                        .with_help("leave out either them or the position"));
-                }
-                sprague::position_properties(&position, &session.options)?
-            }
-        };
-        session.output.deliver(&report.stopped, |output| output.report(&report))
+    pub fn request(&self) -> Request {
+        Request {
+            to: self.to.map(Into::into),
+            heaps: self.heaps,
+            base: self.base.clone(),
+            ..Request::new(Question::Properties)
+        }
     }
 
-    fn scope(&self) -> PropertyScope {
-        let mut scope = PropertyScope::default();
-        scope.to = self.to;
-        scope.heaps = self.heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
-        scope.base.clone_from(&self.base);
-        scope
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        session.output.choose(&[])?;
+        let topic = match (self.words.as_slice(), session.game(&self.words[0])) {
+            ([_], Ok(game)) => session.without_position().map(|()| Topic::Game(game))?,
+            ([word], Err(error)) if word == "-" => return Err(error),
+            _ => Topic::Position(session.position(&self.words)?),
+        };
+        session.output.deliver_report(&*session.answer(topic)?)
     }
 }

@@ -1,6 +1,5 @@
 use clap::Args;
-use sprague::misere::{QuotientSettings, quotient, quotient_of_position};
-use sprague::{AnyGame, Result};
+use sprague::{AnyGame, Question, Report, Request, Result, Topic};
 
 use super::Verdict;
 use crate::flags::count;
@@ -25,24 +24,30 @@ pub struct Quotient {
 }
 
 impl Quotient {
+    pub fn request(&self) -> Request {
+        Request {
+            to: self.to.map(Into::into),
+            max_steps: self.max_steps,
+            counter_period: Some(self.counter_period),
+            ..Request::new(Question::Quotient)
+        }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         let format = session.output.choose(&[Format::Dot, Format::Gap])?;
-        let mut settings = QuotientSettings::default();
-        (settings.to, settings.max_steps) = (self.to, self.max_steps);
-        settings.counter_period = self.counter_period;
-        let report = match whole_game(&self.words, self.to.is_some(), session)? {
-            Some(game) => {
-                session.without_position()?;
-                quotient(&game, &settings, &session.options)?
-            }
-            None => {
-                quotient_of_position(&session.position(&self.words)?, &settings, &session.options)?
-            }
+        let topic = match whole_game(&self.words, self.to.is_some(), session)? {
+            Some(game) => session.without_position().map(|()| Topic::Game(game))?,
+            None => Topic::Position(session.position(&self.words)?),
         };
-        session.output.deliver(&report.stopped, |output| match format {
-            Format::Dot => output.write(|out| out.write_all(report.to_dot().as_bytes())),
-            Format::Gap => output.write(|out| out.write_all(report.to_gap().as_bytes())),
-            _ => output.report(&report),
+        let report = session.answer(topic)?;
+        session.output.deliver(&report, |output| match (&*report, format) {
+            (Report::Quotient(found), Format::Dot) => {
+                output.write(|out| out.write_all(found.to_dot().as_bytes()))
+            }
+            (Report::Quotient(found), Format::Gap) => {
+                output.write(|out| out.write_all(found.to_gap().as_bytes()))
+            }
+            (report, _) => output.report(report),
         })
     }
 }

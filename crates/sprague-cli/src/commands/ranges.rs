@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use clap::Args;
 use itertools::Itertools;
-use sprague::{AnyGame, Bounds, Error, Game, Natural, Result, TableEntry};
+use sprague::{
+    Error, Game, LosingReport, Natural, Question, Report, Request, Result, TableEntry, Topic,
+};
 
 use super::{GameArguments, Verdict};
 use crate::flags::{count, natural};
@@ -12,7 +14,7 @@ use crate::formats::bfile::{self, Bfile};
 use crate::formats::{csv, npy};
 use crate::output::{Format, Output};
 use crate::picture::table::TablePicture;
-use crate::session::Session;
+use crate::session::{Session, answer};
 
 #[derive(Args)]
 struct RangeArguments {
@@ -43,12 +45,31 @@ fn slice(text: &str) -> Result<(String, RangeInclusive<Natural>), String> {
 }
 
 impl RangeArguments {
-    fn read(&self, session: &Session) -> Result<(AnyGame, Bounds)> {
-        let mut bounds = Bounds::up_to(self.to.clone());
-        (bounds.from, bounds.sorted, bounds.slices) =
-            (self.from.clone(), self.sorted, self.slice.clone());
-        bounds.heaps = self.heaps.map(|heaps| usize::try_from(heaps).unwrap_or(usize::MAX));
-        Ok((self.game.read(session)?, bounds))
+    fn request(&self, question: Question) -> Request {
+        Request {
+            from: Some(self.from.clone()),
+            to: Some(self.to.clone()),
+            heaps: self.heaps,
+            sorted: self.sorted,
+            slice: self.slice.clone(),
+            ..Request::new(question)
+        }
+    }
+
+    /// Answers a request for a table, and writes it.
+    fn table(&self, request: &Request, session: &Session) -> Result<Verdict> {
+        let (game, output) = (self.game.read(session)?, &session.output);
+        let format = output.choose(&[Format::Csv, Format::Npy, Format::Png, Format::Svg])?;
+        let name = game.name();
+        let report = answer(request, Topic::Game(game), &session.options)?;
+        output.deliver(&report, |output| match (&*report, format) {
+            (Report::Table(table), Format::Csv) => write_csv(output, table),
+            (Report::Table(table), Format::Npy) => write_npy(output, table),
+            (Report::Table(table), Format::Png | Format::Svg) => {
+                output.picture(&TablePicture::new(&name, table, format == Format::Svg))
+            }
+            (report, _) => output.report(report),
+        })
     }
 }
 
@@ -63,19 +84,12 @@ pub struct Table {
 }
 
 impl Table {
+    pub fn request(&self) -> Request {
+        Request { outcomes: self.outcomes, ..self.range.request(Question::Table) }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
-        let ((game, bounds), output) = (self.range.read(session)?, &session.output);
-        let format = output.choose(&[Format::Csv, Format::Npy, Format::Png, Format::Svg])?;
-        let compute = if self.outcomes { sprague::outcomes } else { sprague::table };
-        let table = compute(&game, &bounds, &session.options)?;
-        output.deliver(&table.stopped, |output| match format {
-            Format::Csv => write_csv(output, &table),
-            Format::Npy => write_npy(output, &table),
-            Format::Png | Format::Svg => {
-                output.picture(&TablePicture::new(&game.name(), &table, format == Format::Svg))
-            }
-            _ => output.report(&table),
-        })
+        self.range.table(&session.request, session)
     }
 }
 
@@ -115,34 +129,39 @@ pub struct Losing {
 }
 
 impl Losing {
+    pub fn request(&self) -> Request {
+        Request { count: self.count, ..self.range.request(Question::Losing) }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
-        let ((game, bounds), output) = (self.range.read(session)?, &session.output);
         let listed = [Format::Csv, Format::Bfile, Format::Png, Format::Svg];
-        let format = output.choose(if self.count { &[] } else { &listed })?;
+        let format = session.output.choose(if self.count { &[] } else { &listed })?;
         if let Format::Png | Format::Svg = format {
-            let table = sprague::outcomes(&game, &bounds, &session.options)?;
-            let picture = TablePicture::new(&game.name(), &table, format == Format::Svg);
-            return output.deliver(&table.stopped, |output| output.picture(&picture));
+            let table =
+                Request { question: Question::Table, outcomes: true, ..session.request.clone() };
+            return self.range.table(&table, session);
         }
-        let find = if self.count { sprague::count_losing } else { sprague::losing };
-        let report = find(&game, &bounds, &session.options)?;
-        let positions = report.positions.iter().flatten();
-        output.deliver(&report.stopped, |output| match format {
-            Format::Csv => {
+        let report = session.answer(self.range.game.topic(session)?)?;
+        session.output.deliver(&report, |output| match (&*report, format) {
+            (Report::Losing(losing), Format::Csv) => {
+                let positions = losing.positions.iter().flatten();
                 let rows = positions.map(|numbers| numbers.iter().map(Natural::to_string));
-                output.write(|out| csv::write(out, report.coordinates(), rows))
+                output.write(|out| csv::write(out, losing.coordinates(), rows))
             }
-            Format::Bfile => {
-                if report.undecided > 0 {
-                    let gaps = "some positions are undecided, so terms may be missing";
-                    return Err(report.stopped.clone().unwrap_or_else(|| bfile::refusal(gaps)));
-                }
-                let file = Bfile::new(Natural::ONE, positions.flatten().cloned(), report.basis)?;
-                output.write(|out| file.write(out))
-            }
-            _ => output.report(&report),
+            (Report::Losing(losing), Format::Bfile) => write_bfile(output, losing),
+            (report, _) => output.report(report),
         })
     }
+}
+
+fn write_bfile(output: &Output, losing: &LosingReport) -> Result<()> {
+    if losing.undecided > 0 {
+        let gaps = "some positions are undecided, so terms may be missing";
+        return Err(losing.stopped.clone().unwrap_or_else(|| bfile::refusal(gaps)));
+    }
+    let terms = losing.positions.iter().flatten().flatten().cloned();
+    let file = Bfile::new(Natural::ONE, terms, losing.basis)?;
+    output.write(|out| file.write(out))
 }
 
 /// Test a formula on every position in a range, and find the least counterexample
@@ -156,13 +175,13 @@ pub struct Check {
 }
 
 impl Check {
+    pub fn request(&self) -> Request {
+        Request { claim: Some(self.claim.clone()), ..self.range.request(Question::Check) }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
-        let (game, bounds) = self.range.read(session)?;
+        let topic = self.range.game.topic(session)?;
         session.output.choose(&[])?;
-        let report = sprague::check(&game, &self.claim, &bounds, &session.options)?;
-        match report.holds {
-            Some(false) => session.output.report(&report).map(|()| Verdict::False),
-            _ => session.output.deliver(&report.stopped, |output| output.report(&report)),
-        }
+        session.output.deliver_report(&*session.answer(topic)?)
     }
 }

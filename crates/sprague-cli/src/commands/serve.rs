@@ -47,7 +47,7 @@ impl Serve {
             let _ = open::that_detached(&page);
         }
         session
-            .waiting(|| serve(listener, Limits::of(session.flags)))
+            .waiting(|| serve(listener, Limits::of(&session.request)))
             .map_err(|cause| Error::new(ErrorKind::Io, format!("the server stopped: {cause}")))?;
         Ok(Verdict::Done)
     }

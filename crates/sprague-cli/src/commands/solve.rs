@@ -1,11 +1,11 @@
 use clap::Args;
 use sprague::holds_work;
-use sprague::{Error, Options, Result, Solution};
+use sprague::{Error, Options, Question, Report, Request, Result, Solution, Topic};
 
 use super::{PositionArguments, Verdict, moves};
 use crate::output::Format;
 use crate::picture::board::BoardPicture;
-use crate::session::Session;
+use crate::session::{Session, answer};
 
 /// Who wins a position, its value, and every winning move
 #[derive(Args)]
@@ -18,6 +18,10 @@ pub struct Solve {
 }
 
 impl Solve {
+    pub fn request(&self) -> Request {
+        Request { remoteness: self.remoteness, ..Request::new(Question::Solve) }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         let format = session.output.choose(&[Format::Csv, Format::Png, Format::Svg])?;
         let position = session.position(&self.position.words)?;
@@ -31,17 +35,20 @@ impl Solve {
         if session.options.value_only && format == Format::Csv {
             return Err(Error::input("CSV holds the winning moves, which --value-only leaves out"));
         }
-        let mut options = moves::listing(session);
-        options.remoteness = self.remoteness;
-        let solution = sprague::solve(&position, &options)?;
-        warn_of_omissions(&solution, &options, session);
-        session.output.deliver(&solution.stopped, |output| match format {
-            Format::Csv => moves::write_csv(output, &solution.winning_moves),
-            Format::Png | Format::Svg => {
-                let drawing = sprague::drawing(&position, &solution.winning_moves)?;
-                output.picture(&BoardPicture::new(drawing, &solution))
+        let options = moves::listing(session);
+        let report = answer(&session.request, Topic::Position(position.clone()), &options)?;
+        if let Report::Solution(solution) = &*report {
+            warn_of_omissions(solution, &options, session);
+        }
+        session.output.deliver(&report, |output| match (&*report, format) {
+            (Report::Solution(solution), Format::Csv) => {
+                moves::write_csv(output, &solution.winning_moves)
             }
-            _ => output.report(&solution),
+            (Report::Solution(solution), Format::Png | Format::Svg) => {
+                let drawing = sprague::drawing(&position, &solution.winning_moves)?;
+                output.picture(&BoardPicture::new(drawing, solution))
+            }
+            (report, _) => output.report(report),
         })
     }
 }

@@ -53,6 +53,6 @@ impl Survey {
         {
             return Err(sprague::Error::input(format!("no game could be examined: {error}")));
         }
-        session.output.deliver(&summary.stopped, |_| Ok(()))
+        Verdict::unless(summary.stopped.as_ref())
     }
 }

@@ -1,5 +1,5 @@
 use clap::Args;
-use sprague::{AnyGame, Column, Error, Game, Natural, Result, TableEntry};
+use sprague::{Column, Game, Natural, Question, Report, Request, Result, TableEntry, Topic, Value};
 
 use super::{GameArguments, Verdict};
 use crate::flags::natural;
@@ -26,43 +26,40 @@ pub struct Values {
 }
 
 impl Values {
-    pub fn run(&self, session: &Session) -> Result<Verdict> {
-        let game = self.game.read(session)?;
-        if self.summary { self.summarise(&game, session) } else { self.list(&game, session) }
+    pub fn request(&self) -> Request {
+        Request {
+            from: Some(self.from.clone()),
+            to: Some(self.to.clone()),
+            summary: self.summary,
+            ..Request::new(Question::Values)
+        }
     }
 
-    fn list(&self, game: &AnyGame, session: &Session) -> Result<Verdict> {
-        let output = &session.output;
-        let format =
-            output.choose(&[Format::Csv, Format::Bfile, Format::Npy, Format::Png, Format::Svg])?;
-        let report = sprague::values(game, self.from.clone()..=self.to.clone(), &session.options)?;
-        output.deliver(&report.stopped, |output| match format {
-            Format::Csv => {
+    pub fn run(&self, session: &Session) -> Result<Verdict> {
+        let game = self.game.read(session)?;
+        let listed = [Format::Csv, Format::Bfile, Format::Npy, Format::Png, Format::Svg];
+        let format = session.output.choose(if self.summary { &[Format::Csv] } else { &listed })?;
+        let title = format!("Grundy values of {}", game.name());
+        let report = session.answer(Topic::Game(game))?;
+        session.output.deliver(&report, |output| match (&*report, format) {
+            (Report::Summary(summary), Format::Csv) => {
+                let bars = summary.histogram.iter();
+                let rows = bars.map(|bar| [bar.value.to_string(), bar.count.to_string()]);
+                output.write(|out| csv::write(out, ["value", "count"], rows))
+            }
+            (Report::Values(report), Format::Csv) => {
                 let rows = report.values.iter().enumerate().map(|(index, value)| {
                     let cell = value.map_or(String::new(), |value| value.to_string());
                     [(&report.from + index).to_string(), cell]
                 });
                 output.write(|out| csv::write(out, ["heap", "grundy"], rows))
             }
-            Format::Bfile => write_bfile(output, &report),
-            Format::Npy => write_npy(output, &report.values),
-            Format::Png | Format::Svg => {
-                let title = format!("Grundy values of {}", game.name());
-                output.picture(&SequencePlot { title, report: &report })
+            (Report::Values(report), Format::Bfile) => write_bfile(output, report),
+            (Report::Values(report), Format::Npy) => write_npy(output, &report.values),
+            (Report::Values(report), Format::Png | Format::Svg) => {
+                output.picture(&SequencePlot { title, report })
             }
-            _ => output.report(&report),
-        })
-    }
-
-    fn summarise(&self, game: &AnyGame, session: &Session) -> Result<Verdict> {
-        let format = session.output.choose(&[Format::Csv])?;
-        let summary =
-            sprague::summary(game, self.from.clone()..=self.to.clone(), &session.options)?;
-        let rows =
-            summary.histogram.iter().map(|bar| [bar.value.to_string(), bar.count.to_string()]);
-        session.output.deliver(&summary.stopped, |output| match format {
-            Format::Csv => output.write(|out| csv::write(out, ["value", "count"], rows)),
-            _ => output.report(&summary),
+            (report, _) => output.report(report),
         })
     }
 }
@@ -79,15 +76,16 @@ fn write_bfile(output: &Output, report: &sprague::Values) -> Result<()> {
     };
     let start = values.iter().position(Option::is_some).unwrap_or(0);
     let end = values.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-    let term = |index: usize| {
+    let term = |index: usize| -> Result<Natural> {
         let refusal = |why| bfile::refusal(format!("heap {} {why}", &report.from + index));
         let value = values[index].as_ref();
         let value = value.ok_or_else(|| refusal("is forbidden, which leaves a gap".to_owned()))?;
         let nimber = value.nimber().ok_or_else(|| refusal(format!("has the value {value}")))?;
         Ok(nimber.size().clone())
     };
-    let terms = (start..end).map(term).collect::<Result<Vec<Natural>>>()?;
-    let file = Bfile::new(&report.from + start, terms.iter().cloned(), report.basis)?;
+    // Going over the terms twice saves holding a copy of them.
+    (start..end).try_for_each(|index| term(index).map(drop))?;
+    let file = Bfile::new(&report.from + start, (start..end).flat_map(term), report.basis)?;
     output.write(|out| file.write(out))
 }
 
@@ -98,13 +96,11 @@ fn write_npy(output: &Output, column: &Column) -> Result<()> {
             output.write(|out| npy::write(out, &shape, values.iter().map(|&value| value.into())))
         }
         Column::Any(values) => {
-            let integers = values
-                .iter()
-                .map(|value| {
-                    value.clone().map_or(TableEntry::Illegal, TableEntry::Value).to_integer()
-                })
-                .collect::<Result<Vec<_>, Error>>()?;
-            output.write(|out| npy::write(out, &shape, integers.into_iter()))
+            let integer = |value: &Option<Value>| {
+                value.clone().map_or(TableEntry::Illegal, TableEntry::Value).to_integer()
+            };
+            values.iter().try_for_each(|value| integer(value).map(drop))?;
+            output.write(|out| npy::write(out, &shape, values.iter().flat_map(integer)))
         }
     }
 }

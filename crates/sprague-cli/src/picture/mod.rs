@@ -6,7 +6,7 @@ pub mod lines;
 pub mod sequence;
 pub mod table;
 
-use std::io::{self, Write};
+use std::io;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -48,13 +48,19 @@ fn render<B: DrawingBackend>(picture: &impl Picture, backend: B) -> io::Result<(
     drawn.map_err(|error| io::Error::other(error.to_string()))
 }
 
-pub fn write_svg(picture: &impl Picture, out: &mut dyn Write) -> io::Result<()> {
-    let mut svg = String::new();
-    render(picture, SVGBackend::with_string(&mut svg, picture.size()))?;
-    out.write_all(svg.as_bytes())
+/// The memory for a picture's pixels, which its SVG seldom passes.
+pub fn bytes(picture: &impl Picture) -> u128 {
+    let (width, height) = picture.size();
+    3 * u128::from(width) * u128::from(height)
 }
 
-pub fn write_png(picture: &impl Picture, out: &mut dyn Write) -> io::Result<()> {
+pub fn svg(picture: &impl Picture) -> io::Result<Vec<u8>> {
+    let mut svg = String::new();
+    render(picture, SVGBackend::with_string(&mut svg, picture.size()))?;
+    Ok(svg.into_bytes())
+}
+
+pub fn png(picture: &impl Picture) -> io::Result<Vec<u8>> {
     let (width, height) = picture.size();
     let mut pixels = vec![0; 3 * width as usize * height as usize];
     render(picture, BitMapBackend::with_buffer(&mut pixels, (width, height)))?;
@@ -62,5 +68,5 @@ pub fn write_png(picture: &impl Picture, out: &mut dyn Write) -> io::Result<()> 
     let mut encoder = png::Encoder::new(&mut encoded, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.write_header()?.write_image_data(&pixels)?;
-    out.write_all(&encoded)
+    Ok(encoded)
 }

@@ -7,22 +7,27 @@ use serde_json::json;
 use sprague::{Error, ErrorKind};
 use tokio::task::JoinError;
 
-use super::{LARGEST_QUESTION, json_response};
+use super::{LARGEST_QUESTION, Terms, json_response};
 
 pub struct Failure {
     status: StatusCode,
     kind: &'static str,
     error: Error,
+    terms: Terms,
 }
 
 impl Failure {
+    pub fn worded(error: Error, terms: Terms) -> Self {
+        Self { terms, ..error.into() }
+    }
+
     pub fn not_found(name: &str) -> Self {
         let error = Error::input(format!("there is no route or file `{name}`"));
         Self { status: StatusCode::NOT_FOUND, ..error.into() }
     }
 
     pub fn forbidden(error: Error) -> Self {
-        Self { status: StatusCode::FORBIDDEN, kind: "forbidden", error }
+        Self { status: StatusCode::FORBIDDEN, kind: "forbidden", ..error.into() }
     }
 
     pub fn too_long() -> Self {
@@ -33,7 +38,7 @@ impl Failure {
 
     pub fn crash(cause: JoinError) -> Self {
         let error = Error::new(ErrorKind::Io, format!("a fault in sprague: {cause}"));
-        Self { status: StatusCode::INTERNAL_SERVER_ERROR, kind: "internal", error }
+        Self { status: StatusCode::INTERNAL_SERVER_ERROR, kind: "internal", ..error.into() }
     }
 }
 
@@ -49,13 +54,13 @@ impl From<Error> for Failure {
             true => StatusCode::UNPROCESSABLE_ENTITY,
             false => StatusCode::BAD_REQUEST,
         };
-        Self { status, kind, error }
+        Self { status, kind, error, terms: Terms::default() }
     }
 }
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let Self { status, kind, error } = self;
+        let Self { status, kind, error, terms } = self;
         let place = error.place().map(|place| {
             json!({
                 "origin": place.origin,
@@ -65,7 +70,8 @@ impl IntoResponse for Failure {
                 "length": place.text[place.span.clone()].chars().count(),
             })
         });
-        let (message, help) = (error.message(), error.help());
+        let message = error.message();
+        let help = error.remedy().and_then(|remedy| remedy.words(&terms));
         let body =
             json!({ "error": { "kind": kind, "message": message, "help": help, "place": place } });
         json_response(status, body.to_string().into_bytes())

@@ -5,42 +5,51 @@
 
 mod assets;
 mod failure;
+mod fields;
 mod guard;
 mod limits;
+mod memory;
 mod process;
-mod question;
 mod readings;
 mod routes;
+mod terms;
+mod turns;
 
 use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use serde_json::json;
-use sprague::{Error, ErrorKind};
+use sprague::{Budget, Error, ErrorKind};
 
 use failure::Failure;
+use fields::Fields;
 pub use limits::Limits;
-use limits::{LARGEST_ANSWER, LARGEST_QUESTION, MAX_AT_ONCE};
-use question::Question;
+use limits::{LARGEST_ANSWER, LARGEST_QUESTION};
+use routes::Route;
+use terms::Terms;
+use turns::{Ticket, Turns};
 
 /// The time after its deadline in which an engine may still hand in a partial result.
 const GRACE: Duration = Duration::from_secs(3);
 /// What the main thread of the command has, so that both answer the same questions.
 const STACK_BYTES: usize = 8 << 20;
+/// The threads for questions, whether they run or wait for their turn.
+const MAX_THREADS: usize = 1024;
+/// A question that ends sooner has held little memory.
+const BRIEF: Duration = Duration::from_millis(20);
 
 struct Server {
     limits: Limits,
-    running: AtomicUsize,
+    turns: Turns,
 }
 
 /// Answers requests until the process ends.
@@ -50,10 +59,11 @@ pub fn serve(listener: TcpListener, limits: Limits) -> io::Result<()> {
         .route("/api/{route}", post(answer))
         .fallback(get(assets::file))
         .layer(from_fn_with_state(listener.local_addr()?.ip(), guard::admit))
-        .with_state(Arc::new(Server { limits, running: AtomicUsize::new(0) }));
+        .with_state(Arc::new(Server { limits, turns: Turns::default() }));
+    memory::keep_little();
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread()
-        .max_blocking_threads(MAX_AT_ONCE)
+        .max_blocking_threads(MAX_THREADS)
         .thread_stack_size(STACK_BYTES)
         .enable_all()
         .build()?
@@ -63,7 +73,7 @@ pub fn serve(listener: TcpListener, limits: Limits) -> io::Result<()> {
 async fn status(State(server): State<Arc<Server>>) -> Response {
     let status = json!({
         "version": env!("CARGO_PKG_VERSION"),
-        "running": server.running.load(Ordering::Relaxed),
+        "running": server.turns.running(),
         "timeout": server.limits.time.as_secs_f64(),
         "memory": server.limits.memory,
         "largest_question": LARGEST_QUESTION,
@@ -75,56 +85,70 @@ async fn status(State(server): State<Arc<Server>>) -> Response {
 async fn answer(
     State(server): State<Arc<Server>>,
     Path(name): Path<String>,
+    headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Failure> {
     let route = routes::find(&name).ok_or_else(|| Failure::not_found(&name))?;
-    // The connection's end drops this future, and the flag with it.
-    let cancel = CancelOnDrop::default();
-    let (arrival, patience) = (Instant::now(), server.limits.time.saturating_add(GRACE));
+    // The connection's end drops this future, and so abandons the question.
+    let asker = Asker::default();
+    let (arrival, longest) = (Instant::now(), server.limits.time.saturating_add(GRACE));
     let work = async {
-        let text = to_bytes(body, LARGEST_QUESTION).await.map_err(|_| Failure::too_long())?;
-        let cancelled = Arc::clone(&cancel.0);
-        let answer = tokio::task::spawn_blocking(move || {
-            let _running = Counted::new(&server.running);
-            let question = Question::read(&text)?;
-            let options = question.options(&server.limits, cancelled)?;
-            let _scope = options.budget.enter();
-            options.budget.check()?;
-            route(&question, &options)
-        });
+        let body = to_bytes(body, LARGEST_QUESTION).await.map_err(|_| Failure::too_long())?;
+        let (ticket, terms) = (Arc::clone(&asker.0), Terms::of(&headers));
+        let answer =
+            tokio::task::spawn_blocking(move || server.answer(&route, &body, &ticket, terms));
         Ok(json_response(StatusCode::OK, answer.await.map_err(Failure::crash)??))
     };
-    tokio::time::timeout(patience, work).await.unwrap_or_else(|_| {
+    tokio::time::timeout(longest, work).await.unwrap_or_else(|_| {
         let message = format!("no answer came in {} s", arrival.elapsed().as_secs());
-        Err(Error::new(ErrorKind::Time, message).with_help("allow more with --timeout").into())
+        Err(Error::new(ErrorKind::Time, message).into())
     })
+}
+
+impl Server {
+    fn answer(
+        &self,
+        route: &Route,
+        body: &[u8],
+        ticket: &Arc<Ticket>,
+        mut terms: Terms,
+    ) -> Result<Vec<u8>, Failure> {
+        let arrival = Instant::now();
+        let guard = Budget::default()
+            .with_deadline(self.limits.time)
+            .with_cancel_flag(Arc::clone(&ticket.stop));
+        let mut fields = Fields::read(body, route.question, route.own_fields)?;
+        fields.request.check(&terms).map_err(|error| Failure::worded(error, terms))?;
+        self.limits.impose(&mut fields.request);
+        let options = fields.request.options(guard);
+        let answer = self.turns.take(ticket, &options.budget, || {
+            let mut options = options.clone();
+            options.budget = options.budget.for_new_question();
+            let _scope = options.budget.enter();
+            let answer = (route.answer)(&fields, &options);
+            if arrival.elapsed() > BRIEF {
+                memory::give_back();
+            }
+            answer
+        });
+        // Without a time of its own, a request that met a limit on steps can lift it by giving one.
+        let time = fields.request.timeout.unwrap_or_else(|| arrival.elapsed());
+        terms.may_have_more_time = time < self.limits.time;
+        terms.may_have_more_memory = options.budget.memory() < self.limits.memory;
+        answer.map_err(|error| Failure::worded(error, terms))
+    }
 }
 
 fn json_response(status: StatusCode, json: Vec<u8>) -> Response {
     (status, [(header::CONTENT_TYPE, "application/json")], json).into_response()
 }
 
+/// The client of one question, who no longer waits for it once this is dropped.
 #[derive(Default)]
-struct CancelOnDrop(Arc<AtomicBool>);
+struct Asker(Arc<Ticket>);
 
-impl Drop for CancelOnDrop {
+impl Drop for Asker {
     fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-}
-
-/// Adds one to a count for as long as it lives.
-struct Counted<'a>(&'a AtomicUsize);
-
-impl<'a> Counted<'a> {
-    fn new(count: &'a AtomicUsize) -> Self {
-        count.fetch_add(1, Ordering::Relaxed);
-        Self(count)
-    }
-}
-
-impl Drop for Counted<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Ordering::Relaxed);
+        self.0.abandon();
     }
 }

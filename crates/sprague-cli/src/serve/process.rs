@@ -1,11 +1,11 @@
 //! The semi-random process: its report, and one game in enough detail to watch.
 
 use serde::Serialize;
-use sprague::{Options, Result};
+use sprague::{Error, Options, Result};
 use sprague_building::Vertex;
 use sprague_building::process::{self, Plan, Process, Report, Run, Solution, Trajectory, Trials};
 
-use super::Question;
+use super::fields::OwnFields;
 
 /// A longer game has too many edges to draw.
 const MAX_ROUNDS_LISTED: u64 = 5000;
@@ -28,14 +28,14 @@ struct Edge {
     vertices: Vec<Vertex>,
 }
 
-pub fn measure(question: &Question, options: &Options) -> Result<Report> {
-    let (process, plan, trials) = read(question, options)?;
+pub fn measure(fields: &OwnFields, options: &Options) -> Result<Report> {
+    let (process, plan, trials) = read(fields, options)?;
     process::measure(&process, &plan, &trials)
 }
 
 /// The first of the games that [`measure`] plays.
-pub fn run(question: &Question, options: &Options) -> Result<Recording> {
-    let (process, plan, trials) = read(question, options)?;
+pub fn run(fields: &OwnFields, options: &Options) -> Result<Recording> {
+    let (process, plan, trials) = read(fields, options)?;
     let start = || Run::new(&process, &plan, &trials, 0);
     let mut game = start()?;
     let trajectory = game.trace()?;
@@ -52,12 +52,12 @@ pub fn run(question: &Question, options: &Options) -> Result<Recording> {
     })
 }
 
-fn read(question: &Question, options: &Options) -> Result<(Process, Plan, Trials)> {
-    let (r, s) = (question.r.optional("r")?.unwrap_or(1), question.s.optional("s")?.unwrap_or(2));
-    let process = Process::read(&question.property, question.n.required("n")?, r, s)?;
-    let plan = process.plan(question.strategy.as_deref())?;
+fn read(fields: &OwnFields, options: &Options) -> Result<(Process, Plan, Trials)> {
+    let n = fields.n.ok_or_else(|| Error::input("`n` is missing"))?;
+    let process = Process::read(&fields.property, n, fields.r.unwrap_or(1), fields.s.unwrap_or(2))?;
+    let plan = process.plan(fields.strategy.as_deref())?;
     let mut trials = Trials::default();
-    trials.count = question.trials.optional("trials")?.unwrap_or(trials.count);
+    trials.count = fields.trials.unwrap_or(trials.count);
     (trials.seed, trials.budget) = (options.seed, options.budget.clone());
     Ok((process, plan, trials))
 }

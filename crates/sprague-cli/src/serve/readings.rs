@@ -4,6 +4,9 @@ use serde_json::{Value, json};
 use sprague::{AnyGame, Game, Part, Shape, Sum};
 use sprague_rules::graph::Graph;
 
+/// The most vertices that are given places.
+const MAX_PLACED: usize = 128;
+
 pub fn game(game: &AnyGame) -> Value {
     let (shape, coordinates) = match game.shape() {
         Shape::Heap => ("heap", Some(1)),
@@ -29,5 +32,7 @@ pub fn position(sum: &Sum) -> Value {
 }
 
 pub fn graph(graph: &Graph) -> Value {
-    json!({ "names": graph.names(), "edges": graph.edges() })
+    let count = graph.names().len();
+    let places = (count <= MAX_PLACED).then(|| sprague::graph_layout(count, graph.edges()));
+    json!({ "names": graph.names(), "edges": graph.edges(), "places": places })
 }

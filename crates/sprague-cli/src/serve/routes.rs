@@ -1,74 +1,72 @@
-//! The JSON routes. Each is one call of the library; `docs/web.md` lists them.
+//! The JSON routes. Each is one call of the library; the manual lists them.
 
 use serde_json::json;
-use sprague::misere::QuotientSettings;
-use sprague::{GuessSettings, Options, Result};
+use sprague::{Notation, Options, Question, Result};
 use sprague_rules::graph::Graph;
 
 use super::limits::encode;
-use super::{Question, process, readings};
+use super::{Fields, process, readings};
 
-type Route = fn(&Question, &Options) -> Result<Vec<u8>>;
+type Answer = fn(&Fields, &Options) -> Result<Vec<u8>>;
+
+pub struct Route {
+    /// The question whose fields it takes.
+    pub question: Question,
+    /// The fields that it takes besides.
+    pub own_fields: &'static [&'static str],
+    pub answer: Answer,
+}
+
+const REPORTS: [Question; 9] = [
+    Question::Solve,
+    Question::Moves,
+    Question::Values,
+    Question::Period,
+    Question::Table,
+    Question::Losing,
+    Question::Check,
+    Question::Guess,
+    Question::Quotient,
+];
+const OF_A_PROCESS: &[&str] = &["property", "strategy", "n", "r", "s", "trials"];
 
 pub fn find(name: &str) -> Option<Route> {
-    Some(match name {
-        "solve" => |question, options| encode(&sprague::solve(&question.position()?, options)?),
-        "moves" => |question, options| encode(&sprague::moves(&question.position()?, options)?),
-        "values" => values,
-        "period" => period,
-        "table" => table,
-        "losing" => losing,
-        "check" => check,
-        "guess" => guess,
-        "quotient" => quotient,
-        "process" => |question, options| encode(&process::measure(question, options)?),
-        "games" => |_, _| encode(&json!({ "games": sprague::games() })),
-
-        "game" => |question, _| encode(&readings::game(&question.game()?)),
-        "position" => |question, _| encode(&readings::position(&question.position()?)),
-        "graph" => |question, _| encode(&readings::graph(&Graph::read(&question.graph)?)),
-        "move" => legal_move,
-        "run" => |question, options| encode(&process::run(question, options)?),
-        _ => return None,
-    })
+    let route = |question: Question, own_fields: &'static [&'static str], answer: Answer| {
+        Some(Route { question, own_fields, answer })
+    };
+    match name {
+        "process" => route(Question::WithoutGame, OF_A_PROCESS, |fields, options| {
+            encode(&process::measure(&fields.own, options)?)
+        }),
+        "run" => route(Question::WithoutGame, OF_A_PROCESS, |fields, options| {
+            encode(&process::run(&fields.own, options)?)
+        }),
+        "games" => {
+            route(Question::WithoutGame, &[], |_, _| encode(&json!({ "games": sprague::games() })))
+        }
+        "graph" => route(Question::WithoutGame, &["graph"], |fields, _| {
+            encode(&readings::graph(&Graph::read(&fields.own.graph)?))
+        }),
+        "game" => route(Question::Play, &[], |fields, _| {
+            encode(&readings::game(&fields.request.read_game(&Notation::without_files())?))
+        }),
+        "position" => route(Question::Play, &[], |fields, _| {
+            encode(&readings::position(&fields.request.read_position(&Notation::without_files())?))
+        }),
+        "move" => route(Question::Play, &["after"], legal_move),
+        _ => route(REPORTS.into_iter().find(|question| question.name() == name)?, &[], report),
+    }
 }
 
-fn values(question: &Question, options: &Options) -> Result<Vec<u8>> {
-    let heaps = question.from.natural("from")?.unwrap_or_default()..=question.to.required("to")?;
-    encode(&sprague::values(&question.game()?, heaps, options)?)
+fn report(Fields { request, .. }: &Fields, options: &Options) -> Result<Vec<u8>> {
+    encode(&request.answer(&request.topic(&Notation::without_files())?, options)?)
 }
 
-fn period(question: &Question, options: &Options) -> Result<Vec<u8>> {
-    encode(&sprague::period(&question.game()?, question.to.optional("to")?, options)?)
-}
-
-fn table(question: &Question, options: &Options) -> Result<Vec<u8>> {
-    encode(&sprague::table(&question.game()?, &question.bounds()?, options)?)
-}
-
-fn losing(question: &Question, options: &Options) -> Result<Vec<u8>> {
-    encode(&sprague::losing(&question.game()?, &question.bounds()?, options)?)
-}
-
-fn check(question: &Question, options: &Options) -> Result<Vec<u8>> {
-    encode(&sprague::check(&question.game()?, &question.claim, &question.bounds()?, options)?)
-}
-
-fn guess(question: &Question, options: &Options) -> Result<Vec<u8>> {
-    let mut settings = GuessSettings::default();
-    settings.from = question.from.optional("from")?.unwrap_or(0);
-    (settings.to, settings.heaps) =
-        (question.to.optional("to")?, question.heaps.optional("heaps")?);
-    encode(&sprague::guess(&question.game()?, &settings, options)?)
-}
-
-fn quotient(question: &Question, options: &Options) -> Result<Vec<u8>> {
-    let mut settings = QuotientSettings::default();
-    settings.to = question.to.optional("to")?;
-    encode(&sprague::misere::quotient(&question.game()?, &settings, options)?)
-}
-
-fn legal_move(question: &Question, options: &Options) -> Result<Vec<u8>> {
-    let (before, after) = question.step()?;
+fn legal_move(Fields { request, own }: &Fields, options: &Options) -> Result<Vec<u8>> {
+    // Positions are equal only if their games come from one reading.
+    let game = request.read_game(&Notation::without_files())?;
+    let notation = request.notation(&Notation::without_files());
+    let before = notation.position(&game, &request.position)?;
+    let after = notation.position(&game, &own.after)?;
     encode(&json!({ "move": sprague::move_to(&before, &after, options)? }))
 }

@@ -13,5 +13,7 @@ mod limits;
 mod long_runs;
 mod matrix;
 mod misere;
+mod overtime;
 mod run;
+mod server;
 mod slips;

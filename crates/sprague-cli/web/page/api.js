@@ -20,7 +20,9 @@ export class Refusal extends Error {
  * @returns {Promise<Answers[Route]>}
  */
 export async function ask(route, question, signal) {
-  const request = { method: "POST", body: JSON.stringify(question), signal };
+  // The server then gives its advice in plain words, and not as JSON fields.
+  const headers = { "sprague-client": "page" };
+  const request = { method: "POST", headers, body: JSON.stringify(question), signal };
   let response, answer;
   try {
     response = await fetch(`api/${route}`, request);

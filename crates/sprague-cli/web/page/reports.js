@@ -11,6 +11,7 @@
  * @typedef {Grounds & { claim: string, fitted: { to: number }, checked: { to: number } }} Conjecture
  * @typedef {{ name: string, title: string, example: string }} Entry
  * @typedef {{ names: string[], edges: [number, number][] }} Graph
+ * @typedef {Graph & { places: number[][] | null }} PlacedGraph Neighbours lie about 1 apart.
  * @typedef {{ names: string[], rows: [number, number[]][] }} Trajectory
  */
 
@@ -86,7 +87,7 @@
  * @property {{ games: Entry[] }} games
  * @property {Game} game
  * @property {Reading} position
- * @property {Graph} graph
+ * @property {PlacedGraph} graph
  * @property {Solution} solve
  * @property {LegalMoves} moves
  * @property {{ move: Move | null }} move

@@ -38,10 +38,14 @@ fn looks_like_a_path(word: &str) -> bool {
 }
 
 /// Writes one edge a line, with commas between its vertices in a `.csv` file and spaces otherwise.
-fn write_edges(path: &Path, edges: impl Iterator<Item = impl Borrow<[Vertex]>>) -> Result<()> {
+fn write_edges(
+    session: &Session,
+    path: &Path,
+    edges: impl Iterator<Item = impl Borrow<[Vertex]>>,
+) -> Result<()> {
     let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
     let separator = if is_csv { "," } else { " " };
-    sprague_core::files::write_file(path, |out| {
+    session.output.to_file(path).write(|out| {
         edges
             .into_iter()
             .try_for_each(|edge| writeln!(out, "{}", edge.borrow().iter().format(separator)))

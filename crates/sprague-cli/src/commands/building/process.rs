@@ -71,7 +71,7 @@ impl Process {
         if matches!(format, Format::Text | Format::Json) {
             let report = measure(&process, &plan, &trials)?;
             if self.edges.is_some() {
-                self.first_trial(&process, &plan, &trials)?;
+                self.first_trial(&process, &plan, &trials, session)?;
             }
             return output.report(&report).map(|()| Verdict::Done);
         }
@@ -81,7 +81,7 @@ impl Process {
             ));
         }
         let (run, equations) =
-            (self.first_trial(&process, &plan, &trials)?, process.equations(&plan));
+            (self.first_trial(&process, &plan, &trials, session)?, process.equations(&plan));
         if format == Format::Csv {
             output.write(|out| write_csv(out, &run, equations.as_ref()))?;
         } else {
@@ -119,10 +119,11 @@ impl Process {
         process: &process::Process,
         plan: &Plan,
         trials: &Trials,
+        session: &Session,
     ) -> Result<Trajectory> {
         let mut run = Run::new(process, plan, trials, 0)?;
         let trajectory = run.trace()?;
-        self.edges.as_deref().map(|path| write_edges(path, run.edges())).transpose()?;
+        self.edges.as_deref().map(|path| write_edges(session, path, run.edges())).transpose()?;
         Ok(trajectory)
     }
 }

@@ -83,7 +83,7 @@ impl WaiterClient {
         }
         let report = result?;
         let kept = report.kept.iter().map(|&(a, b)| [a, b]);
-        self.edges.as_deref().map(|path| write_edges(path, kept)).transpose()?;
+        self.edges.as_deref().map(|path| write_edges(session, path, kept)).transpose()?;
         session.output.report(&report)
     }
 

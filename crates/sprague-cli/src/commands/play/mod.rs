@@ -11,6 +11,7 @@ use sprague::{Convention, MoveKind, Options, Outcome, PlayedMove, Result, Sum};
 use super::{PositionArguments, Verdict};
 use crate::output::standard_output;
 use crate::session::Session;
+use crate::terms::CommandLine;
 
 const HELP: &str = "\
 Type a move in one of these ways:
@@ -171,7 +172,9 @@ impl Match<'_> {
                     Err(error) if error.kind() == sprague::ErrorKind::Cancelled => {
                         return Err(error);
                     }
-                    Err(error) => self.say(format!("That cannot be played: {error}"))?,
+                    Err(error) => {
+                        self.say(format!("That cannot be played: {}", error.words(&CommandLine)))?
+                    }
                 },
             }
         }
@@ -183,7 +186,9 @@ impl Match<'_> {
             (Some(played), _) => {
                 format!("A winning move is {}", board::describe(&self.position, played))
             }
-            (None, Outcome::N) => "You can win, but no winning move was found in time.".to_owned(),
+            (None, Outcome::N) => {
+                "You can win, but no winning move was found within the limits.".to_owned()
+            }
             (None, Outcome::D) => "No move wins, but you can hold a draw.".to_owned(),
             (None, Outcome::P) => "No move wins against perfect play.".to_owned(),
         })

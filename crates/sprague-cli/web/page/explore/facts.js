@@ -22,7 +22,12 @@ const QUOTIENT_RANGE = 3;
  */
 export async function showFacts({ about, count }, signal) {
   const isHeap = count === 1;
-  const quotientQuestion = { ...about, to: isHeap ? null : QUOTIENT_RANGE, timeout: SECONDS };
+  const quotientQuestion = {
+    ...about,
+    heaps: undefined,
+    to: isHeap ? null : QUOTIENT_RANGE,
+    timeout: SECONDS,
+  };
   if (!isHeap) put(byId("period"), note("Only a game of one heap has a period."));
   await Promise.all([
     isHeap && fill("period", ask("period", { ...about, timeout: SECONDS }, signal), period),

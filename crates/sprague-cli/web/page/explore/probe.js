@@ -40,6 +40,7 @@ export function probe(chart, survey, point) {
 
     const question = {
       ...survey.subject.about,
+      heaps: undefined,
       position: coordinates.join(" "),
       max_moves: MOST_MOVES,
       timeout: 3,

@@ -8,6 +8,7 @@ use sprague_core::game::{Choice, Sketch};
 use sprague_rules::boards::MAX_SKETCHED_CELLS;
 
 use crate::{Error, PlayedMove, Result, Sum};
+pub use layout::graph_layout;
 
 /// A board or a graph with some moves marked on it.
 #[derive(Clone, Debug, Serialize)]
@@ -68,7 +69,7 @@ pub fn drawing(position: &Sum, moves: &[PlayedMove]) -> Result<Drawing> {
             elements.iter().map(|cell| [cell % width, cell / width].map(|n| n as f64)).collect()
         }
         (None, Choice::Least) => layout::layers(elements.len(), &edges),
-        (None, _) => layout::stress(elements.len(), &edges),
+        (None, _) => graph_layout(elements.len(), &edges),
     };
     let spot = |(label, [x, y]): (String, [f64; 2])| Spot { label, x, y };
     let spots = sketch.labels.into_iter().zip(points).map(spot).collect();

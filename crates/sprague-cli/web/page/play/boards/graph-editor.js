@@ -3,14 +3,15 @@
 /** @import { Graph } from "../../reports.js" */
 
 import { button, element } from "../../dom.js";
-import { drawGraph, without, writeGraph } from "./graph.js";
-import { layOutAsBefore } from "./layout.js";
+import { drawGraph, lastDrawn, without, writeGraph } from "./graph.js";
+import { range } from "./numbers.js";
 
 /**
  * @param {Graph} graph
+ * @param {number[][]} places
  * @param {(position: string) => void} write
  */
-export function drawGraphEditor(graph, write) {
+export function drawGraphEditor(graph, places, write) {
   const change = (/** @type {Graph} */ changed) => write(writeGraph(changed));
   /** @type {number | null} */
   let chosen = null;
@@ -53,9 +54,24 @@ export function drawGraphEditor(graph, write) {
   return element(
     "div",
     {},
-    drawGraph(graph, layOutAsBefore(graph), new Set(), (_, vertex) => vertices[vertex]),
+    drawGraph(graph, asBefore(graph) ?? places, new Set(), (_, vertex) => vertices[vertex]),
     tools,
   );
+}
+
+/**
+ * While a graph is edited its vertices stay put, and a new one goes where there is most room.
+ * Null if this is another graph.
+ * @param {Graph} graph
+ */
+function asBefore({ names }) {
+  const taken = names.map((name) => lastDrawn.get(name)).filter((place) => place !== undefined);
+  if (names.length - taken.length > 1) return null;
+  const room = (/** @type {number[]} */ [x, y]) =>
+    Math.min(...taken.map(([a, b]) => Math.hypot(x - a, y - b)));
+  const spots = range(49).map((spot) => [(spot % 7) / 6, Math.floor(spot / 7) / 6]);
+  const emptiest = spots.reduce((best, spot) => (room(spot) > room(best) ? spot : best));
+  return names.map((name) => lastDrawn.get(name) ?? emptiest);
 }
 
 /**

@@ -33,12 +33,30 @@ export function writeGraph({ names, edges }) {
 }
 
 /**
+ * The server's places, centred in the unit square.
+ * @param {number[][]} places
+ */
+export function fitted(places) {
+  const extent = [0, 1].map((axis) => Math.max(0, ...places.map((place) => place[axis])));
+  const side = Math.max(...extent) || 1;
+  return places.map((place) => place.map((value, axis) => 0.5 + (value - extent[axis] / 2) / side));
+}
+
+/**
+ * Where each vertex of the last graph was drawn, by its name.
+ * @type {Map<string, number[]>}
+ */
+export const lastDrawn = new Map();
+
+/**
  * @param {Graph} graph
  * @param {number[][]} places In the unit square.
  * @param {Set<number>} gone
  * @param {(name: string, vertex: number) => HTMLElement} drawVertex
  */
 export function drawGraph({ names, edges }, places, gone, drawVertex) {
+  lastDrawn.clear();
+  names.forEach((name, vertex) => lastDrawn.set(name, places[vertex]));
   const lines = document.createElementNS(SVG, "svg");
   lines.ariaHidden = "true";
   for (const [a, b] of edges) {

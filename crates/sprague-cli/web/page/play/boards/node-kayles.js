@@ -5,9 +5,8 @@
 
 import { Refusal, recall, settled } from "../../api.js";
 import { button, classes, element } from "../../dom.js";
-import { drawGraph, without, writeGraph } from "./graph.js";
+import { drawGraph, fitted, without, writeGraph } from "./graph.js";
 import { drawGraphEditor } from "./graph-editor.js";
-import { layOut } from "./layout.js";
 
 const MOST_VERTICES = 64;
 const PICK = "pick ";
@@ -19,17 +18,18 @@ const PICK = "pick ";
 export async function openNodeKayles({ parts }, signal) {
   if (parts.length !== 1 || parts[0].game.name !== "node-kayles") return null;
   const graph = await settled(recall("graph", { graph: parts[0].text }, signal));
-  if (graph instanceof Refusal || graph.names.length > MOST_VERTICES) return null;
-  return nodeKayles(graph, new Set(), new Map());
+  if (graph instanceof Refusal || !graph.places || graph.names.length > MOST_VERTICES) return null;
+  return nodeKayles(graph, fitted(graph.places), new Set(), new Map());
 }
 
 /**
  * @param {Graph} graph
+ * @param {number[][]} places
  * @param {Set<number>} gone
  * @param {Map<number, Player>} picks
  * @returns {Board}
  */
-function nodeKayles(graph, gone, picks) {
+function nodeKayles(graph, places, gone, picks) {
   return {
     position: writeGraph(without(graph, gone)),
     instructions:
@@ -41,6 +41,7 @@ function nodeKayles(graph, gone, picks) {
       const around = graph.edges.filter((edge) => edge.includes(vertex)).flat();
       return nodeKayles(
         graph,
+        places,
         new Set([...gone, vertex, ...around]),
         new Map(picks).set(vertex, by),
       );
@@ -52,7 +53,7 @@ function nodeKayles(graph, gone, picks) {
     },
 
     draw: ({ hint, play }) =>
-      drawGraph(graph, layOut(graph), gone, (name, vertex) => {
+      drawGraph(graph, places, gone, (name, vertex) => {
         const [code, picker] = [String(vertex), picks.get(vertex)];
         if (gone.has(vertex))
           return element(
@@ -67,6 +68,6 @@ function nodeKayles(graph, gone, picks) {
         );
       }),
 
-    drawEditor: (change) => drawGraphEditor(graph, change),
+    drawEditor: (change) => drawGraphEditor(graph, places, change),
   };
 }

@@ -1,14 +1,32 @@
 //! Places for the vertices of a graph. The same graph always gets the same places.
 
+mod clearing;
+#[cfg(test)]
+mod tests;
+
 use std::collections::VecDeque;
 
 use sprague_rules::graph::Graph;
 
-const ROUNDS: usize = 60;
+use clearing::Clearing;
+
+/// The rounds of stress majorisation for a small graph, and for any other.
+const ROUNDS: [usize; 2] = [600, 60];
+/// The most vertices of a small graph.
+const SMALL: usize = 64;
+
+type Point = [f64; 2];
+
+/// A place `[x, y]` for each of `count` vertices, from 0 on. Neighbours lie about one unit apart.
+/// Unless the graph is large or dense, no edge passes under a vertex.
+pub fn graph_layout(count: usize, edges: &[(usize, usize)]) -> Vec<[f64; 2]> {
+    let points = coiled(levelled(stress(count, edges)));
+    at_origin(Clearing::new(count, edges).freely(points))
+}
 
 /// Moves each vertex towards where the others would have it, so that distances in the plane follow
 /// distances in the graph (stress majorisation: Gansner, Koren and North, 2004).
-pub(super) fn stress(count: usize, edges: &[(usize, usize)]) -> Vec<[f64; 2]> {
+fn stress(count: usize, edges: &[(usize, usize)]) -> Vec<Point> {
     let neighbours = Graph::numbered(count, edges.to_vec()).neighbours();
     let distances: Vec<_> = (0..count).map(|vertex| distances(&neighbours, vertex)).collect();
     let apart = distances.iter().flatten().flatten().max().map_or(1, |longest| longest / 2 + 2);
@@ -28,7 +46,8 @@ pub(super) fn stress(count: usize, edges: &[(usize, usize)]) -> Vec<[f64; 2]> {
         ]
     };
     let mut points: Vec<_> = (0..count).map(start).collect();
-    for vertex in (0..count).cycle().take(if count > 1 { ROUNDS * count } else { 0 }) {
+    let rounds = ROUNDS[usize::from(count > SMALL)];
+    for vertex in (0..count).cycle().take(if count > 1 { rounds * count } else { 0 }) {
         let (mut sum, mut weights) = ([0.0; 2], 0.0);
         for other in (0..count).filter(|&other| other != vertex) {
             let (wanted, [x, y]) = (distance(vertex, other), points[other]);
@@ -41,6 +60,42 @@ pub(super) fn stress(count: usize, edges: &[(usize, usize)]) -> Vec<[f64; 2]> {
         }
         points[vertex] = sum.map(|total| total / weights);
     }
+    points
+}
+
+/// Turns a drawing whose points lie mostly along one line, so that the line is level.
+fn levelled(points: Vec<Point>) -> Vec<Point> {
+    let mean =
+        |of: &dyn Fn(&Point) -> f64| points.iter().map(of).sum::<f64>() / points.len() as f64;
+    let centre = [mean(&|point| point[0]), mean(&|point| point[1])];
+    let moment = |a: usize, b: usize| mean(&|at| (at[a] - centre[a]) * (at[b] - centre[b]));
+    let (along, skew) = (moment(0, 0) - moment(1, 1), 2.0 * moment(0, 1));
+    let is_round = along.hypot(skew) < 0.05 * (moment(0, 0) + moment(1, 1));
+    let (sine, cosine) = if is_round { (0.0, 1.0) } else { (skew.atan2(along) / 2.0).sin_cos() };
+    at_origin(points.iter().map(|[x, y]| [x * cosine + y * sine, y * cosine - x * sine]).collect())
+}
+
+/// Winds a long thin drawing into a spiral, so that its vertices keep apart in a square.
+fn coiled(points: Vec<Point>) -> Vec<Point> {
+    let [length, width] = extent(&points);
+    if length <= 5.0 * (width + 1.5) {
+        return points;
+    }
+    let (pitch, innermost) = (width + 1.5, 1.5 + 2.0 * width);
+    let wind = |&[x, y]: &Point| {
+        let radius = (innermost * innermost + pitch * x / std::f64::consts::PI).sqrt();
+        let (sine, cosine) = (std::f64::consts::TAU * (radius - innermost) / pitch).sin_cos();
+        [(radius + y) * cosine, (radius + y) * sine]
+    };
+    at_origin(points.iter().map(wind).collect())
+}
+
+/// The width and height of a drawing at the origin.
+fn extent(points: &[Point]) -> [f64; 2] {
+    [0, 1].map(|axis| points.iter().map(|point| point[axis]).fold(0.0, f64::max))
+}
+
+fn at_origin(points: Vec<Point>) -> Vec<Point> {
     let least = [0, 1].map(|axis| points.iter().map(|point| point[axis]).fold(f64::MAX, f64::min));
     points.iter().map(|point| [point[0] - least[0], point[1] - least[1]]).collect()
 }
@@ -79,5 +134,6 @@ pub(super) fn layers(count: usize, edges: &[(usize, usize)]) -> Vec<[f64; 2]> {
     let point = |(&height, place): (&usize, usize)| {
         [place as f64 + (widest - widths[height]) as f64 / 2.0, (top - height) as f64]
     };
-    heights.iter().zip(places).map(point).collect()
+    let points = heights.iter().zip(places).map(point).collect();
+    at_origin(Clearing::new(count, edges).sideways(points))
 }

@@ -1,0 +1,176 @@
+//! Turns a request's ranges into the library's, and calls the function that answers it.
+
+use std::ops::RangeInclusive;
+
+use super::{Question, Report, Request, Topic, saturated};
+use crate::misere::{self, QuotientSettings};
+use crate::{
+    AnyGame, Bounds, Error, FrontEnd, GuessSettings, Natural, Options, PropertyScope, Remedy,
+    Result, Setting, Sum,
+};
+
+/// The names that a request itself has for things.
+pub(super) struct OwnTerms;
+
+impl FrontEnd for OwnTerms {
+    fn name(&self, setting: Setting) -> Option<String> {
+        match setting {
+            Setting::Field(name) | Setting::Question(name) => Some(format!("`{name}`")),
+            _ => None,
+        }
+    }
+}
+
+impl Request {
+    /// The name of the field that a remedy's setting is, for a front end to spell in its own way.
+    pub fn field(setting: Setting) -> Option<&'static str> {
+        Some(match setting {
+            Setting::Memory => "memory",
+            Setting::Timeout => "timeout",
+            Setting::MaxSteps => "max_steps",
+            Setting::MaxMoves => "max_moves",
+            Setting::Misere => "misere",
+            Setting::Conjectures => "conjectures",
+            Setting::NoShortcuts => "no_shortcuts",
+            Setting::Plain => "plain",
+            Setting::Checkpoint => "checkpoint",
+            Setting::Certificate => "certificate",
+            Setting::From => "from",
+            Setting::To => "to",
+            Setting::Heaps => "heaps",
+            Setting::Summary => "summary",
+            Setting::Count => "count",
+            Setting::GraphFormat => "graph_format",
+            Setting::Field(name) => name,
+            _ => return None,
+        })
+    }
+
+    /// Answers the question about `topic`, under the [`options`](Self::options) of this request.
+    pub fn answer(&self, topic: &Topic, options: &Options) -> Result<Report> {
+        self.check(&OwnTerms)?;
+        let _scope = options.budget.enter();
+        match topic {
+            Topic::Game(game) => self.about_game(game, options),
+            Topic::Position(position) => self.about_position(position, options),
+            Topic::Form(text, notation) if self.question == Question::Canonical => {
+                misere::canonical_of_text(text, notation, options).map(Report::Canonical)
+            }
+            Topic::Form(..) => Err(self.misfit("a typed form")),
+        }
+    }
+
+    fn about_position(&self, at: &Sum, options: &Options) -> Result<Report> {
+        self.refuse_range()?;
+        Ok(match self.question {
+            Question::Solve => Report::Solution(crate::solve(at, options)?),
+            Question::Moves => Report::Moves(crate::moves(at, options)?),
+            Question::Properties => Report::Properties(crate::position_properties(at, options)?),
+            Question::Genus => Report::Genus(misere::genus(at, options)?),
+            Question::Canonical => Report::Canonical(misere::canonical(at, options)?),
+            Question::Quotient => {
+                Report::Quotient(misere::quotient_of_position(at, &self.quotient()?, options)?)
+            }
+            _ => return Err(self.misfit("one position")),
+        })
+    }
+
+    fn about_game(&self, game: &AnyGame, options: &Options) -> Result<Report> {
+        Ok(match self.question {
+            Question::Values if self.summary => {
+                Report::Summary(crate::summary(game, self.range()?, options)?)
+            }
+            Question::Values => Report::Values(crate::values(game, self.range()?, options)?),
+            Question::Period => Report::Period(crate::period(game, self.last()?, options)?),
+            Question::Table => {
+                let fill = if self.outcomes { crate::outcomes } else { crate::table };
+                Report::Table(fill(game, &self.bounds()?, options)?)
+            }
+            Question::Losing => {
+                let find = if self.count { crate::count_losing } else { crate::losing };
+                Report::Losing(find(game, &self.bounds()?, options)?)
+            }
+            Question::Check => {
+                let claim = self.claim.as_ref().ok_or_else(|| missing("claim"))?;
+                Report::Check(crate::check(game, claim, &self.bounds()?, options)?)
+            }
+            Question::Guess => {
+                let settings = GuessSettings {
+                    from: self.first()?,
+                    to: self.last()?,
+                    heaps: self.heaps.map(saturated),
+                };
+                Report::Guess(crate::guess(game, &settings, options)?)
+            }
+            Question::Properties => {
+                let scope = PropertyScope {
+                    to: self.last()?,
+                    heaps: self.heaps.map(saturated),
+                    base: self.base.clone(),
+                };
+                Report::Properties(crate::properties(game, &scope, options)?)
+            }
+            Question::Genus => {
+                let sizes = self.first()?..=self.last()?.ok_or_else(|| missing("to"))?;
+                Report::GenusTable(misere::genus_table(game, sizes, options)?)
+            }
+            Question::Quotient => {
+                Report::Quotient(misere::quotient(game, &self.quotient()?, options)?)
+            }
+            _ => return Err(self.misfit("a whole game")),
+        })
+    }
+
+    fn refuse_range(&self) -> Result<()> {
+        let given = [
+            (self.to.is_some(), Setting::To),
+            (self.from.is_some(), Setting::From),
+            (self.heaps.is_some(), Setting::Heaps),
+            (self.base.is_some(), Setting::Field("base")),
+        ];
+        match given.into_iter().find(|&(is_given, _)| is_given) {
+            Some((_, setting)) => Err(Error::input("a range is for a whole game, not a position")
+                .with_help(Remedy::from("leave out either the position or ") + setting)),
+            None => Ok(()),
+        }
+    }
+
+    fn misfit(&self, topic: &str) -> Error {
+        Error::input(format!("`{}` gives no report on {topic}", self.question.name()))
+    }
+
+    fn range(&self) -> Result<RangeInclusive<Natural>> {
+        Ok(self.from.clone().unwrap_or_default()..=self.to.clone().ok_or_else(|| missing("to"))?)
+    }
+
+    fn first(&self) -> Result<u64> {
+        self.from.as_ref().map_or(Ok(0), small)
+    }
+
+    fn last(&self) -> Result<Option<u64>> {
+        self.to.as_ref().map(small).transpose()
+    }
+
+    fn bounds(&self) -> Result<Bounds> {
+        let (from, to) = self.range()?.into_inner();
+        let heaps = self.heaps.map(saturated);
+        Ok(Bounds { from, to, heaps, sorted: self.sorted, slices: self.slice.clone() })
+    }
+
+    fn quotient(&self) -> Result<QuotientSettings> {
+        let usual = QuotientSettings::default();
+        Ok(QuotientSettings {
+            to: self.last()?,
+            max_steps: self.max_steps,
+            counter_period: self.counter_period.unwrap_or(usual.counter_period),
+        })
+    }
+}
+
+fn missing(field: &str) -> Error {
+    Error::input(format!("`{field}` is missing"))
+}
+
+fn small(end: &Natural) -> Result<u64> {
+    u64::try_from(end).map_err(|_| Error::input("the range is over the limit of 2^64-1"))
+}

@@ -1,0 +1,63 @@
+//! What a question is about, and its reading from the text of a request.
+
+use super::{Question, Request};
+use crate::{AnyGame, Error, Notation, Result, Sum};
+
+/// What a [`Request`] is asked about.
+#[derive(Clone, Debug)]
+pub enum Topic {
+    /// A whole game.
+    Game(AnyGame),
+    /// One position.
+    Position(Sum),
+    /// A typed misère form or equation, and the reader of the positions in it.
+    Form(String, Notation),
+}
+
+impl Request {
+    /// Reads `game`, `family` and `position` as the question needs them.
+    pub fn topic(&self, notation: &Notation) -> Result<Topic> {
+        if self.question == Question::Canonical && self.game.trim().is_empty() {
+            self.without_position()?;
+            return Ok(Topic::Form(self.position.clone(), notation.clone()));
+        }
+        let needs_position =
+            matches!(self.question, Question::Solve | Question::Moves | Question::Canonical);
+        if needs_position || !self.position.trim().is_empty() {
+            return self.read_position(notation).map(Topic::Position);
+        }
+        self.without_position()?;
+        self.read_game(notation).map(Topic::Game)
+    }
+
+    /// Reads `game`, on the boards of `family` if that is given.
+    pub fn read_game(&self, notation: &Notation) -> Result<AnyGame> {
+        let game = notation.game(&self.game)?;
+        match &self.family {
+            Some(family) => crate::family(&game, family),
+            None => Ok(game),
+        }
+    }
+
+    /// Reads `position` as one of the game, or either of the two alone as an expression.
+    pub fn read_position(&self, notation: &Notation) -> Result<Sum> {
+        let notation = self.notation(notation);
+        match (self.game.trim(), self.position.trim()) {
+            ("", _) => notation.expression(&self.position),
+            (_, "") => notation.question(&[&self.game]),
+            _ => notation.position(&self.read_game(&notation)?, &self.position),
+        }
+    }
+
+    /// The reader of this request's position.
+    pub fn notation(&self, notation: &Notation) -> Notation {
+        self.graph_format.into_iter().fold(notation.clone(), Notation::with_graph_format)
+    }
+
+    fn without_position(&self) -> Result<()> {
+        match self.graph_format {
+            Some(_) => Err(Error::input("a graph format needs a game on graphs, and its graph")),
+            None => Ok(()),
+        }
+    }
+}
