@@ -1,4 +1,4 @@
-"""Semi-random processes and Waiter–Client games; `docs/graph-building.md` has the details."""
+"""Semi-random processes and Waiter–Client games; see `docs/guides/graph-building.md`."""
 
 from __future__ import annotations
 

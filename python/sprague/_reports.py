@@ -1,4 +1,4 @@
-"""The reports about games. `docs/commands.md` and its neighbours explain each field."""
+"""The reports about games. `docs/reference/commands.md` and its neighbours explain each field."""
 
 from __future__ import annotations
 

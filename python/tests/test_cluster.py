@@ -186,7 +186,8 @@ def test_the_slurm_recipe_replaces_a_job_that_reaches_its_wall_time(tmp_path, mo
 
     survey = partial(sprague.survey, progress=end_the_first_job, timeout=PATIENCE)
     monkeypatch.setattr(sprague, "survey", survey)
-    [recipe] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    page = (ROOT / "docs/guides/python.md").read_text()
+    [recipe] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     settings = {
         "jobqueue.slurm.scheduler-options": LOOPBACK,
         "distributed.deploy.lost-worker-timeout": "0.2s",

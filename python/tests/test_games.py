@@ -182,7 +182,7 @@ def test_the_examples_in_the_docstrings_and_the_manual(tmp_path, monkeypatch):
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     modules = [module for name, module in sys.modules.items() if name.startswith("sprague")]
     results = [doctest.testmod(module, optionflags=flags) for module in modules]
-    for name in ("docs/python.md", "python/README.md"):
+    for name in ("docs/guides/python.md", "python/README.md"):
         page = (ROOT / name).read_text(encoding="utf-8").replace("```", "\n")
         manual = doctest.DocTestParser().get_doctest(page, {}, name, None, 0)
         results.append(doctest.DocTestRunner(optionflags=flags).run(manual))

@@ -1,5 +1,5 @@
 //! Misère quotients. `cargo bench --bench misere` times Kayles and Dawson's Kayles, and
-//! `cargo bench --bench misere -- codes` prints the tables of `docs/misere-codes.md`.
+//! `cargo bench --bench misere -- codes` prints the tables of `docs/reference/misere-codes.md`.
 
 mod support;
 

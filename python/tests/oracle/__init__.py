@@ -1,4 +1,4 @@
-"""The rule language as docs/rule-language.md and docs/entailing.md define it, and random games.
+"""The rule language as docs/reference/ defines it, with entailing moves, and random games.
 
 Nothing here imports sprague or uses a theorem: winners come from playing out whole sums.
 

@@ -17,6 +17,16 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
+/// The manual, the examples' pages and the project's other Markdown files.
+pub fn pages() -> Vec<PathBuf> {
+    let root = repository();
+    let mut files = [files_under(&root.join("docs")), files_under(&root.join("examples"))].concat();
+    files.extend(["CHANGELOG.md", "CONTRIBUTING.md"].map(|name| root.join(name)));
+    files.extend(["", "crates", "fuzz", "python"].map(|at| root.join(at).join("README.md")));
+    files.retain(|path| path.extension().is_some_and(|end| end == "md"));
+    files
+}
+
 /// The commands of a page, each with the lines that it should print.
 fn sessions(page: &str) -> Vec<(String, Vec<&str>)> {
     let mut sessions: Vec<(String, Vec<&str>)> = Vec::new();
@@ -77,19 +87,13 @@ fn faults(page: &Path) -> Vec<String> {
 
 #[test]
 fn every_example_in_the_manual_prints_what_it_shows() {
-    let root = repository();
-    let files = [
-        files_under(&root.join("docs")),
-        files_under(&root.join("examples")),
-        vec![root.join("README.md")],
-    ];
     let wanted = std::env::var("PAGE").unwrap_or_default();
-    let is_page = |path: &&PathBuf| {
-        path.extension().is_some_and(|end| end == "md")
-            && path.strip_prefix(&root).unwrap().to_string_lossy().contains(&wanted)
-    };
-    let faults: Vec<String> =
-        files.iter().flatten().filter(is_page).flat_map(|page| faults(page)).collect();
+    let mut chosen = pages();
+    chosen.retain(|page| {
+        page.strip_prefix(repository()).unwrap().to_string_lossy().contains(&wanted)
+    });
+    assert!(!chosen.is_empty(), "no page matches PAGE={wanted}");
+    let faults: Vec<String> = chosen.iter().flat_map(|page| faults(page)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -104,7 +108,7 @@ fn the_catalogue_page_is_current() {
         page += "\n## ";
         page += &game.with_example(&format!("sprague solve '{}'", game.example));
     }
-    assert_current("docs/catalogue.md", &page);
+    assert_current("docs/reference/catalogue.md", &page);
 }
 
 #[test]
@@ -141,9 +145,10 @@ fn the_man_page_is_current() {
         .replace(".SH OPTIONS\n", "")
         .replace(".SH ", ".SS ");
     page += &part(&root, Man::render_extra_section).replace(".SH EXTRA", ".SH USE\n.nf");
-    page += ".fi\n.SH ENVIRONMENT\n.TP\n.B SPRAGUE_SIMD\nThe instruction set of the kernel: avx512, \
-        avx2, neon or portable\n.TP\n.B TMPDIR\nWhere a long run keeps old values, if it needs them \
-        again\n.SH SEE ALSO\nThe manual in docs/, where limits.md lists every limit of size and time.\n";
+    page += ".fi\n.SH ENVIRONMENT\n.TP\n.B SPRAGUE_SIMD\nThe instruction set: avx512, avx2, neon or \
+        portable\n.TP\n.B SPRAGUE_STEP_SCALE\nA factor for every default limit on steps\n\
+        .TP\n.B TMPDIR\nWhere a long run keeps old values, if it needs them again\n\
+        .SH SEE ALSO\nThe manual in docs/, where limits.md lists every limit.\n";
     assert_current("docs/sprague.1", &page);
 }
 

@@ -10,6 +10,7 @@ mod heap_games;
 mod interface;
 mod interruptions;
 mod limits;
+mod links;
 mod long_runs;
 mod matrix;
 mod misere;

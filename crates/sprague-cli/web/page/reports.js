@@ -1,4 +1,4 @@
-// The server's answers, as far as the page reads them. docs/web.md describes the routes.
+// The server's answers, as far as the page reads them. See docs/reference/server.md.
 
 /**
  * @typedef {"computed" | "proved" | "conjectured"} Basis

@@ -1,4 +1,4 @@
-//! Games and positions from text. `docs/notation.md` lists the forms.
+//! Games and positions from text. `docs/reference/notation.md` lists the forms.
 
 mod expression;
 mod game;

@@ -13,7 +13,7 @@ use super::formats::{
 };
 use super::{Builder, detect, family, links};
 
-/// The format of a graph file. `docs/graph-files.md` describes each.
+/// The format of a graph file. `docs/reference/graph-files.md` describes each.
 ///
 /// ```
 /// assert_eq!("edge-list".parse::<sprague::GraphFormat>()?, sprague::GraphFormat::EdgeList);

@@ -1,6 +1,6 @@
 //! Additive subtraction games, in which `a`, `b` or `a + b` counters are taken. The losing heaps
-//! have a closed form, and every other value lies on a shift of them. `docs/proofs-heaps.md` has
-//! the proofs.
+//! have a closed form, and every other value lies on a shift of them.
+//! `docs/internals/proofs-heaps.md` has the proofs.
 
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::Known;

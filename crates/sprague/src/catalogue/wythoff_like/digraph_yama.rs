@@ -2,7 +2,7 @@
 //!
 //! A vertex whose only arc ends in a sink is idle: the opponent undoes any move there by taking
 //! the new counter from the sink. Without the idle vertices the digraph falls into pieces, whose
-//! values add. `docs/proofs.md` has the arguments.
+//! values add. `docs/internals/proofs.md` has the arguments.
 
 use itertools::Itertools;
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};

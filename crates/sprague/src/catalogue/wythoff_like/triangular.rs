@@ -1,5 +1,5 @@
 //! Triangular Nim. Its options from heaps `x <= y` are the pairs with a smaller total whose larger
-//! heap exceeds `x`. `docs/proofs.md` proves the formulas from that.
+//! heap exceeds `x`. `docs/internals/proofs.md` proves the formulas from that.
 
 use std::iter::successors;
 

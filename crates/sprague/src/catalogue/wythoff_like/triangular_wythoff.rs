@@ -1,5 +1,5 @@
 //! Triangular Nim with moves in both heaps at once. The losing positions are (0, 0) and the
-//! neighbouring terms of one sequence; `docs/proofs.md` proves it.
+//! neighbouring terms of one sequence; `docs/internals/proofs.md` proves it.
 
 use std::iter::successors;
 

@@ -2,7 +2,7 @@
 //!
 //! In both, what a position is worth depends on the smaller heap and on the difference only up to
 //! 4, and the value is close to the smaller heap once that exceeds 5. So few options on each line
-//! of moves need a look. `docs/proofs.md` proves the formulas.
+//! of moves need a look. `docs/internals/proofs.md` proves the formulas.
 
 use sprague_core::game::Coverage;
 use sprague_core::value::Known;

@@ -1,4 +1,4 @@
-//! The solved cases with one divisor. `docs/proofs-heaps.md` proves the forms of the values.
+//! The solved cases with one divisor. `docs/internals/proofs-heaps.md` proves their forms.
 
 use std::iter::successors;
 
