@@ -113,7 +113,8 @@ impl<'a> Session<'a> {
 /// Neither the topic nor the report is ever freed. That can take seconds, and the process is about
 /// to end.
 pub fn answer(request: &Request, topic: Topic, options: &Options) -> Result<ManuallyDrop<Report>> {
-    request.answer(&ManuallyDrop::new(topic), options).map(ManuallyDrop::new)
+    let report = request.answer(&ManuallyDrop::new(topic), options)?;
+    Ok(ManuallyDrop::new(report.worded_for(&crate::terms::CommandLine)))
 }
 
 impl Drop for Session<'_> {

@@ -1,6 +1,6 @@
 //! A game of any type, together with the solvers that know it.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -87,7 +87,12 @@ impl AnyGame {
         self.position(&numbers.iter().map(|&number| number.into()).collect::<Vec<Natural>>())
     }
 
-    /// Attaches a theorem. Solvers are asked in the order in which they were attached.
+    /// Attaches a theorem, of which `make` gives a fresh copy for each analysis. Theorems are asked
+    /// before engines, in the order in which they were attached. The result is a new game, so attach
+    /// them before making positions.
+    ///
+    /// # Panics
+    /// If `G` is neither the type that this game was made from nor [`AnyGame`].
     pub fn with_theorem<G: Game, S: Solver<G>>(
         self,
         make: impl Fn() -> S + Send + Sync + 'static,
@@ -95,7 +100,7 @@ impl AnyGame {
         self.with_solver(SolverKind::Theorem, make)
     }
 
-    /// Attaches an engine.
+    /// Attaches an engine: as a theorem, but also used under [`Methods::NoShortcuts`](crate::Methods).
     pub fn with_engine<G: Game, S: Solver<G>>(
         self,
         make: impl Fn() -> S + Send + Sync + 'static,
@@ -112,6 +117,10 @@ impl AnyGame {
         let make: MakeSolver = if self.rules::<G>().is_some() {
             Arc::new(move || Box::new(ErasedSolver::new(make())))
         } else {
+            assert!(
+                TypeId::of::<G>() == TypeId::of::<Self>(),
+                "{self:?} is a game of another type"
+            );
             Arc::new(move || {
                 let solver: Box<dyn Any> = Box::new(Box::new(make()) as Box<dyn Solver<G>>);
                 *solver.downcast().expect("the solver belongs to this game")

@@ -43,6 +43,7 @@ pub enum Shape {
 /// The rules of an impartial game. Only [`moves`](Game::moves) is required.
 ///
 /// ```
+/// # extern crate sprague_core as sprague;
 /// use sprague::{AnyGame, Flow, Game, Moves};
 ///
 /// /// Take one, three or four counters.
@@ -59,9 +60,9 @@ pub enum Shape {
 ///     }
 /// }
 ///
-/// let position = AnyGame::new(Take134).at::<Take134>(8).into();
-/// let solution = sprague::solve(&position, &Default::default())?;
-/// assert_eq!(solution.winning_moves[0].to, "7");
+/// // `solve` takes this position as a `Sum`, with `into()`.
+/// let position = AnyGame::new(Take134).at::<Take134>(8);
+/// assert!(!position.is_over(&Default::default())?);
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub trait Game: Send + Sync + 'static {

@@ -48,8 +48,11 @@ pub struct Move<'a, P> {
 /// A move that is kept.
 #[derive(Clone, Debug)]
 pub struct Step {
+    /// Whose turn follows.
     pub kind: MoveKind,
+    /// The parts that it leaves.
     pub to: Vec<Part>,
+    /// The action in words.
     pub label: String,
 }
 

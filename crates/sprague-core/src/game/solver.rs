@@ -35,6 +35,7 @@ pub enum Coverage {
 /// A position that adds in misère play as a Nim position does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tame {
+    /// Its normal-play value.
     pub value: Nimber,
     /// Whether it plays like heaps of one counter, so that its two outcomes differ.
     pub fickle: bool,
@@ -68,7 +69,10 @@ pub enum TableSpeed {
 
 /// A theorem or an engine for the game `G`. Every capability is optional.
 ///
-/// The planner makes one for each analysis, so it may keep tables between calls.
+/// Attach it with [`AnyGame::with_theorem`] or [`AnyGame::with_engine`]; the front page of the
+/// `sprague` crate has an example. The planner makes one for each analysis, so it may keep tables
+/// between calls. It believes every answer, so give a formula that is not proved as
+/// [`Known::conjectured`], and test a new one against [`Methods::Plain`](crate::Methods::Plain).
 #[allow(unused_variables)]
 pub trait Solver<G: Game>: Send + 'static {
     /// The normal-play value.
@@ -197,7 +201,9 @@ impl Known<Coverage> {
 /// Moves that meet a goal, each to a different option.
 #[derive(Clone, Debug)]
 pub struct Found {
+    /// The moves.
     pub steps: Vec<Step>,
+    /// Whether there may be others.
     pub coverage: Coverage,
 }
 
@@ -228,6 +234,6 @@ pub trait Oracle {
     /// Up to `most` moves in one part that meet the goal.
     fn moves_to(&mut self, part: &Part, goal: &Goal, most: usize) -> Result<Known<Found>>;
 
-    /// The period of a one-heap game, if one is found in a few seconds.
+    /// The period of a one-heap game, if one is found within the default limit.
     fn period(&mut self, game: &AnyGame) -> Answer<Period>;
 }

@@ -97,7 +97,7 @@ impl Sum {
     /// The games that take part, each with its rules.
     pub fn describe_games(&self) -> String {
         let games = self.game.iter().chain(self.parts.iter().map(Part::game));
-        games.map(Game::describe).unique().join("\n")
+        games.dedup().unique().map(Game::describe).unique().join("\n")
     }
 }
 

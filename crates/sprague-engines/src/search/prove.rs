@@ -43,7 +43,8 @@ fn prove<G: Board>(game: &G, position: &G::Position, path: &Path, options: &Opti
     let (rules, root) = Rules::new(&game.name(), &text)?;
     // The checker numbers the elements as the text does.
     let position = game.read(&text)?.unwrap_or_else(|| position.clone());
-    let half = options.budget.clone().with_memory(options.budget.memory() / 2);
+    // The search has an account of its own, or the entries would count against its half.
+    let half = options.budget.for_new_question().with_memory(options.budget.memory() / 2);
     let search =
         game.open(&position, &Setup { budget: &half, ..Setup::new(options, Convention::Normal) })?;
     let mut proof = Proof {
@@ -58,6 +59,7 @@ fn prove<G: Board>(game: &G, position: &G::Position, path: &Path, options: &Opti
         let entries = proof.claims.0.len();
         let bytes = 2 * entries as u128 * (root.len() as u128 / 4 + 200);
         options.budget.check_memory(bytes, "the certificate")?;
+        options.budget.check()?;
         options.budget.report(
             "entries",
             (entries - proof.unproved.len()) as u64,

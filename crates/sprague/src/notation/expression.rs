@@ -7,9 +7,10 @@ use sprague_rules::language::RuleGame;
 
 use super::Notation;
 use crate::catalogue::take_and_break::stars;
-use crate::{AnyGame, Error, Game, Natural, Result, Sum};
+use crate::{AnyGame, Budget, Error, ErrorKind, Game, Meter, Natural, Result, Sum};
 
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
+const STEPS_PER_TERM: usize = 300;
 
 impl Notation {
     /// Reads a sum in which each term names its game: `kayles(7) + wythoff(3,5) + *3`.
@@ -59,12 +60,19 @@ pub(super) struct Scope<'a> {
     /// The game that was named beside the text, whose own notation may stand as a term.
     beside: Option<AnyGame>,
     depth: usize,
+    pub(super) meter: Meter,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(notation: &'a Notation, beside: Option<&AnyGame>) -> Self {
         let games = [stars()].into_iter().chain(beside.cloned()).map(|game| (game.name(), game));
-        Self { notation, games: games.collect(), beside: beside.cloned(), depth: 0 }
+        Self {
+            notation,
+            games: games.collect(),
+            beside: beside.cloned(),
+            depth: 0,
+            meter: Meter::new(&Budget::current()),
+        }
     }
 
     /// The sums between the commas of a compound.
@@ -73,9 +81,9 @@ impl<'a> Scope<'a> {
     }
 
     pub fn sum(&mut self, text: &str) -> Result<Sum> {
-        if self.depth > DEEPEST {
+        if self.depth > MAX_DEPTH {
             return Err(Error::input(format!(
-                "the expression nests over the limit of {DEEPEST} deep"
+                "the expression nests over the limit of {MAX_DEPTH} deep"
             )));
         }
         self.depth += 1;
@@ -87,12 +95,21 @@ impl<'a> Scope<'a> {
     fn terms(&mut self, text: &str) -> Result<Sum> {
         let mut sum = Sum::new([]);
         for term in split_after_terms(text, '+') {
+            self.meter.spend(STEPS_PER_TERM + term.len())?;
             let start = term.as_ptr().addr() - text.as_ptr().addr();
             let locate = |error: Error| match error.place() {
                 Some(_) => error,
+                None if matches!(
+                    error.kind(),
+                    ErrorKind::Time | ErrorKind::Memory | ErrorKind::Cancelled
+                ) =>
+                {
+                    error
+                }
                 None => error.at("expression", text, start..start + term.len()),
             };
             let Sum { parts, warnings, .. } = self.term(term).map_err(locate)?;
+            self.meter.budget().reserve(&mut sum.parts, parts.len(), "the sum")?;
             sum.parts.extend(parts);
             sum.warnings.extend(warnings);
         }
@@ -138,7 +155,11 @@ impl<'a> Scope<'a> {
             return Ok(game.clone());
         }
         let game = self.notation.game(name)?;
-        Ok(self.games.entry(game.name()).or_insert(game).clone())
+        let game = self.games.entry(game.name()).or_insert(game).clone();
+        // A game that is typed in another form than its name is then not built for every term.
+        self.games.insert(name.to_owned(), game.clone());
+        self.meter.budget().check()?;
+        Ok(game)
     }
 }
 

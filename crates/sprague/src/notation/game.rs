@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
+use sprague_core::code::notation as code;
 use sprague_core::files::read_file;
 use sprague_core::text::{shorten, tidy};
 use sprague_engines::search::ruled_graph;
 use sprague_engines::table::rule_game;
-use sprague_rules::code::notation as code;
 use sprague_rules::language;
 
 use super::{Notation, expression};
 use crate::catalogue::take_and_break::code_game;
-use crate::{AnyGame, Error, Game, Result, registry};
+use crate::{AnyGame, Error, Game, Remedy, Result, Setting, registry};
 
 impl Notation {
     /// Reads a game: a code, a subtraction set, a catalogue name, a rule file or inline rules.
@@ -38,7 +38,7 @@ impl Notation {
                     "`{}` is a misère form, not a set",
                     shorten(plain)
                 ))
-                .with_help("`sprague canonical` reads forms"));
+                .with_help(Remedy::from("") + Setting::Question("canonical") + " reads forms"));
             }
             return registry::find("subtraction")?
                 .game(&[("S".to_owned(), amounts.replace(", ", ","))]);
@@ -55,7 +55,8 @@ impl Notation {
     fn explain_unknown(&self, name: &str, unknown: Error) -> Error {
         let shown = shorten(name);
         if name.is_empty() {
-            Error::input("no game is given").with_help("`sprague games` lists the names")
+            Error::input("no game is given")
+                .with_help(Remedy::from("") + Setting::Question("games") + " lists the names")
         } else if name.chars().all(|c| c.is_ascii_digit() || c == ' ') {
             Error::input(format!("`{shown}` is a number, not a game")).with_help(
                 "put a set in quotes, as in '{4,7}', since the shell turns {4,7} into 4 7; \
@@ -63,7 +64,11 @@ impl Notation {
             )
         } else if expression::starts_with_term(name) {
             Error::input(format!("`{shown}` is one position, and a whole game is needed here"))
-                .with_help("name the game alone, or ask `solve` about this position")
+                .with_help(
+                    Remedy::from("name the game alone").or(Remedy::from("ask ")
+                        + Setting::Question("solve")
+                        + " about this position"),
+                )
         } else if !name.contains(['/', '\\', '.']) {
             unknown
         } else if self.opens_files {

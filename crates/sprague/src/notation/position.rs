@@ -9,7 +9,9 @@ use sprague_rules::language::RuleGame;
 
 use super::Notation;
 use super::expression::{Scope, after, maybe_entailed, starts_with_term};
-use crate::{AnyGame, Error, Game, Part, Result, Shape, Sum};
+use crate::{AnyGame, Error, ErrorKind, Game, Meter, Natural, Part, Result, Shape, Sum};
+
+const STEPS_PER_NUMBER: usize = 60;
 
 impl Notation {
     /// Reads a position of `game`. Several heaps of a one-heap game are a sum, and so are several
@@ -90,6 +92,14 @@ impl Scope<'_> {
         };
         match own {
             Ok(Some((part, warnings))) => Ok(whole(vec![part], warnings)),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::Time | ErrorKind::Memory | ErrorKind::Cancelled
+                ) =>
+            {
+                Err(error)
+            }
             _ if starts_with_term(&text) && !text.trim_start().starts_with('(') => {
                 self.sum(&text).map(|sum| Sum { game: Some(game.clone()), ..sum })
             }
@@ -106,7 +116,7 @@ impl Scope<'_> {
                         "these numbers are read as a sum of heaps; for one position, give the text '{term}'"
                     ));
                 }
-                Ok(whole(parts_of(game, groups)?, warnings))
+                Ok(whole(parts_of(game, groups, &mut self.meter)?, warnings))
             }
             Err(error) => Err(error),
         }
@@ -115,26 +125,37 @@ impl Scope<'_> {
 
 /// `kayles 7 + nim 3` was meant as an expression.
 fn hint_at_sum(error: Error, text: &str) -> Error {
-    match text.split([' ', '+']).any(|word| crate::registry::find(word).is_ok()) {
+    let names = text.split([' ', '+']).filter(|word| word.starts_with(char::is_alphabetic));
+    match !error.is_limit() && names.take(100).any(|name| crate::registry::find(name).is_ok()) {
         true => error.with_help("different games go in one expression, as in 'kayles(7) + nim(3)'"),
         false => error,
     }
 }
 
-fn parts_of(game: &AnyGame, groups: Vec<Vec<crate::Natural>>) -> Result<Vec<Part>> {
-    match game.shape() {
-        _ if groups.is_empty() => Err(Error::input("the position has no number in it")),
-        Shape::Heap => groups.concat().into_iter().map(|heap| game.position(&[heap])).collect(),
-        Shape::Coordinates(count) if groups.iter().any(|numbers| numbers.len() != count) => {
-            let parts = groups.iter().map(|numbers| game.position(numbers));
-            let help = match groups[0].len() % count.max(1) {
-                0 => {
-                    "for a sum, put each position in brackets, as in '(5, 4) + (8, 11)'".to_owned()
-                }
-                _ => game.describe(),
-            };
-            parts.collect::<Result<_>>().map_err(|error| error.with_help(help))
-        }
-        _ => groups.iter().map(|numbers| game.position(numbers)).collect(),
+fn parts_of(game: &AnyGame, groups: Vec<Vec<Natural>>, meter: &mut Meter) -> Result<Vec<Part>> {
+    if groups.is_empty() {
+        return Err(Error::input("the position has no number in it"));
     }
+    let (shape, mut parts) = (game.shape(), Vec::new());
+    let help = match shape {
+        Shape::Coordinates(count) if groups.iter().any(|numbers| numbers.len() != count) => {
+            let brackets = "for a sum, put each position in brackets, as in '(5, 4) + (8, 11)'";
+            let is_sum = groups[0].len().is_multiple_of(count.max(1));
+            Some(if is_sum { brackets.to_owned() } else { game.describe() })
+        }
+        _ => None,
+    };
+    for numbers in &groups {
+        // Each heap of a one-heap game is a part.
+        let size = if shape == Shape::Heap { 1 } else { numbers.len().max(1) };
+        meter.budget().reserve(&mut parts, numbers.len() / size, "the sum")?;
+        for own in numbers.chunks(size) {
+            meter.spend(STEPS_PER_NUMBER * size)?;
+            parts.push(game.position(own).map_err(|error| match &help {
+                Some(help) => error.with_help(help.as_str()),
+                None => error,
+            })?);
+        }
+    }
+    Ok(parts)
 }

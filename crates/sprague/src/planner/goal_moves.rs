@@ -1,26 +1,38 @@
 //! The moves in one part that meet a goal: from a solver if one knows them, and otherwise by
 //! trying every option.
 
-use std::time::Duration;
-
 use hashbrown::HashSet;
+use itertools::Itertools;
 use sprague_core::game::{Coverage, Found, Goal, Move, Oracle, Step, visit_moves};
 use sprague_core::text::shorten;
 use sprague_core::value::{Known, NimberSet, Trail};
-use sprague_engines::{Effort, is_huge};
+use sprague_engines::is_huge;
 
 use super::Planner;
-use crate::questions::legal_moves::option_key;
-use crate::{Convention, Error, Flow, MoveKind, Part, Result, Stop, Value};
+use crate::{Convention, Error, Flow, Limit, MoveKind, Part, Result, Stop, Value};
 
 /// The most options that are tried one by one when the heaps are huge.
 const FEW_OPTIONS: usize = 2_000;
 /// The most options that are tried to complete a solver's list.
 const OPTIONS_TO_COMPLETE: usize = 20_000;
-/// The time spent on completing a solver's list, which already answers the question.
-const TIME_TO_COMPLETE: Duration = Duration::from_secs(2);
+/// Each of the first options has the limits of its own engine. All later ones share one limit.
+const OPTIONS_BEFORE_LIMIT: usize = 1024;
+const STEPS_PER_OPTION: usize = 30;
 
 type MoveTest<'a> = dyn FnMut(&mut Planner, &Move<'_, Part>) -> Result<Known<bool>> + 'a;
+
+/// The parts of an option in a form that is equal for equal options.
+pub(crate) fn option_key(kind: MoveKind, parts: &[Part]) -> Vec<Part> {
+    // The first part of an entailing option is the one that must be answered.
+    let (entailed, free) =
+        parts.split_at(usize::from(kind == MoveKind::Entailing).min(parts.len()));
+    [entailed, &in_order(free)].concat()
+}
+
+/// The parts that matter, sorted.
+pub(crate) fn in_order(parts: &[Part]) -> Vec<Part> {
+    parts.iter().filter(|part| !part.is_empty_heap()).cloned().sorted().collect()
+}
 
 /// Keeps one move to each option, up to a limit.
 struct Collector {
@@ -82,7 +94,7 @@ impl Planner {
         {
             return Ok(found);
         }
-        Ok(self.attempt(TIME_TO_COMPLETE, try_all)?.unwrap_or(found))
+        Ok(self.attempt(try_all)?.unwrap_or(found))
     }
 
     /// Whether the goal is a larger value than the part's own, which no win in a sum needs.
@@ -152,12 +164,19 @@ impl Planner {
         }
         let (mut collector, mut trail) = (Collector::new(most), Trail::default());
         let budget = self.budget().clone();
-        let mut effort = Effort::new(&budget, &[]);
+        let (mut tried, mut unlimited) = (0usize, None);
         let finished = part.each_move(&budget, |option| {
-            effort.step(0, 0)?;
+            tried += 1;
+            if tried == OPTIONS_BEFORE_LIMIT {
+                unlimited = Some(self.switch_budget(budget.limited(Limit::SEARCH)));
+            }
+            self.spend(STEPS_PER_OPTION)?;
             if trail.take(test(self, &option)?) { collector.add(&option) } else { Ok(()) }
-        })?;
-        let coverage = if finished { Coverage::All } else { Coverage::Some };
+        });
+        if let Some(unlimited) = unlimited {
+            self.restore_budget(unlimited);
+        }
+        let coverage = if finished? { Coverage::All } else { Coverage::Some };
         Ok(trail.conclude(Found { steps: collector.steps, coverage }))
     }
 

@@ -5,8 +5,6 @@
 //! allowances. After its first turn, the quotient of several games is rationed: the smaller games
 //! need only as many parts as the sum can break into.
 
-use std::time::Duration;
-
 use itertools::Itertools;
 use sprague_core::Meter;
 use sprague_core::text::shorten;
@@ -17,16 +15,16 @@ use sprague_rules::code::Code;
 
 use super::periodic_wins::PeriodicWins;
 use crate::{
-    Budget, Error, ErrorKind, Flow, Methods, Moves, Natural, Options, Outcome, Part, Result, Stop,
+    Budget, Error, ErrorKind, Flow, Limit, Methods, Moves, Natural, Options, Outcome, Part, Result,
+    Stop,
 };
 
-/// How long the two may take in all when the caller set no deadline.
-const PATIENCE: Duration = Duration::from_secs(10);
 /// The steps of the quotient's first full turn: a few milliseconds, and enough for Kayles.
 const FIRST_STEPS: u64 = 1 << 23;
-const FIRST_SEARCH: Duration = Duration::from_millis(20);
-const GROWTH: u32 = 4;
-/// A heap of this size may break into too many to ration.
+/// The steps of the search's first turn.
+const FIRST_SEARCH_STEPS: u64 = 1 << 24;
+const GROWTH: u64 = 4;
+/// A heap of this size may break into too many to bound their number.
 const LARGE_HEAP: u8 = 100;
 
 #[derive(Default)]
@@ -37,9 +35,9 @@ pub(crate) struct SumQuotient {
     periods: Vec<(Family, Period)>,
     /// Whether a search has won. It then goes first, since later questions are mostly about options
     /// of the same sum, which it has met.
-    beaten: bool,
+    search_has_won: bool,
     /// Whether the quotient has outgrown its limits.
-    hopeless: bool,
+    is_too_large: bool,
     /// The codes that a rationed quotient leaves free; empty if it is not rationed.
     free: Vec<Code>,
 }
@@ -59,7 +57,7 @@ fn finite_code(part: &Part) -> Option<&Code> {
     code_of(part.game()).filter(|code| code.is_finite() && !code.splits_unequally())
 }
 
-/// The codes of the largest heaps, unless that leaves nothing to ration.
+/// The codes of the largest heaps, unless that leaves nothing to restrict.
 fn free_codes(parts: &[Part]) -> Vec<Code> {
     let heaps = || parts.iter().filter_map(|part| finite_code(part).zip(part.heap()));
     let large = heaps().map(|(_, heap)| heap).max().unwrap_or_default().min(LARGE_HEAP.into());
@@ -78,6 +76,10 @@ fn may_cover(parts: &[Part]) -> bool {
     parts.iter().all(|part| !is_huge(part) || finite_code(part).is_some())
 }
 
+fn turn_of(budget: &Budget, steps: u64) -> Budget {
+    budget.capped(Limit::SEARCH.with_steps(steps))
+}
+
 impl SumQuotient {
     /// The misère outcome of a sum, from a quotient or from `search`, whichever is quicker.
     pub fn outcome(
@@ -89,39 +91,45 @@ impl SumQuotient {
         if let Some(known) = self.known_outcome(parts) {
             return Ok(known);
         }
-        if self.hopeless || options.methods == Methods::Plain {
+        if self.is_too_large || options.methods == Methods::Plain {
             return search(&options.budget);
         }
-        if std::mem::take(&mut self.beaten) {
-            match search(&options.budget.at_most(FIRST_SEARCH)) {
+        if std::mem::take(&mut self.search_has_won) {
+            match search(&turn_of(&options.budget, FIRST_SEARCH_STEPS)) {
                 Err(error) if error.kind() == ErrorKind::Time => options.budget.check()?,
                 answer => {
-                    self.beaten = true;
+                    self.search_has_won = true;
                     return answer;
                 }
             }
         }
-        let budget = options.budget.or_timeout(PATIENCE);
+        let budget = options.budget.limited(Limit::SEARCH);
         // Left to its own limits, a search gives up on huge heaps at once.
-        let quits_early = !options.budget.has_deadline() && parts.iter().any(is_huge);
+        let quits_early = !options.budget.is_lifted() && parts.iter().any(is_huge);
         let mut meter = Meter::new(&budget);
-        let (mut steps, mut time, mut searching) = (opening_steps(parts), FIRST_SEARCH, true);
+        let (mut steps, mut search_steps) = (opening_steps(parts), FIRST_SEARCH_STEPS);
+        let mut searching = true;
         loop {
             let periodic = options.methods == Methods::Best;
             match meter.attempt(steps, |meter| self.cover(parts, periodic, meter)) {
                 Ok(Some(())) => return Ok(self.known_outcome(parts).expect("the sum is covered")),
-                Ok(None) if self.free.is_empty() => self.ration(free_codes(parts), 1),
+                Ok(None) if self.free.is_empty() => self.restrict(free_codes(parts), 1),
                 Ok(None) => {}
                 Err(error) if !searching || error.kind() == ErrorKind::Time => {
                     return Err(self.out_of_reach(parts, error));
                 }
                 Err(_) => {
-                    self.hopeless = true;
+                    // The search needs the memory that the quotient held.
+                    *self = Self { is_too_large: true, ..Self::default() };
                     return search(if quits_early { &options.budget } else { &budget });
                 }
             }
             if searching {
-                let turn = if quits_early { options.budget.clone() } else { budget.at_most(time) };
+                let turn = if quits_early {
+                    options.budget.clone()
+                } else {
+                    turn_of(&budget, search_steps)
+                };
                 match search(&turn) {
                     Err(error) if error.kind() == ErrorKind::Time && budget.check().is_ok() => {}
                     Err(error) if error.kind() == ErrorKind::Size && !may_cover(parts) => {
@@ -135,13 +143,14 @@ impl SumQuotient {
                         return Err(self.out_of_reach(parts, limit));
                     }
                     answer => {
-                        self.beaten = true;
+                        self.search_has_won = true;
                         return answer;
                     }
                 }
             }
-            steps = if searching { steps.saturating_mul(GROWTH.into()) } else { u64::MAX };
-            (steps, time) = (steps.max(FIRST_STEPS), time.saturating_mul(GROWTH));
+            steps = if searching { steps.saturating_mul(GROWTH) } else { u64::MAX };
+            steps = steps.max(FIRST_STEPS);
+            search_steps = search_steps.saturating_mul(GROWTH);
         }
     }
 
@@ -158,7 +167,7 @@ impl SumQuotient {
     }
 
     /// Starts afresh with a rationed quotient, if any code is to be free.
-    fn ration(&mut self, free: Vec<Code>, most_weight: u32) {
+    fn restrict(&mut self, free: Vec<Code>, most_weight: u32) {
         if !free.is_empty() {
             let mut heaps = Heaps::default();
             let families = free.iter().map(|code| heaps.family(code)).collect();
@@ -175,7 +184,7 @@ impl SumQuotient {
                 return Ok(());
             }
             let most_weight = self.monoid().most_weight();
-            self.ration(self.free.clone(), most_weight + most_weight.div_ceil(2));
+            self.restrict(self.free.clone(), most_weight + most_weight.div_ceil(2));
         }
     }
 

@@ -2,42 +2,56 @@
 //! solver. It lives for one analysis, and the solvers keep their tables meanwhile.
 
 pub(crate) mod certificate;
-pub(crate) mod goal_moves;
+mod goal_moves;
+mod limits;
 pub(crate) mod misere_sums;
-pub(crate) mod periodic_wins;
-pub(crate) mod tame;
-pub(crate) mod turns;
-pub(crate) mod winning;
+mod misere_values;
+mod periodic_wins;
+pub(crate) mod periods;
+pub(crate) mod resume;
+pub(crate) mod streams;
+pub(crate) mod tables;
+mod tame;
+mod turns;
+mod winning;
 
-use std::time::Duration;
-
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use sprague_core::game::{Answer, AnySolver, Found, Goal, Oracle, Solver, SolverKind, cycle};
 use sprague_core::text::shorten;
 use sprague_core::value::{Known, NimberSet, Period, Trail};
 use sprague_engines::cycles::Cycles;
+use sprague_engines::is_huge;
 use sprague_engines::sum_search::SumSearch;
 use sprague_engines::walk::{Lookup, Walk};
 use sprague_sequence::SequenceSolver;
 
 use crate::catalogue::take_and_break::theorem_for;
 use crate::{
-    AnyGame, Basis, Budget, Convention, Error, ErrorKind, Methods, Natural, Options, Outcome, Part,
-    Result, Value,
+    AnyGame, Basis, Budget, Convention, Error, ErrorKind, Meter, Methods, Natural, Options,
+    Outcome, Part, Remedy, Result, Setting, Sum, Value,
 };
+pub(crate) use goal_moves::{in_order, option_key};
+pub(crate) use limits::{count_entry, keep_limit};
 use misere_sums::SumQuotient;
 
 const THEOREMS_THEN_ENGINES: &[SolverKind] = &[SolverKind::Theorem, SolverKind::Engine];
 
+/// What it costs to find a game's solvers and put one question to them.
+const STEPS_PER_QUESTION: usize = 40;
+
 pub(crate) struct Planner {
     options: Options,
+    /// Counts against the budget in `options`.
+    meter: Meter,
+    /// The games whose searches share the memory; none unless there are several.
+    searched_games: HashSet<AnyGame>,
     /// The sets of solvers that are not in use. A solver that asks about its own game finds its
     /// set taken, and gets a fresh one.
     idle: HashMap<(AnyGame, SolverKind), Vec<Vec<AnySolver>>>,
     walk: Walk,
     cycles: Cycles,
     searches: HashMap<(Convention, bool), SumSearch>,
-    pub(super) quotient: SumQuotient,
+    quotient: SumQuotient,
     /// A conjecture that would have answered, for the message if nothing else does.
     declined_conjecture: Option<String>,
 }
@@ -46,6 +60,8 @@ impl Planner {
     pub fn new(options: &Options) -> Self {
         Self {
             options: options.clone(),
+            meter: Meter::new(&options.budget),
+            searched_games: HashSet::new(),
             idle: HashMap::new(),
             walk: Walk::default(),
             cycles: Cycles::default(),
@@ -75,11 +91,17 @@ impl Planner {
             if !self.allows(kind) {
                 continue;
             }
+            self.spend(STEPS_PER_QUESTION)?;
             let key = (game.clone(), kind);
             let idle = self.idle.get_mut(&key).and_then(Vec::pop);
             let mut solvers = idle.unwrap_or_else(|| solvers_of(game, kind));
             let answer = solvers.iter_mut().find_map(|solver| {
-                let answer = question(solver.as_mut(), self);
+                let answer = match kind {
+                    SolverKind::Theorem => question(solver.as_mut(), self),
+                    SolverKind::Engine => {
+                        self.within_share(game, |planner| question(solver.as_mut(), planner))
+                    }
+                };
                 answer.map(|known| known.filter(|known| self.admits(known))).transpose()
             });
             self.idle.entry(key).or_default().push(solvers);
@@ -110,25 +132,10 @@ impl Planner {
     pub fn mention_conjecture(&self, error: Error) -> Error {
         match &self.declined_conjecture {
             Some(method) if error.is_limit() && error.kind() != ErrorKind::Cancelled => {
-                error.with_help(format!("--conjectures allows an unproved answer from {method}"))
+                let allows = format!(" allows an unproved answer from {method}");
+                error.with_help(Remedy::from("") + Setting::Conjectures + allows.as_str())
             }
             _ => error,
-        }
-    }
-
-    /// Runs work that the answer can do without, giving up on it at any limit or after `time`.
-    pub fn attempt<T>(
-        &mut self,
-        time: Duration,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let short = self.options.budget.at_most(time);
-        let whole = std::mem::replace(&mut self.options.budget, short);
-        let result = work(self);
-        self.options.budget = whole;
-        match result {
-            Err(error) if error.is_limit() && error.kind() != ErrorKind::Cancelled => Ok(None),
-            result => result.map(Some),
         }
     }
 
@@ -143,6 +150,34 @@ impl Planner {
             }
             found => found,
         }
+    }
+
+    /// The normal-play outcome of one part, if a theorem gives it.
+    pub fn theorem_outcome(&mut self, part: &Part) -> Answer<Outcome> {
+        self.ask_among(&[SolverKind::Theorem], part.game(), |solver, planner| {
+            solver.outcome(part.game(), part, Convention::Normal, planner)
+        })
+    }
+
+    /// The value of a part whose outcome is known, or else the limit that keeps it out of reach.
+    pub fn extra_value(&mut self, part: &Part) -> Result<Result<Known<Value>>> {
+        if !is_huge(part) {
+            let by_engine = Remedy::from("compute the value with ") + Setting::NoShortcuts;
+            let found = self.attempt(|planner| planner.part_value(part))?;
+            return Ok(found.map_err(|limit| limit.with_help(by_engine)));
+        }
+        let known = self.ask_among(&[SolverKind::Theorem], part.game(), |solver, planner| {
+            solver.value(part.game(), part, planner)
+        })?;
+        let lack = || {
+            Error::too_large("no theorem in use gives it, and the heaps are too large for a table")
+        };
+        Ok(known.ok_or_else(|| self.mention_conjecture(lack())))
+    }
+
+    /// Holds the checkpoint that the options name, for all the searches of a position.
+    pub fn hold_checkpoint(&self, position: &Sum) -> Result<impl Sized + use<>> {
+        sprague_engines::search::hold_checkpoint(position, &self.options)
     }
 
     fn solver_value(&mut self, part: &Part) -> Answer<Value> {
@@ -189,13 +224,19 @@ impl Planner {
     }
 
     /// The parts that still have a move. The others change no answer.
-    pub fn live_parts(&self, parts: &[Part]) -> Result<Vec<Part>> {
+    pub fn live_parts(&mut self, parts: &[Part]) -> Result<Vec<Part>> {
         if parts.len() == 1 {
             return Ok(parts.to_vec());
         }
-        let live =
-            |part: &Part| part.is_over(self.budget()).map(|over| (!over).then(|| part.clone()));
-        parts.iter().filter_map(|part| live(part).transpose()).collect()
+        let mut live = Vec::new();
+        for part in parts {
+            self.spend(STEPS_PER_QUESTION)?;
+            if !part.is_over(self.budget())? {
+                self.budget().reserve(&mut live, 1, "the list of parts")?;
+                live.push(part.clone());
+            }
+        }
+        Ok(live)
     }
 
     fn misere_outcome(&mut self, parts: &[Part]) -> Result<Known<Outcome>> {
@@ -205,7 +246,12 @@ impl Planner {
         let search = self.searches.entry((Convention::Misere, false));
         let search = search.or_insert_with(|| SumSearch::new(Convention::Misere, false));
         let outcome = self.quotient.outcome(parts, &self.options, |budget| {
-            Ok(search.solve(parts, budget)?.map(|(outcome, _)| outcome))
+            let found = search.solve(parts, budget);
+            if found.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory) {
+                // The quotient goes on alone, and needs the room.
+                *search = SumSearch::new(Convention::Misere, false);
+            }
+            Ok(found?.map(|(outcome, _)| outcome))
         });
         match outcome {
             Err(error) if error.kind() == ErrorKind::Cycle => {
@@ -215,7 +261,7 @@ impl Planner {
         }
     }
 
-    pub(super) fn search(
+    fn search(
         &mut self,
         parts: &[Part],
         entailed: bool,

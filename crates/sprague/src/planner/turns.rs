@@ -7,7 +7,7 @@ use sprague_core::game::{Coverage, Goal, Move, Oracle};
 use sprague_core::value::{Known, Trail};
 
 use super::{Planner, add};
-use crate::{Convention, Error, MoveKind, Outcome, Part, Result, Value};
+use crate::{Convention, Error, MoveKind, Natural, Outcome, Part, Result, Value};
 
 impl Planner {
     /// The outcome for a player who must move in the first of `parts`.
@@ -24,6 +24,15 @@ impl Planner {
                 Ok(self.search(parts, true, convention, false)?.map(|(outcome, _)| outcome))
             }
         }
+    }
+
+    /// The length of best play for a player who must move in the first of `parts`.
+    pub fn entailed_remoteness(
+        &mut self,
+        parts: &[Part],
+        convention: Convention,
+    ) -> Result<Known<Natural>> {
+        Ok(self.search(parts, true, convention, true)?.map(|(_, length)| length.into()))
     }
 
     /// Whether a move of this kind wins, when `after` is all that it leaves.

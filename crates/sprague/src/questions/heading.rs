@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+pub(crate) use crate::planner::keep_limit;
 use crate::{AnyGame, Convention, Error, Game, Options, Sum};
 
 /// How the game and the position were read.
@@ -56,13 +57,4 @@ pub(crate) fn stop_message<S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     stopped.as_ref().map(Error::message).serialize(serializer)
-}
-
-/// Keeps a limit to report beside a partial result, and passes on any other error.
-pub(crate) fn keep_limit<T>(result: crate::Result<T>) -> crate::Result<(Option<T>, Option<Error>)> {
-    match result {
-        Ok(answer) => Ok((Some(answer), None)),
-        Err(error) if error.is_limit() => Ok((None, Some(error))),
-        Err(error) => Err(error),
-    }
 }

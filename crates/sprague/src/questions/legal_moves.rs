@@ -2,14 +2,19 @@
 
 use std::fmt;
 
-use hashbrown::HashSet;
-use itertools::Itertools;
+use itertools::{EitherOrBoth, Itertools};
 use serde::Serialize;
 use sprague_core::game::Step;
-use sprague_engines::{Effort, is_huge};
+use sprague_engines::explore::bounded;
+use sprague_engines::is_huge;
 
 use super::Heading;
-use crate::{Game, MoveKind, Options, Part, Result, Stop, Sum};
+use super::move_list::MoveList;
+use crate::planner::in_order;
+use crate::{Game, Limit, Meter, MoveKind, Options, Part, Result, Stop, Sum};
+
+/// What it costs to label a move and compare it with others.
+const STEPS_PER_MOVE: usize = 150;
 
 /// A move in a whole position.
 #[derive(Clone, Debug, Serialize)]
@@ -37,21 +42,10 @@ impl PlayedMove {
     }
 
     /// Equal for moves that lead to the same position.
+    #[cfg(test)]
     pub(crate) fn key(&self) -> (MoveKind, Vec<Part>) {
-        (self.kind, option_key(self.kind, &self.position.parts))
+        (self.kind, crate::planner::option_key(self.kind, &self.position.parts))
     }
-}
-
-/// The parts of an option in a form that is equal for equal options.
-pub fn option_key(kind: MoveKind, parts: &[Part]) -> Vec<Part> {
-    // The first part of an entailing option is the one that must be answered.
-    let (entailed, free) =
-        parts.split_at(usize::from(kind == MoveKind::Entailing).min(parts.len()));
-    [entailed, &in_order(free)].concat()
-}
-
-fn in_order(parts: &[Part]) -> Vec<Part> {
-    parts.iter().filter(|part| !part.is_empty_heap()).cloned().sorted().collect()
 }
 
 /// One move a line: the action, then the result.
@@ -62,6 +56,16 @@ pub(super) fn write_moves(f: &mut fmt::Formatter<'_>, moves: &[PlayedMove]) -> f
         let again = if played.kind == MoveKind::CarryOn { "  (and move again)" } else { "" };
         writeln!(f, "  {:width$}  ->  {}{again}", played.text, played.to)
     })
+}
+
+/// What a report's reader calls the setting that lists more moves.
+#[derive(Clone, Debug)]
+pub(crate) struct MaxMovesName(pub String);
+
+impl Default for MaxMovesName {
+    fn default() -> Self {
+        Self("max_moves".to_owned())
+    }
 }
 
 /// The legal moves of a position.
@@ -75,6 +79,8 @@ pub struct LegalMoves {
     pub moves: Vec<PlayedMove>,
     /// Whether there is no move besides those.
     pub all_moves_listed: bool,
+    #[serde(skip)]
+    pub(crate) max_moves: MaxMovesName,
 }
 
 impl fmt::Display for LegalMoves {
@@ -84,7 +90,9 @@ impl fmt::Display for LegalMoves {
             (0, true) => writeln!(f, "There is no move."),
             (1, true) => writeln!(f, "The only move:"),
             (count, true) => writeln!(f, "All {count} moves:"),
-            (count, false) => writeln!(f, "The first {count} moves (--max-moves lists more):"),
+            (count, false) => {
+                writeln!(f, "The first {count} moves ({} lists more):", self.max_moves.0)
+            }
         }?;
         write_moves(f, &self.moves)
     }
@@ -98,34 +106,53 @@ impl fmt::Display for LegalMoves {
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn moves(position: &Sum, options: &Options) -> Result<LegalMoves> {
-    let (mut moves, mut reached, mut all_moves_listed) = (Vec::new(), HashSet::new(), true);
-    let mut effort = Effort::new(&options.budget, &[]);
-    let (budget, bytes_per_move) = (effort.budget().clone(), 512 + 64 * position.parts.len());
+    let budget = options.budget.limited(Limit::SEARCH);
+    let (mut list, mut meter) = (MoveList::new(position), Meter::new(&budget));
+    let mut all_moves_listed = true;
     for (index, part) in position.playable() {
-        all_moves_listed = all_moves_listed
-            && part.each_move(&budget, |option| {
-                // Writing one option of a large graph may take a while.
-                budget.check()?;
-                let played = PlayedMove::new(position, index, &option.keep());
-                moves.extend(reached.insert(played.key()).then_some(played));
-                effort.step(moves.len(), moves.len() * bytes_per_move)?;
-                if moves.len() <= options.max_moves { Ok(()) } else { Err(Stop::Enough) }
-            })?;
+        meter.spend(STEPS_PER_MOVE)?;
+        all_moves_listed = part.each_move(&budget, |option| {
+            // Making one option of a large graph may take a while.
+            budget.check()?;
+            meter.spend(STEPS_PER_MOVE * (1 + option.to.len()))?;
+            budget.check_memory(512 * list.steps.len() as u128, "the list of moves")?;
+            list.add(index, option.keep());
+            if list.steps.len() <= options.max_moves { Ok(()) } else { Err(Stop::Enough) }
+        })?;
+        if !all_moves_listed {
+            break;
+        }
     }
-    moves.truncate(options.max_moves);
-    Ok(LegalMoves { heading: Heading::of_position(position, options), moves, all_moves_listed })
+    let (moves, stopped) = list.finish(options.max_moves, &budget);
+    stopped.map_or(Ok(()), Err)?;
+    Ok(LegalMoves {
+        heading: Heading::of_position(position, options),
+        moves,
+        all_moves_listed,
+        max_moves: MaxMovesName::default(),
+    })
 }
 
 /// The move from one position to another, if there is one. The order of the parts is ignored.
 pub fn move_to(from: &Sum, to: &Sum, options: &Options) -> Result<Option<PlayedMove>> {
     let entailed = to.parts.first().filter(|_| to.entailed);
+    let (before, after) = (in_order(&from.parts), in_order(&to.parts));
+    // What the two have in common can only have been left alone, or made anew by the move.
+    let (mut gained, mut lost) = (Vec::new(), Vec::new());
+    for difference in before.into_iter().merge_join_by(after, Part::cmp) {
+        match difference {
+            EitherOrBoth::Left(part) => lost.push(part),
+            EitherOrBoth::Right(part) => gained.push(part),
+            EitherOrBoth::Both(..) => {}
+        }
+    }
     for (index, part) in from.playable() {
-        let mut wanted = in_order(&to.parts);
-        let others = in_order(&from.with_part(index, []).parts);
-        let mut strike_out = |other: &Part| wanted.binary_search(other).map(|at| wanted.remove(at));
-        if others.iter().all(|other| strike_out(other).is_ok())
-            && let Some(step) = step_to(part, wanted, entailed, options)?
-        {
+        let wanted = match lost.as_slice() {
+            [] => in_order(&[&gained[..], std::slice::from_ref(part)].concat()),
+            [only] if only == part => gained.clone(),
+            _ => continue,
+        };
+        if let Some(step) = step_to(part, wanted, entailed, options)? {
             return Ok(Some(PlayedMove::new(from, index, &step)));
         }
     }
@@ -145,16 +172,18 @@ fn step_to(
         let label = format!("move to {}", Sum::new(to.clone()));
         return Ok(allowed.then_some(Step { kind: MoveKind::Ordinary, to, label }));
     }
-    let (mut effort, mut found) = (Effort::new(&options.budget, std::slice::from_ref(part)), None);
-    part.each_move(&effort.budget().clone(), |option| {
-        let reply = option.to.first().filter(|_| option.kind == MoveKind::Entailing);
-        if in_order(option.to) == to && (entailed.is_none() || reply == entailed) {
-            found = Some(option.keep());
-            if reply == entailed {
-                return Err(Stop::Enough);
+    let mut found = None;
+    bounded(std::slice::from_ref(part), &options.budget, |meter| {
+        part.each_move(&meter.budget().clone(), |option| {
+            let reply = option.to.first().filter(|_| option.kind == MoveKind::Entailing);
+            if in_order(option.to) == to && (entailed.is_none() || reply == entailed) {
+                found = Some(option.keep());
+                if reply == entailed {
+                    return Err(Stop::Enough);
+                }
             }
-        }
-        Ok(effort.step(0, 0)?)
+            Ok(meter.spend(40 * (1 + option.to.len()))?)
+        })
     })?;
     Ok(found)
 }

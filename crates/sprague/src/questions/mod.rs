@@ -1,14 +1,14 @@
-//! The planner, and the questions that users ask of it.
+//! The questions that users ask, and their reports. The planner chooses how each is answered.
 
 pub(crate) mod drawing;
 pub mod heading;
 pub mod legal_moves;
 pub mod misere;
+mod move_list;
 mod named_move;
 mod period;
 mod properties;
 pub(crate) mod ranges;
-mod resume;
 pub mod scale;
 mod solution;
 pub(crate) mod solve;

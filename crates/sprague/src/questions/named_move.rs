@@ -37,6 +37,7 @@ pub fn move_named(position: &Sum, text: &str, options: &Options) -> Result<Optio
                 |typed: &[&str]| typed == objects || has_ends && typed == [second, first].concat();
             has_verb && fits(&typed[1..]) || is_board && !objects.is_empty() && fits(&typed)
         };
+        options.budget.check()?;
         let mut tried = 0..MAX_TRIED;
         part.each_move(&options.budget, |option| {
             if found.is_none() && is_named(&(option.label)()) {
@@ -44,6 +45,9 @@ pub fn move_named(position: &Sum, text: &str, options: &Options) -> Result<Optio
             }
             tried.next().filter(|_| found.is_none()).map(drop).ok_or(Stop::Enough)
         })?;
+        if found.is_some() {
+            break;
+        }
     }
     Ok(found)
 }

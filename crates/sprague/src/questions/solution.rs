@@ -5,8 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use sprague_core::value::json;
 
-use super::heading::stop_message;
-use super::legal_moves::write_moves;
+use super::legal_moves::{MaxMovesName, write_moves};
 use super::{Heading, PlayedMove};
 use crate::{Basis, Convention, Error, Natural, Outcome, Value};
 
@@ -36,13 +35,22 @@ pub struct Solution {
     /// Whether the list is as long as was allowed.
     #[serde(skip)]
     pub(super) is_capped: bool,
+    #[serde(skip)]
+    pub(crate) max_moves: MaxMovesName,
     /// How the answer was found.
     pub method: String,
     /// How far the answer can be trusted.
     pub basis: Basis,
     /// The limit that ended the search for winning moves, if one did.
-    #[serde(serialize_with = "stop_message", skip_serializing_if = "Option::is_none")]
+    #[serde(skip)]
     pub stopped: Option<Error>,
+    /// Why the value or further winning moves are missing, although the winner and the way to win
+    /// are known.
+    #[serde(skip)]
+    pub omitted: Option<Error>,
+    /// The first of those two, which JSON gives as `stopped`.
+    #[serde(rename = "stopped", skip_serializing_if = "Option::is_none")]
+    pub(super) limit: Option<String>,
 }
 
 /// One part of a sum.
@@ -75,8 +83,11 @@ impl Solution {
     }
 
     fn write_winning_moves(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let why =
-            if self.is_capped { "see --max-moves" } else { "no method in reach lists them all" };
+        let why = match (self.is_capped, &self.stopped) {
+            (true, _) => format!("see {}", self.max_moves.0),
+            (false, Some(_)) => "a limit was reached".to_owned(),
+            (false, None) => "no method in reach lists them all".to_owned(),
+        };
         match (self.winning_moves.len(), self.all_moves_listed) {
             (0, true) if self.outcome == Outcome::N => {
                 writeln!(f, "No move is left: the game is won.")

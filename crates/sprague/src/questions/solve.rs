@@ -1,22 +1,20 @@
 //! Who wins a position, its value, and the winning moves.
 
-use std::time::Duration;
-
-use hashbrown::HashSet;
-use itertools::Itertools;
-use sprague_core::game::{Coverage, Oracle, SolverKind};
+use sprague_core::game::{Coverage, Oracle};
 use sprague_core::value::Trail;
-use sprague_engines::is_huge;
 
-use super::heading::keep_limit;
+use super::move_list::MoveList;
 use super::{Heading, PartValue, PlayedMove, Solution};
-use crate::planner::{Planner, add};
+use crate::planner::{Planner, add, certificate, keep_limit};
 use crate::{
-    AnyGame, Convention, Error, ErrorKind, Natural, Options, Outcome, Part, Result, Sum, Value,
+    AnyGame, Convention, Error, ErrorKind, MoveKind, Natural, Options, Outcome, Part, Result, Sum,
+    Value,
 };
 
-/// The time spent on a value when a theorem has already given the outcome.
-const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
+/// What the report and the work on it keep for each part of a sum.
+const BYTES_PER_PART: u128 = 192;
+const STEPS_PER_PART: usize = 100;
+const NO_VALUE: &str = "the value is out of reach";
 
 /// Solves a position: who wins, its value, and the winning moves.
 ///
@@ -28,19 +26,13 @@ const TIME_FOR_EXTRA_VALUE: Duration = Duration::from_secs(2);
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
-    let certify = crate::planner::certificate::plan(position, options)?;
-    let _checkpoint = sprague_engines::search::hold_checkpoint(position, options)?;
-    // Each game that is searched keeps a table of its own, so they share the memory.
-    let games = position.parts.iter().map(Part::game);
-    let searches = games.unique().filter(|game| game.is_searched()).count().max(1);
-    let budget = options.budget.clone().with_memory(options.budget.memory() / searches as u64);
-    let solution = solve_with(&mut Planner::new(&Options { budget, ..options.clone() }), position)
-        .map_err(|error| match error.kind() {
-            ErrorKind::Memory if searches > 1 => {
-                error.context(format!("{searches} boards share the memory"))
-            }
-            _ => error,
-        })?;
+    let certify = certificate::plan(position, options)?;
+    let mut planner = Planner::new(options);
+    let _checkpoint = planner.hold_checkpoint(position)?;
+    planner.share_memory(&position.parts)?;
+    let solution = solve_with(&mut planner, position)?;
+    // The proof has a search of its own, which needs the memory.
+    drop(planner);
     certify.map_or(Ok(()), |write| write())?;
     Ok(solution)
 }
@@ -48,8 +40,22 @@ pub fn solve(position: &Sum, options: &Options) -> Result<Solution> {
 /// As [`solve`], with a planner that keeps its tables from one position to the next.
 pub(crate) fn solve_with(planner: &mut Planner, position: &Sum) -> Result<Solution> {
     let options = &planner.options().clone();
-    let mut solving =
-        Solving { sum: position, planner, trail: Trail::default(), out_of_reach: None };
+    options.budget.check_room(BYTES_PER_PART * position.parts.len() as u128, "the sum")?;
+    // What takes long only in a very long sum comes first, so that a deadline does not cut it off
+    // from a finished answer.
+    let mut parts = Vec::with_capacity(position.parts.len());
+    for part in &position.parts {
+        planner.spend(STEPS_PER_PART)?;
+        parts.push(PartValue { part: position.name_part(part), grundy: None });
+    }
+    let heading = Heading::of_position(position, options);
+    let mut solving = Solving {
+        sum: position,
+        planner,
+        trail: Trail::default(),
+        out_of_reach: None,
+        omitted: None,
+    };
     let (outcome, values) = solving.outcome_and_values()?;
     let remoteness = match options.remoteness {
         true => Some(solving.remoteness()?),
@@ -68,23 +74,26 @@ pub(crate) fn solve_with(planner: &mut Planner, position: &Sum) -> Result<Soluti
         }
         _ => solving.out_of_reach.is_some().then_some(Value::Loony),
     };
-    let parts = position.parts.iter().zip(values);
-    let (found, is_capped) = (solving.trail.conclude(()), wins.moves.len() >= options.max_moves);
+    parts.iter_mut().zip(values).for_each(|(part, value)| part.grundy = value);
+    let found = solving.trail.conclude(());
+    let is_capped = wins.moves.len() >= options.max_moves;
+    let omitted = solving.omitted.or(solving.out_of_reach.filter(|_| wins.stopped.is_none()));
     Ok(Solution {
-        heading: Heading::of_position(position, options),
+        heading,
         outcome,
         entailed: position.entailed,
         grundy,
-        parts: parts
-            .map(|(part, grundy)| PartValue { part: position.name_part(part), grundy })
-            .collect(),
+        parts,
         remoteness,
         winning_moves: wins.moves,
         all_moves_listed: wins.complete,
         is_capped,
+        max_moves: Default::default(),
         method: found.method.into_owned(),
         basis: found.basis,
+        limit: wins.stopped.as_ref().or(omitted.as_ref()).map(|limit| limit.message().to_owned()),
         stopped: wins.stopped,
+        omitted,
     })
 }
 
@@ -94,6 +103,8 @@ struct Solving<'a> {
     trail: Trail,
     /// Why a part of a loony sum has no value. The winner is known then, but not the way to win.
     out_of_reach: Option<Error>,
+    /// Why the value or further winning moves are missing.
+    omitted: Option<Error>,
 }
 
 struct Wins {
@@ -128,6 +139,7 @@ impl Solving<'_> {
                         return Err(error);
                     };
                     let outcome = self.trail.take(outcome);
+                    self.omitted = (outcome != Outcome::P).then(|| error.context(NO_VALUE));
                     return Ok((outcome, vec![(outcome == Outcome::P).then_some(Value::ZERO)]));
                 }
                 Err(error) if error.is_limit() && error.kind() != ErrorKind::Cancelled => {
@@ -145,15 +157,19 @@ impl Solving<'_> {
     /// needs every play to end, which is known of codes and catalogue games.
     fn absorbed(&mut self, beyond: usize, limit: Error) -> Result<(Outcome, Vec<Option<Value>>)> {
         let parts = &self.sum.parts;
-        if !parts.iter().map(Part::game).all(AnyGame::play_ends) {
+        if parts.len() == 1 || !parts.iter().map(Part::game).all(AnyGame::play_ends) {
             return Err(limit);
+        }
+        if limit.kind() == ErrorKind::Memory {
+            self.planner.free_tables();
         }
         let mut values = vec![None; parts.len()];
         for index in (0..parts.len()).filter(|&index| index != beyond) {
-            let value = self
-                .planner
-                .attempt(TIME_FOR_EXTRA_VALUE, |planner| planner.part_value(&parts[index]))?;
-            values[index] = value.map(|value| self.trail.take(value));
+            let value = self.planner.attempt(|planner| planner.part_value(&parts[index]))?;
+            if self.planner.spend(STEPS_PER_PART).is_err() {
+                break;
+            }
+            values[index] = value.ok().map(|value| self.trail.take(value));
             if values[index] == Some(Value::Loony) {
                 self.out_of_reach = Some(limit);
                 return Ok((Outcome::N, values));
@@ -178,60 +194,65 @@ impl Solving<'_> {
     fn remoteness(&mut self) -> Result<Natural> {
         let (parts, convention) = (&self.sum.parts, self.planner.options().convention);
         Ok(self.trail.take(match self.sum.entailed {
-            true => self.planner.search(parts, true, convention, true)?.map(|found| found.1.into()),
+            true => self.planner.entailed_remoteness(parts, convention)?,
             false => self.planner.remoteness(parts, convention)?,
         }))
     }
 
     /// The outcome of a lone part by a theorem, with the value too if that comes cheaply.
     fn by_outcome_theorem(&mut self, part: &Part) -> Result<Option<(Outcome, Option<Value>)>> {
-        let (theorems, game) = (&[SolverKind::Theorem], part.game());
-        let outcome = self.planner.ask_among(theorems, game, |solver, planner| {
-            solver.outcome(game, part, Convention::Normal, planner)
-        })?;
-        let Some(outcome) = outcome else { return Ok(None) };
+        let Some(outcome) = self.planner.theorem_outcome(part)? else { return Ok(None) };
         let outcome = self.trail.take(outcome);
-        let value = match outcome {
-            Outcome::P => return Ok(Some((outcome, Some(Value::ZERO)))),
-            _ if is_huge(part) => self
-                .planner
-                .ask_among(theorems, game, |solver, planner| solver.value(game, part, planner))?,
-            _ => self.planner.attempt(TIME_FOR_EXTRA_VALUE, |planner| planner.part_value(part))?,
-        };
-        Ok(Some((outcome, value.map(|value| self.trail.take(value)))))
+        if outcome == Outcome::P {
+            return Ok(Some((outcome, Some(Value::ZERO))));
+        }
+        match self.planner.extra_value(part)? {
+            Ok(value) => Ok(Some((outcome, Some(self.trail.take(value))))),
+            Err(limit) => {
+                self.omitted = Some(limit.context(NO_VALUE));
+                Ok(Some((outcome, None)))
+            }
+        }
     }
 
     fn winning_moves(&mut self, values: &[Option<Value>]) -> Result<Wins> {
         let (sum, most) = (self.sum, self.planner.options().max_moves);
-        let mut wins = Wins { moves: Vec::new(), complete: true, stopped: None };
-        let (rests, mut reached) = (self.planner.rests(&sum.parts, values)?, HashSet::new());
+        let (mut list, mut complete, mut stopped) = (MoveList::new(sum), true, None::<Error>);
+        let rests = self.planner.rests(&sum.parts, values)?;
         for (index, _) in sum.playable() {
-            if wins.moves.len() > most && !self.planner.cycles().is_used() {
+            if list.steps.len() > most && !self.planner.cycles().is_used() {
                 break;
             }
             let found = self.planner.wins_in(sum, index, &rests[index], most.saturating_add(1));
-            let (found, stopped) = keep_limit(found)?;
-            wins.stopped = wins.stopped.or(stopped);
+            let (found, limit) = keep_limit(found)?;
             let found = found.map(|found| self.trail.take(found));
-            wins.complete &= found.as_ref().is_some_and(|found| found.coverage == Coverage::All);
-            let played = found
-                .iter()
-                .flat_map(|found| &found.steps)
-                .map(|step| PlayedMove::new(sum, index, step));
-            wins.moves.extend(played.filter(|played| reached.insert(played.key())));
+            complete &= found.as_ref().is_some_and(|found| found.coverage == Coverage::All);
+            found.into_iter().flat_map(|found| found.steps).for_each(|step| list.add(index, step));
+            // One part's limit leaves the others to try, but the whole question's does not.
+            let whole_limit = limit.as_ref().and_then(|_| self.planner.budget().check().err());
+            stopped = stopped.or(limit);
+            if let Some(limit) = whole_limit {
+                stopped = stopped.filter(|first| first.kind() != ErrorKind::Size).or(Some(limit));
+                break;
+            }
         }
         let (convention, cycles) = (self.planner.options().convention, self.planner.cycles());
         if cycles.is_used() {
             // The first move makes progress; the others may lead round in a cycle.
-            wins.moves.sort_by_cached_key(|played| {
-                let is_last = played.kind != crate::MoveKind::Ordinary;
-                (!is_last).then(|| cycles.distance(&played.position.parts, convention))
+            list.steps.sort_by_cached_key(|(index, step)| {
+                let is_ordinary = step.kind == MoveKind::Ordinary;
+                is_ordinary.then(|| cycles.distance(&sum.after(*index, step).parts, convention))
             });
         }
-        wins.complete &= wins.moves.len() <= most;
-        wins.moves.truncate(most);
+        let count = list.steps.len();
         // A part with too many moves to try costs only completeness, once another part has a win.
-        wins.stopped.take_if(|error| error.kind() == ErrorKind::Size && !wins.moves.is_empty());
-        Ok(wins)
+        let untried = stopped.take_if(|error| error.kind() == ErrorKind::Size && count > 0);
+        if !complete && count < most && self.omitted.is_none() {
+            let unlisted = || Error::too_large("no method in reach lists all the winning moves");
+            self.omitted = stopped.is_none().then(|| untried.unwrap_or_else(unlisted));
+        }
+        let (moves, unwritten) = list.finish(most, self.planner.budget());
+        complete &= moves.len() == count;
+        Ok(Wins { moves, complete, stopped: stopped.or(unwritten) })
     }
 }

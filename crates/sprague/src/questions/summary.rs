@@ -7,14 +7,15 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use sprague_core::code::Code;
 use sprague_core::value::{Known, json};
-use sprague_rules::code::Code;
 
 use super::Heading;
 use super::heading::stop_message;
-use super::resume::{Folded, fold_values};
-use super::values::{Run, count_heaps, each_run};
-use crate::{AnyGame, Basis, Budget, Convention, Error, Natural, Options, Result};
+use super::values::count_heaps;
+use crate::planner::resume::{Folded, fold_values};
+use crate::planner::streams::{Run, each_run};
+use crate::{AnyGame, Basis, Budget, Convention, Error, Natural, Options, Remedy, Result, Setting};
 
 /// Rare heaps are sought, and listed, only among this many values and this many heaps.
 const MAX_RARE: usize = 4096;
@@ -76,7 +77,7 @@ pub struct RareHeaps {
 
 /// The heaps of one value and one parity.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Tally {
+struct HeapClass {
     count: u64,
     last: u64,
     first_heaps: Vec<u64>,
@@ -86,7 +87,7 @@ struct Tally {
 #[derive(Default, Serialize, Deserialize)]
 struct Counts {
     /// Indexed by twice the value plus the parity of the heap.
-    tallies: Vec<Tally>,
+    tallies: Vec<HeapClass>,
     heaps: u64,
 }
 
@@ -103,7 +104,9 @@ impl Counts {
         let needed = run.iter().copied().max().map_or(0, |largest| 2 * largest as usize + 2);
         if needed > self.tallies.len() {
             budget.check_memory(needed as u128 * 128, "the histogram")?;
-            self.tallies.resize(needed, Tally::default());
+            let more = needed - self.tallies.len();
+            budget.reserve(&mut self.tallies, more, "the histogram")?;
+            self.tallies.resize(needed, HeapClass::default());
         }
         let tallies = &mut self.tallies[..];
         for (heap, &value) in (from + self.heaps..).zip(run) {
@@ -143,9 +146,9 @@ pub fn summary(
     };
     if counted > count {
         let message = format!("the checkpoint has already counted to heap {}", from + counted - 1);
-        return Err(
-            Error::input(message).with_help("give --to at least that, or name another file")
-        );
+        return Err(Error::input(message).with_help(
+            (Remedy::from("give ") + Setting::To + " at least that").or("name another file"),
+        ));
     }
     let bars = (0..)
         .zip(tallies.chunks(2))
@@ -185,14 +188,14 @@ fn count_values(
             let heap = from + counts.heaps;
             let message =
                 format!("heap {heap} has the value {value}, which a histogram cannot hold");
-            Err(Error::input(message).with_help("leave out --summary"))
+            Err(Error::input(message).with_help(Remedy::from("leave out ") + Setting::Summary))
         }
     })?;
     Ok((counts, found))
 }
 
 /// The rare heaps under the mask that makes them fewest.
-fn rare_heaps(code: &Code, tallies: &[Tally]) -> Option<RareHeaps> {
+fn rare_heaps(code: &Code, tallies: &[HeapClass]) -> Option<RareHeaps> {
     let splits = code.places().filter(|(_, digit)| digit.leaves(2));
     let shared_parity = splits.map(|(amount, _)| amount as usize & 1).all_equal_value().ok();
     let shift = shared_parity.unwrap_or(0);
@@ -203,7 +206,7 @@ fn rare_heaps(code: &Code, tallies: &[Tally]) -> Option<RareHeaps> {
     let mask = masks.min_by_key(|&mask| (scores[mask], mask & 1))?;
     let is_rare = |index: usize| ((index ^ shift) & mask).count_ones().is_multiple_of(2);
     let rare = (0..).zip(tallies).filter(|&(index, tally)| is_rare(index) && tally.count > 0);
-    let rare: Vec<&Tally> = rare.map(|(_, tally)| tally).collect();
+    let rare: Vec<&HeapClass> = rare.map(|(_, tally)| tally).collect();
     Some(RareHeaps {
         mask: mask as u64 / 2,
         with_parity: mask & 1 == 1,

@@ -66,6 +66,18 @@ impl Report {
         }
     }
 
+    /// Has the text name settings as the users of this front end know them.
+    #[must_use]
+    pub fn worded_for(mut self, front_end: &dyn crate::FrontEnd) -> Self {
+        if let Self::Solution(Solution { max_moves, .. })
+        | Self::Moves(LegalMoves { max_moves, .. }) = &mut self
+            && let Some(name) = front_end.name(crate::Setting::MaxMoves)
+        {
+            max_moves.0 = name;
+        }
+        self
+    }
+
     /// Whether a claim or an equation was found to be false.
     pub fn refutes(&self) -> bool {
         match self {

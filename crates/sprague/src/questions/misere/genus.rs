@@ -106,7 +106,10 @@ pub fn genus_table(
 ) -> Result<GenusTable> {
     let from = *sizes.start();
     if sizes.is_empty() {
-        return Err(Error::input(format!("--from {from} lies beyond --to {}", sizes.end())));
+        return Err(Error::input(format!(
+            "the first heap, {from}, lies beyond the last, {}",
+            sizes.end()
+        )));
     }
     let (mut heaps, mut genera, mut meter) = (Heaps::default(), Genera::default(), meter(options));
     let (mut names, mut genus, mut tameness) = (Vec::new(), Vec::new(), Vec::new());

@@ -10,27 +10,26 @@ mod quotient_report;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
 use itertools::Itertools;
 use sprague_core::Meter;
 pub use sprague_engines::misere::Tameness;
 use sprague_engines::misere::{Heap, Heaps};
 
-use crate::{AnyGame, Convention, Error, ErrorKind, Game, Options, Part, Result, Shape, Sum};
+use crate::{
+    AnyGame, Convention, Error, ErrorKind, Game, Limit, Options, Part, Remedy, Result, Setting,
+    Shape, Sum,
+};
 pub use canonical::{CanonicalForm, CanonicalReport, canonical, canonical_of_text};
 pub use genus::{GenusReport, GenusTable, genus, genus_table};
 pub use quotient::{QuotientSettings, quotient, quotient_of_position};
 pub use quotient_report::{Generator, Growth, Kernel, Presentation, QuotientReport};
 
-/// How long a question may take when the caller set no deadline. Any of them can explode.
-const PATIENCE: Duration = Duration::from_secs(60);
-
+/// Any of these questions can explode.
 fn meter(options: &Options) -> Meter {
-    Meter::new(&options.budget.or_timeout(PATIENCE))
+    Meter::new(&options.budget.limited(Limit::MISERE))
 }
 
-/// The options for a heading: these questions are about misère play, whatever the flags say.
+/// The options for a heading: these questions are about misère play, whatever the options say.
 fn misere_play() -> Options {
     Options { convention: Convention::Misere, ..Options::default() }
 }
@@ -49,7 +48,9 @@ fn coordinates(game: &AnyGame) -> Result<usize> {
         Shape::Heap => Ok(1),
         Shape::Coordinates(count) => Ok(count),
         _ => Err(Error::input(format!("the positions of {} have no order by size", game.name()))
-            .with_help("name a position after the game, and leave out --to")),
+            .with_help(
+                Remedy::from("name a position after the game, and leave out ") + Setting::To,
+            )),
     }
 }
 

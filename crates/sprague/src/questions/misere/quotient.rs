@@ -13,7 +13,7 @@ use super::quotient_report::Growth;
 use super::{QuotientReport, coordinates, each_of_size, insert_sum, misere_play};
 use crate::questions::Heading;
 use crate::questions::heading::keep_limit;
-use crate::{AnyGame, Budget, Error, Methods, Options, Result, Sum};
+use crate::{AnyGame, Budget, Error, Methods, Options, Remedy, Result, Setting, Sum};
 
 /// How far to look for a quotient.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ use crate::{AnyGame, Budget, Error, Methods, Options, Result, Sum};
 pub struct QuotientSettings {
     /// The last heap, or the largest coordinate. Without one, the search ends at a proved period.
     pub to: Option<u64>,
-    /// A limit on the work that, unlike one on time, stops at the same place on every machine.
+    /// The steps allowed, in place of the default limit.
     pub max_steps: Option<u64>,
     /// Only quotients in which the powers of each element end with a period that divides this can
     /// be found. It is even, and at most 64.
@@ -43,7 +43,7 @@ pub fn quotient(
     settings: &QuotientSettings,
     options: &Options,
 ) -> Result<QuotientReport> {
-    let mut search = Search::new(settings, options)?;
+    let mut search = QuotientSearch::new(settings, options)?;
     let last = settings.to.unwrap_or(u64::MAX);
     let searched = match code_of(game) {
         Some(code) if options.methods == Methods::Best => search.until_periodic(code, last),
@@ -65,15 +65,16 @@ pub fn quotient_of_position(
     options: &Options,
 ) -> Result<QuotientReport> {
     if settings.to.is_some() {
-        return Err(Error::input("give either a position or --to, and not both"));
+        return Err(Error::input("give either a position or a last heap, and not both")
+            .with_help(Remedy::from("leave out ") + Setting::To));
     }
-    let mut search = Search::new(settings, options)?;
+    let mut search = QuotientSearch::new(settings, options)?;
     let searched = insert_sum(&mut search.heaps, sum, &mut search.meter);
     let searched = searched.and_then(|_| search.catch_up());
     search.finish(searched, Heading::of_position(sum, &misere_play()), sum.game.as_ref(), options)
 }
 
-struct Search {
+struct QuotientSearch {
     heaps: Heaps,
     quotient: Quotient,
     meter: Meter,
@@ -88,12 +89,14 @@ fn note_growth(growth: &mut Vec<(usize, usize, usize)>, monoid: &Monoid) {
     }
 }
 
-impl Search {
+impl QuotientSearch {
     fn new(settings: &QuotientSettings, options: &Options) -> Result<Self> {
         let period = settings.counter_period;
         if !(2..=64).contains(&period) || !period.is_multiple_of(2) {
-            let message = format!("--counter-period is an even number from 2 to 64, not {period}");
-            return Err(Error::input(message));
+            let message =
+                format!("the counter period is an even number from 2 to 64, not {period}");
+            let help = Remedy::from("change ") + Setting::Field("counter_period");
+            return Err(Error::input(message).with_help(help));
         }
         if let Some(path) = &options.certificate {
             sprague_verify::check_place(path, None)?;

@@ -1,18 +1,17 @@
 //! The height of a position, and the properties that compare values with heights.
 
-use hashbrown::HashMap;
 use sprague_core::game::Oracle;
 use sprague_core::text::shorten;
-use sprague_engines::Effort;
+use sprague_engines::explore::{Numbering, bounded};
 
-use super::region::Region;
+use super::heap_box::HeapBox;
 use super::report::Failure;
 use super::{Property, Study};
 use crate::catalogue::deduction::Deduction;
 use crate::compounds::components::{component, nim_heap, write_component};
 use crate::compounds::hypergraph::is_decreasing_by_theorem;
 use crate::compounds::traits::{Fault, Inspection, Trait};
-use crate::{Basis, Budget, Error, Game, Natural, Part, Result, Shape, Sum};
+use crate::{Basis, Error, Game, Meter, Natural, Part, Result, Shape, Sum};
 
 const FOLLOWERS: &str = "every position that can be reached";
 
@@ -39,7 +38,7 @@ impl Study {
     pub(super) fn trait_on_region(
         &mut self,
         wanted: Trait,
-        region: &Region,
+        region: &HeapBox,
     ) -> Result<Vec<Property>> {
         let is_one_part = region.game.shape() != Shape::Heap || region.heaps == 1;
         // Heaps of one reach every induced hypergraph, so the theorem then covers all sizes.
@@ -79,7 +78,7 @@ impl Study {
         )])
     }
 
-    pub(super) fn jenkyns_mayberry(&mut self, region: &Region) -> Result<Vec<Property>> {
+    pub(super) fn jenkyns_mayberry(&mut self, region: &HeapBox) -> Result<Vec<Property>> {
         let formula = region.game.theory().and_then(|theory| theory.jenkyns_mayberry(region.heaps));
         let Some(formula) = formula else { return Ok(Vec::new()) };
         if self.allows_theorems() && formula.is_proved() {
@@ -102,11 +101,15 @@ impl Study {
     }
 
     pub(super) fn height(&mut self, position: &Sum) -> Result<Vec<Property>> {
-        let (mut total, mut basis, mut known) = (Natural::ZERO, Basis::Computed, HashMap::new());
+        let (mut total, mut basis) = (Natural::ZERO, Basis::Computed);
+        let mut known = Numbering::default();
         for part in position.parts() {
             match self.allows_theorems().then(|| height_by_theorem(part)).flatten() {
                 Some(height) => (total, basis) = (total + height, Basis::Proved),
-                None => total += longest_play(part, &mut known, self.planner.budget())?,
+                None => {
+                    let (roots, budget) = (std::slice::from_ref(part), self.planner.budget());
+                    total += bounded(roots, budget, |meter| longest_play(part, &mut known, meter))?;
+                }
             }
         }
         Ok(vec![Property::number("height", total, "this position".to_owned(), basis)])
@@ -120,39 +123,58 @@ fn height_by_theorem(part: &Part) -> Option<Natural> {
     }
 }
 
-/// The most moves that play can last. In `known`, `None` marks the positions on the present path.
+#[derive(Clone, Copy, Default)]
+enum Height {
+    #[default]
+    Unvisited,
+    OnPath,
+    Found(u64),
+}
+
+/// The most moves that play can last.
 fn longest_play(
     root: &Part,
-    known: &mut HashMap<Part, Option<u64>>,
-    budget: &Budget,
+    known: &mut Numbering<Part, Height>,
+    meter: &mut Meter,
 ) -> Result<u64> {
-    let (mut effort, mut stack) =
-        (Effort::new(budget, std::slice::from_ref(root)), vec![root.clone()]);
-    while let Some(part) = stack.last().cloned() {
-        let (waiting, mut longest) = (stack.len(), 0);
-        if known.entry(part.clone()).or_default().is_some() {
+    let budget = meter.budget().clone();
+    let (first, _) = known.enter(root, meter)?;
+    let (mut stack, mut longest) = (vec![first], 0);
+    while let Some(&number) = stack.last() {
+        if let Height::Found(height) = known[number] {
+            longest = height;
             stack.pop();
             continue;
         }
-        part.each_move(&effort.budget().clone(), |option| {
-            effort.step(known.len(), 256 * (known.len() + stack.len()))?;
-            let mut length = 1;
+        known[number] = Height::OnPath;
+        let waiting = stack.len();
+        longest = 0;
+        known.position(number).clone().each_move(&budget, |option| {
+            meter.spend(20)?;
+            let mut length = 1u64;
             for piece in option.to {
-                match known.get(piece) {
-                    Some(Some(height)) => length += height,
-                    Some(None) => {
+                let (piece, _) = known.enter(piece, meter)?;
+                match known[piece] {
+                    Height::Found(height) => {
+                        let too_long = || Error::too_large("play can last over 2^64 moves");
+                        length = length.checked_add(height).ok_or_else(too_long)?;
+                    }
+                    Height::OnPath => {
                         let message = format!("play from {} can go on for ever", shorten(root));
                         return Err(Error::input(message).into());
                     }
-                    None => stack.push(piece.clone()),
+                    Height::Unvisited => {
+                        budget.reserve(&mut stack, 1, "the search")?;
+                        stack.push(piece);
+                    }
                 }
             }
             longest = longest.max(length);
             Ok(())
         })?;
         if stack.len() == waiting {
-            known.insert(part, Some(longest));
+            known[number] = Height::Found(longest);
         }
     }
-    Ok(known[root].unwrap_or(0))
+    Ok(longest)
 }

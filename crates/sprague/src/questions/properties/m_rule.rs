@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sprague_core::game::Oracle;
 
-use super::region::Region;
+use super::heap_box::HeapBox;
 use super::report::Failure;
 use super::{Property, Study};
 use crate::catalogue::deduction::Deduction;
@@ -44,7 +44,7 @@ impl Study {
         Ok(vec![Property { detail: Some(words), ..property }])
     }
 
-    pub(super) fn m_rule_on_region(&mut self, region: &Region) -> Result<Vec<Property>> {
+    pub(super) fn m_rule_on_region(&mut self, region: &HeapBox) -> Result<Vec<Property>> {
         let convention = self.planner.options().convention;
         if convention == Convention::Normal && self.allows_theorems() {
             return Ok(vec![Property::proved("m-rule", true, region.everywhere())]);

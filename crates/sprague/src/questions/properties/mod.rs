@@ -2,9 +2,9 @@
 //!
 //! A theorem answers for all positions where there is one; otherwise a box is checked.
 
+mod heap_box;
 mod heights;
 mod m_rule;
-mod region;
 mod report;
 mod reverse_mex;
 mod saturation;
@@ -19,8 +19,8 @@ use crate::catalogue::many_heaps::saturation::Base;
 use crate::compounds::pass::subtraction_amounts;
 use crate::compounds::traits::Trait;
 use crate::planner::Planner;
-use crate::{AnyGame, Convention, Error, Methods, Natural, Options, Result, Sum};
-use region::Region;
+use crate::{AnyGame, Convention, Error, Methods, Natural, Options, Remedy, Result, Setting, Sum};
+use heap_box::HeapBox;
 pub use report::{Properties, Property};
 
 /// Where [`properties`] looks.
@@ -49,7 +49,7 @@ pub fn properties(game: &AnyGame, scope: &PropertyScope, options: &Options) -> R
     // What the literature asks of a compound, it asks of its hypergraph.
     let played = game.on_nim_heaps().unwrap_or(game);
     let base = scope.base.clone().map(Base::new).transpose()?;
-    let region = Region::new(played, scope)?;
+    let region = HeapBox::new(played, scope)?;
     let has_m_rule = m_rule_heaps(played) == Some(region.heaps);
     let mut study = Study::new(options, has_m_rule)?;
     if options.convention == Convention::Normal {
@@ -109,7 +109,11 @@ impl Study {
     fn new(options: &Options, has_misere_property: bool) -> Result<Self> {
         if options.convention == Convention::Misere && !has_misere_property {
             return Err(Error::input("these properties are about the values of normal play")
-                .with_help("leave out --misere; `sprague genus` describes misère play"));
+                .with_help((Remedy::from("leave out ") + Setting::Misere).or(Remedy::from(
+                    "ask ",
+                )
+                    + Setting::Question("genus")
+                    + ", which describes misère play")));
         }
         Ok(Self { planner: Planner::new(options), found: Vec::new(), stopped: None })
     }

@@ -3,11 +3,10 @@
 
 use sprague_core::game::Oracle;
 use sprague_core::value::mex;
-use sprague_engines::Effort;
 
 use super::{Property, Study};
 use crate::compounds::pass::PassValues;
-use crate::{Basis, Error, Natural, Result};
+use crate::{Basis, Error, Limit, Meter, Natural, Result};
 
 /// How far a period is sought, which settles the property for all heaps.
 const HEAPS_FOR_PERIOD: usize = 1 << 20;
@@ -30,9 +29,9 @@ impl Study {
             (None, None) => table.values.len().max(1000),
         };
         table.extend(last.saturating_add(table.reach() + 1), budget)?;
-        let mut effort = Effort::new(budget, &[]);
+        let mut meter = Meter::new(&budget.limited(Limit::SEARCH));
         let sides = ["reverse-mex", "reverse-mex-with-pass"].into_iter().enumerate();
-        sides.map(|(side, name)| check(&table, name, side, last, &mut effort)).collect()
+        sides.map(|(side, name)| check(&table, name, side, last, &mut meter)).collect()
     }
 }
 
@@ -42,7 +41,7 @@ fn check(
     name: &'static str,
     side: usize,
     last: usize,
-    effort: &mut Effort,
+    meter: &mut Meter,
 ) -> Result<Property> {
     let reverse = |heap: usize| {
         let above = table.amounts.iter().map(|amount| table.values[heap + amount][side]);
@@ -50,7 +49,7 @@ fn check(
     };
     let mut failing = None;
     for heap in 0..=last {
-        effort.step(heap, 0)?;
+        meter.spend(5 + 2 * table.amounts.len())?;
         if reverse(heap) != u64::from(table.values[heap][side]) {
             failing = Some((failing.map_or(heap, |(first, _)| first), heap));
         }

@@ -2,13 +2,12 @@
 //! moves that gives those values.
 
 use sprague_core::game::Oracle;
-use sprague_engines::Effort;
 
-use super::region::{Cell, Region};
+use super::heap_box::{Cell, HeapBox};
 use super::{Property, Study};
 use crate::catalogue::deduction::Deduction;
 use crate::catalogue::many_heaps::saturation::Base;
-use crate::{Basis, Budget, Natural, Result};
+use crate::{Basis, Budget, Limit, Meter, Natural, Result};
 
 /// The saturation on a box, found one position at a time.
 struct Saturated<'a> {
@@ -20,23 +19,24 @@ struct Saturated<'a> {
     done: Vec<(&'a [u64], usize, usize)>,
     /// The least weight that keeps the values so far.
     least_weight: usize,
-    effort: Effort,
+    meter: Meter,
 }
 
 impl<'a> Saturated<'a> {
-    fn new(base: &'a Base, region: &Region, budget: &Budget) -> Self {
-        let (side, effort) = (region.to + 1, Effort::new(budget, &[]));
+    fn new(base: &'a Base, region: &HeapBox, budget: &Budget) -> Self {
+        let side = region.to + 1;
+        let meter = Meter::new(&budget.limited(Limit::SEARCH));
         let weights = vec![None; side.pow(region.heaps as u32) as usize];
-        Self { base, side, weights, done: Vec::new(), least_weight: 1, effort }
+        Self { base, side, weights, done: Vec::new(), least_weight: 1, meter }
     }
 
     /// The value of the next position, all of whose options came before.
     fn add(&mut self, heaps: &'a [u64]) -> Result<usize> {
         let place = heaps.iter().fold(0, |place, heap| place * self.side + heap) as usize;
+        self.meter.spend(4 * self.done.len())?;
         // For each value, the lightest move to it.
         let mut lightest = vec![usize::MAX; self.done.len() + 1];
         for &(option, option_place, value) in &self.done {
-            self.effort.step(self.done.len(), 0)?;
             if option.iter().zip(heaps).any(|(after, before)| after > before) {
                 continue;
             }
@@ -61,7 +61,7 @@ impl<'a> Saturated<'a> {
 impl Study {
     pub(super) fn saturation(
         &mut self,
-        region: &Region,
+        region: &HeapBox,
         base: Option<Base>,
     ) -> Result<Vec<Property>> {
         let theory = region.game.theory();
@@ -89,7 +89,7 @@ impl Study {
     /// The least weight is given too if the whole box was seen, which `to_the_end` insists on.
     fn saturation_on_box(
         &mut self,
-        region: &Region,
+        region: &HeapBox,
         base: &Base,
         to_the_end: bool,
     ) -> Result<(Property, Option<Property>)> {

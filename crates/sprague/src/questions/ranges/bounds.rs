@@ -9,7 +9,7 @@ use sprague_core::text::word_list;
 use sprague_core::value::json;
 use sprague_engines::table::Region;
 
-use crate::{AnyGame, Error, Game, Natural, Part, Result, Shape};
+use crate::{AnyGame, Error, Game, Natural, Remedy, Result, Setting, Shape};
 
 const MAX_HEAPS: usize = 1000;
 const LARGEST_COORDINATE: u64 = 1 << 62;
@@ -83,14 +83,16 @@ fn count_axes(game: &AnyGame, heaps: Option<usize>) -> Result<usize> {
         (Shape::Heap, _) => Ok(heaps.unwrap_or(1)),
         (Shape::AnyLength, Some(count)) => Ok(count),
         (Shape::AnyLength, None) => Err(Error::input(format!("{name} has any number of heaps"))
-            .with_help("say how many, as in --heaps 3")),
+            .with_help(Remedy::from("say how many, as in ") + Setting::Heaps + " 3")),
         (Shape::Coordinates(count), _) if heaps.is_none_or(|heaps| heaps == count) => Ok(count),
         (Shape::Coordinates(count), _) => {
             Err(Error::input(format!("a position of {name} is always {count} numbers"))
-                .with_help("leave out --heaps"))
+                .with_help(Remedy::from("leave out ") + Setting::Heaps))
         }
         _ => Err(Error::input(format!("the positions of {name} are not lists of numbers"))
-            .with_help("`solve` takes one position at a time")),
+            .with_help(
+                Remedy::from("") + Setting::Question("solve") + " takes one position at a time",
+            )),
     }
 }
 
@@ -133,8 +135,11 @@ impl Space {
         let small = |number: &Natural| {
             u64::try_from(number).ok().filter(|&small| small <= LARGEST_COORDINATE).ok_or_else(
                 || {
-                    Error::too_large("the range goes beyond 2^62, the limit for a table")
-                        .with_help("lower --to, or `solve` single positions")
+                    Error::too_large("the range goes beyond 2^62, the limit for a table").with_help(
+                        (Remedy::from("lower ") + Setting::To).or(Remedy::from("ask ")
+                            + Setting::Question("solve")
+                            + " about single positions"),
+                    )
                 },
             )
         };
@@ -143,19 +148,6 @@ impl Space {
             self.axes.iter().map(|axis| small(&axis.to)),
         );
         Ok(Region { low: low.try_collect()?, high: high.try_collect()? })
-    }
-
-    /// The parts of the position with these numbers; `None` if the rules forbid it.
-    pub fn parts(&self, numbers: &[Natural]) -> Result<Option<Vec<Part>>> {
-        let groups =
-            numbers.chunks(if self.game.shape() == Shape::Heap { 1 } else { numbers.len().max(1) });
-        match groups.map(|group| self.game.position(group)).collect() {
-            Ok(parts) => Ok(Some(parts)),
-            Err(error) if error.is_limit() || sprague_rules::language::is_fault(&error) => {
-                Err(error)
-            }
-            Err(_) => Ok(None),
-        }
     }
 
     /// The last coordinates, from `low` to `high`, that may follow `start`.
@@ -194,4 +186,15 @@ impl fmt::Display for Space {
         });
         write!(f, "{}", ranges.chain(self.sorted.then_some(names)).format(", "))
     }
+}
+
+/// The limit to report beside a result in which so many positions are undecided.
+pub(super) fn undecided(count: u64) -> Option<Error> {
+    (count > 0).then(|| {
+        Error::too_large(format!("play is unbounded, and {count} of the positions are not decided"))
+            .with_help(
+                Remedy::from("bound the positions with `require`")
+                    .or(Remedy::from("look further with ") + Setting::Timeout),
+            )
+    })
 }

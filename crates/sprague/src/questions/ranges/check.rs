@@ -5,24 +5,29 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 use sprague_core::game::Oracle;
+use sprague_core::table::{Mode, Region, Sheet, TableEntry};
 use sprague_core::value::{Known, Trail};
-use sprague_engines::table::{ClaimScanner, Mode, Pace, Region, Sheet, TableEntry};
+use sprague_engines::table::ClaimScanner;
 use sprague_rules::language::ir::Kind;
 use sprague_rules::language::{Datum, Expression, Probes, RuleGame, Type};
 
-use super::bounds::{Bounds, Space, usual_names, write_position};
-use super::fill::{entry, fill, naturals, undecided};
+use super::bounds::{Bounds, Space, undecided, usual_names, write_position};
 use super::losing::serialize_position;
 use super::named::NamedGames;
 use super::table::Table;
-use crate::planner::Planner;
+use crate::planner::tables::{entry, fill, naturals, parts_at};
+use crate::planner::{Planner, count_entry};
 use crate::questions::Heading;
 use crate::questions::heading::stop_message;
-use crate::{AnyGame, Basis, Error, Game, Natural, Options, Outcome, Part, Result, Shape, Value};
+use crate::{
+    AnyGame, Basis, Error, Game, Meter, Natural, Options, Outcome, Part, Result, Shape, Value,
+};
 
 /// A range of at most this many positions is checked in one go; a larger one from a corner first.
 const FIRST_STAGE: u128 = 1 << 14;
 const STAGE_RATIO: u128 = 16;
+/// What it costs to prepare the claim for one position that the compiled claim does not settle.
+const STEPS_PER_TEST: usize = 60;
 
 /// Whether a claim holds on a range. It says nothing of the positions beyond.
 #[derive(Clone, Debug, Serialize)]
@@ -245,8 +250,11 @@ impl Checker<'_> {
 
     fn scan(&mut self, region: &Region) -> Result<Findings> {
         let mut sheet = match self.ready {
-            Some(sheet) => sheet.clone(),
-            None => self.trail.take(fill(self.space, region, self.mode, &mut self.planner)?),
+            Some(sheet) => {
+                self.planner.budget().check_room(region.count(), "a copy of the table")?;
+                sheet.clone()
+            }
+            None => self.trail.take(fill(&self.space.game, region, self.mode, &mut self.planner)?),
         };
         let coordinates =
             self.variables.iter().map(|variable| (variable.axes.clone(), variable.is_list));
@@ -254,8 +262,8 @@ impl Checker<'_> {
             .then(|| self.claim.flattened(coordinates, region.low.len()))
             .flatten();
         let mut scanner = flat.and_then(|claim| ClaimScanner::new(&claim, &sheet));
-        let (mut found, mut pace) =
-            (Findings::default(), Pace::new(self.planner.budget(), region.count()));
+        let mut found = Findings::default();
+        let mut meter = Meter::new(self.planner.budget());
         let (mut at, last) = (region.low.clone(), region.low.len() - 1);
         loop {
             let (mut next, mut end) =
@@ -265,6 +273,7 @@ impl Checker<'_> {
                 found.failure.as_ref().is_none_or(|(sum, ..)| total(at) < *sum)
             };
             at[last] = next;
+            meter.spend(at.len())?;
             while next <= end && is_less(&found, &at) {
                 if let Some((sum, ..)) = &found.failure {
                     end = end.min((*sum - 1 - total(&at[..last])) as u64);
@@ -272,12 +281,14 @@ impl Checker<'_> {
                 let held =
                     scanner.as_mut().map_or(0, |scanner| scanner.count_true(&mut sheet, &at, end));
                 (found.checked, at[last]) = (found.checked + held, next + held);
+                let mut steps = held as usize;
                 if at[last] <= end {
+                    steps += STEPS_PER_TEST;
                     self.test(&at, &sheet, &mut found)?;
                 }
                 next = at[last] + 1;
                 at[last] = next;
-                pace.tick(found.checked)?;
+                count_entry(&mut meter, steps, found.checked, region.count() as u64)?;
             }
             if !region.advance(&mut at[..last]) {
                 return Ok(found);
@@ -328,7 +339,7 @@ impl Checker<'_> {
         let is_sum = self.space.is_sum() && numbers.len() == self.space.axes.len();
         match game.rules::<RuleGame>().and_then(|rules| rules.with_every_coordinate(numbers)) {
             Some(term) if !is_sum => Ok(game.read(&term)?.map(|part| vec![part])),
-            _ => self.space.parts(numbers),
+            _ => parts_at(game, numbers),
         }
     }
 

@@ -5,23 +5,27 @@ use std::fmt;
 use dashu_base::UnsignedAbs;
 use serde::{Serialize, Serializer};
 use sprague_core::game::Oracle;
+use sprague_core::table::{Mode, Region, Sheet, TableEntry};
 use sprague_core::value::bits::span;
 use sprague_core::value::{Known, Period, Trail, json};
-use sprague_engines::table::{Mode, Region, Sheet, TableEntry};
 
-use super::bounds::{Axis, Bounds, Space, write_position};
-use super::fill::{fill, heaps, naturals, undecided};
+use super::bounds::{Axis, Bounds, Space, undecided, write_position};
 use super::sums::{Progression, Tally, losing_sums};
 use crate::planner::Planner;
+use crate::planner::tables::{fill, heaps, naturals};
 use crate::questions::Heading;
 use crate::questions::heading::stop_message;
 use crate::{
-    AnyGame, Basis, Budget, Convention, Error, Game, Natural, Options, Outcome, Result, Shape,
+    AnyGame, Basis, Budget, Convention, Error, Game, Meter, Natural, Options, Outcome, Remedy,
+    Result, Setting, Shape,
 };
 
 /// A period is sought for a range that goes beyond this heap.
 const LONGEST_TABLE: u64 = 1 << 24;
+const LIST: &str = "the list of positions";
 const BYTES_PER_NUMBER: u128 = 48;
+/// What it costs to list one number, or to add one to a tally.
+const STEPS_PER_NUMBER: usize = 30;
 
 /// The losing positions of a range.
 #[derive(Clone, Debug, Serialize)]
@@ -122,12 +126,8 @@ fn find(
             || report.by_histogram(&mut planner, &mut trail)?);
     if !is_found {
         let region = report.space.region()?;
-        let sheet = trail.take(fill(
-            &report.space,
-            &region,
-            Mode::outcomes(options.convention),
-            &mut planner,
-        )?);
+        let sheet =
+            trail.take(fill(game, &region, Mode::outcomes(options.convention), &mut planner)?);
         report.scan(&sheet, &region, &options.budget)?;
     }
     let found = trail.conclude(());
@@ -143,9 +143,10 @@ fn check_list(count: &Natural, numbers: usize, budget: &Budget) -> Result<()> {
     let bytes = u128::try_from(count)
         .unwrap_or(u128::MAX)
         .saturating_mul(BYTES_PER_NUMBER * numbers as u128);
-    let checked = budget.check_memory(bytes, "the list of positions");
+    let checked = budget.check_memory(bytes, LIST);
     checked.map_err(|error| {
-        error.with_help("ask for the --count alone, or allow more with --memory SIZE")
+        let count = Remedy::from("ask for the ") + Setting::Count + " alone";
+        error.with_help(count.or(Remedy::from("allow more with ") + Setting::Memory))
     })
 }
 
@@ -177,12 +178,13 @@ impl LosingReport {
             return Ok(false);
         };
         let Period { start, length, .. } = known.answer;
-        let first = heaps(&self.space, &Region::up_to(&[start + length - 1]), planner)?.answer;
+        let first = heaps(&self.space.game, &Region::up_to(&[start + length - 1]), planner)?.answer;
         let values = (0..(start + length) as usize).map(|heap| first.small(heap));
         let Some(values) = values.collect::<Option<Vec<u32>>>() else { return Ok(false) };
         let period = trail.take(known);
         let (mut by_value, mut losing) = (vec![Tally::default(); 2], Vec::new());
         for (heap, value) in (0..).zip(values) {
+            planner.spend(4 * STEPS_PER_NUMBER)?;
             let (heaps, value) = (
                 Progression::of(heap, &period, &from, &to),
                 if is_sum { value } else { value.min(1) },
@@ -197,9 +199,11 @@ impl LosingReport {
         }
         if let Some(positions) = &mut self.positions {
             for Progression { first, step, count } in losing {
-                positions.extend(
-                    span(Natural::ONE, count).map(|term| vec![&first + (term - 1u8) * step]),
-                );
+                for term in span(Natural::ONE, count) {
+                    planner.spend(2 * STEPS_PER_NUMBER)?;
+                    planner.budget().reserve(positions, 1, LIST)?;
+                    positions.push(vec![&first + (term - 1u8) * step]);
+                }
             }
             positions.sort();
         }
@@ -211,10 +215,12 @@ impl LosingReport {
             return Ok(false);
         }
         let region = self.space.region()?;
-        let (known, budget) = (heaps(&self.space, &region, planner)?, planner.budget());
+        let (known, budget) = (heaps(&self.space.game, &region, planner)?, planner.budget());
         let (sheet, mut by_value) = (&known.answer, vec![Tally::default()]);
         let index = |heap: u64| sheet.index(&[heap]).expect("the heaps cover the region");
+        let mut meter = Meter::new(budget);
         for heap in region.low[0]..=region.high[0] {
+            meter.spend(STEPS_PER_NUMBER)?;
             match sheet.small(index(heap)).map(|value| value as usize) {
                 None if sheet.entry(index(heap)) == TableEntry::Illegal => {}
                 None => return Ok(false),
@@ -238,7 +244,9 @@ impl LosingReport {
     fn scan(&mut self, sheet: &Sheet, region: &Region, budget: &Budget) -> Result<()> {
         let (mut count, mut total, mut winning) = (0u64, 0u128, 0u64);
         let (mut at, last) = (region.low.clone(), region.low.len() - 1);
+        let mut meter = Meter::new(budget);
         loop {
+            meter.spend(10 + (region.high[last] - region.low[last]) as usize)?;
             at[last] = region.low[last];
             let first = sheet.index(&at).expect("the sheet covers the region");
             for end in self.space.row(&at[..last], region.low[last], region.high[last]) {
@@ -251,6 +259,8 @@ impl LosingReport {
                         (count + 1, total + at.iter().map(|&n| u128::from(n)).sum::<u128>());
                     if let Some(positions) = &mut self.positions {
                         check_list(&count.into(), at.len(), budget)?;
+                        meter.spend(STEPS_PER_NUMBER * at.len())?;
+                        budget.reserve(positions, 1, LIST)?;
                         positions.push(naturals(&at));
                     }
                 }
@@ -283,20 +293,24 @@ fn list_sums(
     budget: &Budget,
 ) -> Result<Vec<Vec<Natural>>> {
     let (low, high, last) = (region.low[0], region.high[0], region.low.len() - 1);
+    budget.check_room(16 * u128::from(high - low + 1), "the heaps of each value")?;
     let by_value = itertools::Itertools::into_group_map(
         (low..=high).filter_map(|heap| Some((value(heap)?, heap))),
     );
     let (mut start, mut positions) = (region.low[..last].to_vec(), Vec::new());
-    for turn in 0u64.. {
+    let mut meter = Meter::new(budget);
+    loop {
+        meter.spend(10 * start.len())?;
         let sum = start.iter().try_fold(0, |sum, &heap| Some(sum ^ value(heap)?));
         let allowed = space.row(&start, low, high);
         let ends = sum.and_then(|sum| by_value.get(&sum)).into_iter().flatten();
-        positions.extend(
-            ends.filter(|end| allowed.contains(end))
-                .map(|&end| naturals(&[&start[..], &[end]].concat())),
-        );
-        if turn % 1024 == 0 {
-            budget.check()?;
+        for end in ends {
+            meter.spend(1)?;
+            if allowed.contains(end) {
+                meter.spend(STEPS_PER_NUMBER * (last + 1))?;
+                budget.reserve(&mut positions, 1, LIST)?;
+                positions.push(naturals(&[&start[..], &[*end]].concat()));
+            }
         }
         if !region.advance(&mut start) {
             break;

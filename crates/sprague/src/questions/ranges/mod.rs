@@ -2,7 +2,6 @@
 
 mod bounds;
 mod check;
-mod fill;
 mod losing;
 mod named;
 mod sums;
@@ -13,7 +12,6 @@ pub use sprague_core::table::TableEntry;
 pub use bounds::Bounds;
 pub use check::check_table;
 pub use check::{CheckReport, check};
-pub(super) use fill::stream_heaps;
 pub use losing::{LosingReport, count_losing, losing};
 pub use table::{Table, outcomes, table};
 

@@ -9,6 +9,9 @@ use sprague_core::value::Period;
 
 use crate::{Budget, Natural, Result};
 
+/// The least that adding or multiplying two large integers costs.
+const STEPS_PER_OPERATION: u64 = 10;
+
 /// How many positions there are of some kind, and the total of all their heaps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
@@ -78,7 +81,7 @@ pub(super) fn losing_sums(
 ) -> Result<(Tally, IBig)> {
     by_value.resize(by_value.len().next_power_of_two(), Tally::default());
     for half in (0..by_value.len().ilog2()).map(|bit| 1 << bit) {
-        budget.check()?;
+        budget.spend(STEPS_PER_OPERATION * by_value.len() as u64)?;
         for block in by_value.chunks_mut(2 * half) {
             let (without, with) = block.split_at_mut(half);
             for (a, b) in without.iter_mut().zip(with) {
@@ -89,7 +92,7 @@ pub(super) fn losing_sums(
     }
     let (plain, mut losing) = (&by_value[0], Tally::default());
     for signed in &by_value {
-        budget.check()?;
+        budget.spend(STEPS_PER_OPERATION * (heaps as u64).pow(if sorted { 2 } else { 1 }))?;
         losing.add(&all_sums(signed, plain, heaps, sorted));
     }
     let losing =

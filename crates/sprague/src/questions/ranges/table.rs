@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
-use sprague_engines::table::{Mode, Region, Sheet, TableEntry};
+use sprague_core::table::{Mode, Region, Sheet, TableEntry};
 
-use super::bounds::{Bounds, Space};
-use super::fill::{fill, undecided};
+use super::bounds::{Bounds, Space, undecided};
 use crate::planner::Planner;
+use crate::planner::tables::fill;
 use crate::questions::Heading;
 use crate::questions::heading::stop_message;
 use crate::{AnyGame, Basis, Error, Options, Result};
@@ -74,7 +74,7 @@ impl Table {
         let (region, mode) =
             (space.region()?, Mode { convention: options.convention, outcomes_only });
         let mut planner = Planner::new(options);
-        let found = fill(&space, &region, mode, &mut planner)?;
+        let found = fill(game, &region, mode, &mut planner)?;
         let entries = Entries { sheet: found.answer, region, outcomes_only, sorted: space.sorted };
         let (heading, method) = (Heading::of_game(game, options), found.method.into_owned());
         let mut table = Self { heading, space, entries, method, basis: found.basis, stopped: None };

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::PropertyScope;
-use crate::{AnyGame, Budget, Error, Game, Part, Result, Shape, Sum};
+use crate::{AnyGame, Budget, Error, Game, Part, Remedy, Result, Setting, Shape, Sum};
 
 /// The default box has at most this many cells, since some checks compare every two of them.
 const USUAL_CELLS: u64 = 4096;
@@ -12,7 +12,7 @@ const USUAL_SIDES: [u64; 3] = [100, 20, 9];
 const MAX_HEAPS: usize = 1_000_000;
 const BYTES_PER_CELL: u128 = 512;
 
-pub(super) struct Region {
+pub(super) struct HeapBox {
     pub game: AnyGame,
     pub heaps: usize,
     pub to: u64,
@@ -24,7 +24,7 @@ pub(super) struct Cell {
     pub parts: Vec<Part>,
 }
 
-impl Region {
+impl HeapBox {
     pub fn new(game: &AnyGame, scope: &PropertyScope) -> Result<Self> {
         let name = game.name();
         let heaps = match (game.shape(), scope.heaps) {
@@ -34,7 +34,7 @@ impl Region {
             }
             (Shape::Coordinates(count), Some(given)) if given != count => {
                 return Err(Error::input(format!("{name} has {count} heaps, not {given}"))
-                    .with_help("leave out --heaps"));
+                    .with_help(Remedy::from("leave out ") + Setting::Heaps));
             }
             (Shape::Coordinates(count), _) | (_, Some(count)) => count,
             (Shape::Heap, None) => 1,
@@ -61,11 +61,13 @@ impl Region {
     /// The legal positions by total, and then in lexicographic order.
     pub fn cells(&self, budget: &Budget) -> Result<Vec<Cell>> {
         let count = (u128::from(self.to) + 1).saturating_pow(self.heaps as u32);
-        let checked = budget.check_memory(count.saturating_mul(BYTES_PER_CELL), "the box");
-        checked.map_err(|error| error.with_help("lower --to or --heaps, or raise --memory"))?;
+        let checked = budget.check_room(count.saturating_mul(BYTES_PER_CELL), "the box");
+        let lower = Remedy::from("lower ") + Setting::To + " or " + Setting::Heaps;
+        checked
+            .map_err(|error| error.with_help(lower.or(Remedy::from("raise ") + Setting::Memory)))?;
         let mut cells = Vec::new();
         for numbers in (0..self.heaps).map(|_| 0..=self.to).multi_cartesian_product() {
-            budget.check()?;
+            budget.spend(100 * self.heaps as u64)?;
             let size = if self.game.shape() == Shape::Heap { 1 } else { self.heaps };
             let parts: Result<_> =
                 numbers.chunks(size).map(|own| self.game.at_numbers(own)).collect();
@@ -73,7 +75,10 @@ impl Region {
         }
         if cells.is_empty() {
             let message = format!("{} has no position with {}", self.game.name(), self.range());
-            return Err(Error::input(message).with_help("raise --to, or change --heaps"));
+            let raise = Remedy::from("raise ") + Setting::To;
+            return Err(
+                Error::input(message).with_help(raise.or(Remedy::from("change ") + Setting::Heaps))
+            );
         }
         cells.sort_by_key(|cell| cell.numbers.iter().sum::<u64>());
         Ok(cells)

@@ -1,78 +1,95 @@
 //! Fills a table by the cheapest means: a stream of heaps, an engine for whole tables, or the
 //! planner one position at a time.
 
-use itertools::Itertools;
 use sprague_core::game::{Oracle, SolverKind, TableSpeed};
+use sprague_core::table::{Mode, Region, Sheet, TableEntry};
 use sprague_core::value::{Known, Trail};
-use sprague_engines::table::{Mode, Pace, Region, Sheet, TableEntry};
 
-use super::bounds::Space;
+use super::streams::{Run, each_run};
+use super::{Planner, add, count_entry};
 use crate::catalogue::take_and_break::stars;
-use crate::planner::{Planner, add};
-use crate::questions::values::{Run, each_run, misere_value};
-use crate::{AnyGame, Convention, Error, Game, Natural, Part, Result, Shape, Value};
+use crate::{AnyGame, Convention, Game, Meter, Natural, Part, Result, Shape, Value};
 
-pub(super) fn naturals(at: &[u64]) -> Vec<Natural> {
+/// What it costs to make a position and store its entry, besides finding that.
+const STEPS_PER_POSITION: usize = 100;
+
+/// The parts of the position with these numbers; `None` if the rules forbid it.
+pub(crate) fn parts_at(game: &AnyGame, numbers: &[Natural]) -> Result<Option<Vec<Part>>> {
+    let groups = numbers.chunks(if game.shape() == Shape::Heap { 1 } else { numbers.len().max(1) });
+    match groups.map(|group| game.position(group)).collect() {
+        Ok(parts) => Ok(Some(parts)),
+        Err(error) if error.is_limit() || sprague_rules::language::is_fault(&error) => Err(error),
+        Err(_) => Ok(None),
+    }
+}
+
+pub(crate) fn naturals(at: &[u64]) -> Vec<Natural> {
     at.iter().map(|&number| number.into()).collect()
 }
 
 /// The entries of a region. Asked for outcomes, it may give whole values.
-pub(super) fn fill(
-    space: &Space,
-    region: &Region,
-    mode: Mode,
-    planner: &mut Planner,
-) -> Result<Known<Sheet>> {
-    planner.budget().check_memory(region.count(), "the table")?;
-    let is_normal = mode.convention == Convention::Normal;
-    let found = match (space.game.shape(), region.low.len()) {
-        (Shape::Heap, 2..) if is_normal => Some(sums(space, region, planner)?),
-        (Shape::Heap, 2..) => None,
-        (Shape::Heap, _) if is_normal && space.game.code().is_some() => {
-            Some(stream(space, region, planner)?)
-        }
-        _ => at_once(&space.game, region, mode, planner)?,
-    };
-    found.map_or_else(|| one_by_one(space, region, mode, planner), Ok)
-}
-
-/// The table from an engine, unless a theorem for each position would be quicker.
-fn at_once(
+pub(crate) fn fill(
     game: &AnyGame,
     region: &Region,
     mode: Mode,
     planner: &mut Planner,
-) -> Result<Option<Known<Sheet>>> {
-    if let Ok(corner) = game.at_numbers(&region.high)
-        && game.table_speed(region.high.len()).is_some_and(|speed| speed < TableSpeed::Direct)
-        && has_theorem(&corner, mode, planner)?
-    {
-        return Ok(None);
-    }
-    planner.ask(game, |solver, planner| solver.table(game, region, mode, planner))
-}
-
-fn has_theorem(part: &Part, mode: Mode, planner: &mut Planner) -> Result<bool> {
-    let game = part.game();
-    let answer = planner.ask_among(&[SolverKind::Theorem], game, |solver, planner| {
-        if mode.outcomes_only
-            && let Some(known) = solver.outcome(game, part, mode.convention, planner)?
-        {
-            return Ok(Some(known.map(drop)));
+) -> Result<Known<Sheet>> {
+    planner.budget().check_room(region.count(), "the table")?;
+    let is_normal = mode.convention == Convention::Normal;
+    let found = match (game.shape(), region.low.len()) {
+        (Shape::Heap, 2..) if is_normal => Some(sums(game, region, planner)?),
+        (Shape::Heap, 2..) => None,
+        (Shape::Heap, _) if is_normal && game.code().is_some() => {
+            Some(stream(game, region, planner)?)
         }
-        Ok(match mode.convention {
-            Convention::Normal => solver.value(game, part, planner)?.map(|known| known.map(drop)),
-            Convention::Misere => solver.tame(game, part, planner)?.map(|known| known.map(drop)),
-        })
-    });
-    Ok(answer?.is_some())
+        _ => planner.whole_table(game, region, mode)?,
+    };
+    found.map_or_else(|| one_by_one(game, region, mode, planner), Ok)
 }
 
-fn stream(space: &Space, region: &Region, planner: &Planner) -> Result<Known<Sheet>> {
+impl Planner {
+    /// The table from an engine, unless a theorem for each position would be quicker.
+    pub(super) fn whole_table(
+        &mut self,
+        game: &AnyGame,
+        region: &Region,
+        mode: Mode,
+    ) -> Result<Option<Known<Sheet>>> {
+        if let Ok(corner) = game.at_numbers(&region.high)
+            && game.table_speed(region.high.len()).is_some_and(|speed| speed < TableSpeed::Direct)
+            && self.has_theorem(&corner, mode)?
+        {
+            return Ok(None);
+        }
+        self.ask(game, |solver, planner| solver.table(game, region, mode, planner))
+    }
+
+    fn has_theorem(&mut self, part: &Part, mode: Mode) -> Result<bool> {
+        let game = part.game();
+        let answer = self.ask_among(&[SolverKind::Theorem], game, |solver, planner| {
+            if mode.outcomes_only
+                && let Some(known) = solver.outcome(game, part, mode.convention, planner)?
+            {
+                return Ok(Some(known.map(drop)));
+            }
+            Ok(match mode.convention {
+                Convention::Normal => {
+                    solver.value(game, part, planner)?.map(|known| known.map(drop))
+                }
+                Convention::Misere => {
+                    solver.tame(game, part, planner)?.map(|known| known.map(drop))
+                }
+            })
+        });
+        Ok(answer?.is_some())
+    }
+}
+
+fn stream(game: &AnyGame, region: &Region, planner: &Planner) -> Result<Known<Sheet>> {
     let budget = planner.budget();
     let (mut sheet, mut indices) = (Sheet::blank(region, budget)?, 0..);
     let (from, count) = (region.low[0].into(), region.count() as u64);
-    let found = each_run(&space.game, &from, count, planner.options(), &mut |run| match run {
+    let found = each_run(game, &from, count, planner.options(), &mut |run| match run {
         Run::Small(values) => values
             .iter()
             .zip(&mut indices)
@@ -86,20 +103,25 @@ fn stream(space: &Space, region: &Region, planner: &Planner) -> Result<Known<She
 }
 
 /// The values of the single heaps that the sums of a region are made of.
-pub(super) fn heaps(space: &Space, region: &Region, planner: &mut Planner) -> Result<Known<Sheet>> {
+pub(crate) fn heaps(
+    game: &AnyGame,
+    region: &Region,
+    planner: &mut Planner,
+) -> Result<Known<Sheet>> {
     let (low, high) = (region.low.iter().min().copied(), region.high.iter().max().copied());
     fill(
-        space,
+        game,
         &Region { low: low.into_iter().collect(), high: high.into_iter().collect() },
         Mode::VALUES,
         planner,
     )
 }
 
-fn sums(space: &Space, region: &Region, planner: &mut Planner) -> Result<Known<Sheet>> {
-    let (known, budget) = (heaps(space, region, planner)?, planner.budget());
+fn sums(game: &AnyGame, region: &Region, planner: &mut Planner) -> Result<Known<Sheet>> {
+    let (known, budget) = (heaps(game, region, planner)?, planner.budget());
     let (mut sheet, mut index) = (Sheet::blank(region, budget)?, 0);
-    let (heaps, mut pace) = (&known.answer, Pace::new(budget, region.count()));
+    let (heaps, total) = (&known.answer, region.count() as u64);
+    let mut meter = Meter::new(budget);
     let place = |heap: &u64| heaps.index(&[*heap]).expect("the heaps cover the region");
     region.each(|at| {
         match at.iter().try_fold(0, |sum, heap| Some(sum ^ heaps.small(place(heap))?)) {
@@ -109,7 +131,7 @@ fn sums(space: &Space, region: &Region, planner: &mut Planner) -> Result<Known<S
             }
         }
         index += 1;
-        pace.tick(index as u64)
+        count_entry(&mut meter, 3 * at.len(), index as u64, total)
     })?;
     Ok(known.map(|_| sheet))
 }
@@ -127,7 +149,7 @@ fn sum_of(mut entries: impl Iterator<Item = TableEntry>) -> Result<TableEntry> {
 }
 
 /// The entry of one position, from the planner.
-pub(super) fn entry(
+pub(crate) fn entry(
     parts: &[Part],
     mode: Mode,
     planner: &mut Planner,
@@ -139,25 +161,26 @@ pub(super) fn entry(
         }
         (Convention::Normal, _) => TableEntry::Value(trail.take(planner.value(parts)?)),
         (Convention::Misere, _) => {
-            TableEntry::Value(misere_value(parts, &stars(), planner, trail)?)
+            TableEntry::Value(planner.misere_value(parts, &stars(), trail)?)
         }
     })
 }
 
 fn one_by_one(
-    space: &Space,
+    game: &AnyGame,
     region: &Region,
     mode: Mode,
     planner: &mut Planner,
 ) -> Result<Known<Sheet>> {
     let budget = planner.budget().clone();
     let (mut sheet, mut trail) = (Sheet::blank(region, &budget)?, Trail::default());
-    let (mut pace, mut index) = (Pace::new(&budget, region.count()), 0);
+    let mut meter = Meter::new(&budget);
+    let (mut index, total) = (0, region.count() as u64);
     let has_labels = mode.outcomes_only || mode.convention == Convention::Normal;
     // Once play proves endless, the rest is explored together.
     let mut endless: Vec<(usize, Vec<Part>)> = Vec::new();
     region.each(|at| {
-        match space.parts(&naturals(at))? {
+        match parts_at(game, &naturals(at))? {
             None => sheet.set(index, TableEntry::Illegal, &budget)?,
             Some(parts) if !endless.is_empty() => endless.push((index, parts)),
             Some(parts) => match entry(&parts, mode, planner, &mut trail) {
@@ -166,8 +189,10 @@ fn one_by_one(
             },
         }
         index += 1;
-        budget.check_memory(256 * endless.len() as u128, "the list of positions")?;
-        pace.tick(index as u64)
+        if !endless.is_empty() {
+            budget.reserve(&mut endless, 1, "the list of positions")?;
+        }
+        count_entry(&mut meter, STEPS_PER_POSITION, index as u64, total)
     })?;
     if !endless.is_empty() {
         trail.take(explore(&endless, mode, &mut sheet, planner)?);
@@ -195,46 +220,4 @@ fn explore(
         sheet.set(*index, entry.unwrap_or(TableEntry::Undecided), &budget)?;
     }
     Ok(cycles.known(()))
-}
-
-/// The limit to report beside a result in which so many positions are undecided.
-pub(super) fn undecided(count: u64) -> Option<Error> {
-    (count > 0).then(|| {
-        Error::too_large(format!("play is unbounded, and {count} of the positions are not decided"))
-            .with_help("bound the positions with `require`, or look further with --timeout SECONDS")
-    })
-}
-
-/// Hands `sink` the values of heaps from an engine for whole tables, and says how many.
-pub(crate) fn stream_heaps(
-    game: &AnyGame,
-    from: &Natural,
-    count: u64,
-    planner: &mut Planner,
-    trail: &mut Trail,
-    sink: &mut dyn FnMut(Run<'_>) -> Result<()>,
-) -> Result<u64> {
-    const RUN: usize = 1 << 12;
-    let Ok(from) = u32::try_from(from).map(u64::from) else { return Ok(0) };
-    let (mode, mut done) =
-        (Mode { convention: planner.options().convention, outcomes_only: false }, 0);
-    // The short first table leaves something to show if a limit stops the long one.
-    for end in [count / 64, count].into_iter().filter(|&end| end == count || end >= 1024) {
-        let region = Region { low: vec![from + done], high: vec![from + end - 1] };
-        let Some(sheet) = at_once(game, &region, mode, planner)?.map(|known| trail.take(known))
-        else {
-            break;
-        };
-        let first = sheet.index(&region.low).expect("the sheet covers the region");
-        for indices in &(first..first + (end - done) as usize).chunks(RUN) {
-            let mut indices = indices.collect_vec().into_iter();
-            match indices.clone().map(|index| sheet.small(index)).collect::<Option<Vec<_>>>() {
-                Some(values) => sink(Run::Small(&values))?,
-                None => indices
-                    .try_for_each(|index| sink(Run::Other(sheet.entry(index).value().cloned())))?,
-            }
-        }
-        done = end;
-    }
-    Ok(done)
 }

@@ -1,31 +1,35 @@
-//! The questions about heaps that `--checkpoint` can save: those that the kernel answers.
+//! The work on heaps that a checkpoint can save: that of the kernel.
 
 use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sprague_core::code::Code;
 use sprague_core::value::Known;
-use sprague_rules::code::Code;
 use sprague_sequence::kernel::Kernel;
 use sprague_sequence::{METHOD, checkpoint};
 
-use super::heading::keep_limit;
-use crate::{AnyGame, Convention, Error, Game, Methods, Natural, Options, Result};
+use super::keep_limit;
+use crate::{AnyGame, Convention, Error, Game, Methods, Natural, Options, Remedy, Result, Setting};
 
 /// The code of a game whose work can be saved, or the reason why it cannot.
 pub(super) fn saveable<'a>(game: &'a AnyGame, options: &Options) -> Result<&'a Code> {
     let usual = options.convention == Convention::Normal && options.methods != Methods::Plain;
     game.code().filter(|code| usual && Kernel::takes(code)).ok_or_else(|| {
+        let covers = " covers Grundy's game and the finite octal codes that split heaps, without ";
+        let help = Remedy::from("")
+            + Setting::Checkpoint
+            + covers
+            + Setting::Misere
+            + " or "
+            + Setting::Plain;
         Error::input(format!("this work on {} cannot be saved in a checkpoint", game.name()))
-            .with_help(
-                "--checkpoint covers Grundy's game and the finite octal codes that split heaps, \
-             without --misere or --plain",
-            )
+            .with_help(help)
     })
 }
 
 /// What the values are folded into.
-pub(super) trait Folded: Default + Serialize + DeserializeOwned {
+pub(crate) trait Folded: Default + Serialize + DeserializeOwned {
     /// Whether this could be what so many values give.
     fn holds(&self, values: u64) -> bool;
 }
@@ -40,7 +44,7 @@ impl Folded for Vec<u32> {
 /// `what` names the state. The answer has the limit that cut the work short, if one did.
 ///
 /// A save from a longer run gives a state that covers more heaps than were asked for.
-pub(super) fn fold_values<State: Folded>(
+pub(crate) fn fold_values<State: Folded>(
     game: &AnyGame,
     (from, count): (&Natural, u64),
     (path, what): (&Path, &str),
