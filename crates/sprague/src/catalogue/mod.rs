@@ -1,7 +1,8 @@
 //! The named games: for each family its rules, its theorems and its citation.
 //!
 //! To add a game, write one file with an [`Entry`] and list it in its folder's `ENTRIES`. One test
-//! then checks its theorems against the plain solver.
+//! then checks its theorems against the plain solver. The rules are stated once: in Rust, or as
+//! [`rule_text`].
 
 mod arguments;
 pub(crate) mod bisect;
@@ -44,7 +45,7 @@ pub(crate) struct Entry {
     pub parameters: &'static [Parameter],
     /// Sentences: the theorems that answers may use, each with its conditions.
     pub proved: &'static [&'static str],
-    /// Sentences: the formulas that need `--conjectures`.
+    /// Sentences: the formulas that are used only where conjectures are allowed.
     pub conjectured: &'static [&'static str],
     pub open: &'static [&'static str],
     pub citation: &'static str,

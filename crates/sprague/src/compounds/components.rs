@@ -3,20 +3,16 @@
 use itertools::{Either, EitherOrBoth, Itertools};
 use sprague_core::game::Step;
 use sprague_core::text::shorten;
-use sprague_engines::is_huge;
 
 use crate::catalogue::deduction::Deduction;
 use crate::catalogue::take_and_break::is_nim;
 use crate::catalogue::vertex_lists::MAX_VERTICES;
 use crate::{
-    AnyGame, Budget, Error, Flow, Game, Meter, MoveKind, Natural, Nimber, Part, Remedy, Result,
-    Setting, Stop, Sum,
+    AnyGame, Budget, Error, Flow, Game, MoveKind, Natural, Nimber, Part, Result, Stop, Sum,
 };
 
-/// What it costs to build, hash and look up one option of a component.
-const STEPS_PER_OPTION: usize = 250;
-/// Huge heaps are searched only if they have few options, as when every move divides.
-const OPTIONS_OF_HUGE_HEAPS: u64 = 300_000;
+/// What it costs to build one option of a component and to ask for its value.
+pub(super) const STEPS_PER_OPTION: usize = 150;
 
 pub(crate) type Component = Vec<Part>;
 pub(super) type Components = Vec<Component>;
@@ -123,23 +119,6 @@ pub(crate) fn each_option(
         if !finished {
             return Err(Stop::Enough);
         }
-    }
-    Ok(())
-}
-
-/// Counts one option in a search from `root`, and ends a search of huge heaps early.
-pub(super) fn count_option(root: &[Part], meter: &mut Meter) -> Result<()> {
-    meter.spend(STEPS_PER_OPTION).map_err(|error| error.context("the search was not finished"))?;
-    if meter.spent() / STEPS_PER_OPTION as u64 == OPTIONS_OF_HUGE_HEAPS
-        && !meter.budget().is_lifted()
-        && let Some(part) = root.iter().find(|part| is_huge(part))
-    {
-        let message =
-            format!("{} is too large to search, and no theorem in use covers it", shorten(part));
-        let longer = Remedy::from("search all the same with ") + Setting::Timeout;
-        return Err(
-            Error::too_large(message).with_help(Remedy::from("use smaller heaps").or(longer))
-        );
     }
     Ok(())
 }

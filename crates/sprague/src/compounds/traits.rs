@@ -1,13 +1,12 @@
 //! The two traits under which a game's value stands for it in more than ordinary sums.
 
-use std::collections::VecDeque;
-
 use hashbrown::HashSet;
+use sprague_engines::explore::{Numbering, bounded};
 use sprague_engines::is_huge;
 
-use super::components::{Component, count_option, each_option, settle};
+use super::components::{Component, STEPS_PER_OPTION, each_option, settle};
 use crate::catalogue::deduction::{Deduction, unless_too_large};
-use crate::{Error, Limit, Meter, Nimber, Part, Result, Stop};
+use crate::{Error, Meter, Nimber, Part, Result, Stop};
 
 /// The options that a theorem may look at, in all, to learn whether it applies.
 const ALLOWANCE: usize = 500_000;
@@ -31,7 +30,7 @@ pub(crate) struct Fault {
 /// Checks a trait on all that can be reached from given positions, and remembers the results.
 pub(crate) struct Inspection {
     wanted: Trait,
-    sound: HashSet<Component>,
+    sound: Numbering<Component>,
     rejected: HashSet<Component>,
     allowance: usize,
 }
@@ -39,7 +38,12 @@ pub(crate) struct Inspection {
 impl Inspection {
     /// An inspection that only the budget limits.
     pub fn thorough(wanted: Trait) -> Self {
-        Self { wanted, sound: HashSet::new(), rejected: HashSet::new(), allowance: usize::MAX }
+        Self {
+            wanted,
+            sound: Numbering::default(),
+            rejected: HashSet::new(),
+            allowance: usize::MAX,
+        }
     }
 
     /// An inspection for a theorem, which gives up early since the search can answer too.
@@ -53,7 +57,7 @@ impl Inspection {
         parts: &[Part],
         deduction: &mut Deduction<'_>,
     ) -> Result<bool> {
-        if self.sound.contains(parts) {
+        if self.sound.find(parts).is_some() {
             return Ok(true);
         }
         if self.allowance == 0 || self.rejected.contains(parts) || parts.iter().any(is_huge) {
@@ -73,43 +77,50 @@ impl Inspection {
         root: &[Part],
         deduction: &mut Deduction<'_>,
     ) -> Result<Option<Fault>> {
-        if self.sound.contains(root) {
+        bounded(root, &deduction.budget().clone(), |meter| self.walk(root, deduction, meter))
+    }
+
+    /// Goes breadth first, and remembers what it met as sound if it finds no fault.
+    fn walk(
+        &mut self,
+        root: &[Part],
+        deduction: &mut Deduction<'_>,
+        meter: &mut Meter,
+    ) -> Result<Option<Fault>> {
+        if self.sound.look_up(root, meter)?.is_some() {
             return Ok(None);
         }
-        let budget = deduction.budget().limited(Limit::SEARCH);
-        let mut meter = Meter::new(&budget);
-        let mut queue = VecDeque::from([root.to_vec()]);
-        let mut met: HashSet<Component> = queue.iter().cloned().collect();
-        let mut fault = None::<Fault>;
-        while fault.is_none()
-            && let Some(at) = queue.pop_front()
-        {
+        let mut met = Numbering::<Component>::default();
+        met.enter(root, meter)?;
+        let mut next = 0;
+        while (next as usize) < met.len() {
+            let at = met.position(next).clone();
             let value = deduction.nimber(&at)?;
-            settle(each_option(&at, &budget, &mut |option, _| {
-                count_option(root, &mut meter)?;
+            let mut fault = None;
+            settle(each_option(&at, &meter.budget().clone(), &mut |option, _| {
+                meter.spend(STEPS_PER_OPTION)?;
                 let spent = || Error::too_large("too many positions to inspect");
                 self.allowance = self.allowance.checked_sub(1).ok_or_else(spent)?;
                 if self.wanted == Trait::SgDecreasing || value.is_zero() {
                     let option_value = deduction.nimber(&option)?;
                     if option_value >= value {
-                        fault = Some(Fault {
-                            at: at.clone(),
-                            value: value.clone(),
-                            option,
-                            option_value,
-                        });
+                        fault = Some((option, option_value));
                         return Err(Stop::Enough);
                     }
                 }
-                if !self.sound.contains(&option) && met.insert(option.clone()) {
-                    queue.push_back(option);
+                if self.sound.look_up(&option, meter)?.is_none() {
+                    met.enter(&option, meter)?;
                 }
                 Ok(())
             }))?;
+            if let Some((option, option_value)) = fault {
+                return Ok(Some(Fault { at, value, option, option_value }));
+            }
+            next += 1;
         }
-        if fault.is_none() {
-            self.sound.extend(met);
+        for (position, ()) in met.iter() {
+            self.sound.enter(position, meter)?;
         }
-        Ok(fault)
+        Ok(None)
     }
 }

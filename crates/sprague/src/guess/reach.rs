@@ -3,15 +3,15 @@
 //! The moves of a few small cubes are counted, and their growth is extrapolated to a fixed amount
 //! of work, and a limit on steps cuts the range short if those moves turn out to be very dear.
 
-use hashbrown::HashSet;
 use itertools::Itertools;
 use sprague_core::game::TableSpeed;
+use sprague_engines::explore::{Number, Numbering};
 use sprague_rules::language::RuleGame;
 use sprague_rules::language::ir::Kind;
 
 use crate::questions::heading::keep_limit;
 use crate::questions::ranges::{Bounds, Table, outcomes, table};
-use crate::{AnyGame, Budget, Game, Limit, Options, Part, Result, Shape, Stop};
+use crate::{AnyGame, Budget, Game, Limit, Meter, Options, Part, Result, Shape, Stop};
 
 const MAX_POSITIONS: f64 = 400_000.0;
 const LONGEST_SIDE: f64 = 100_001.0;
@@ -105,7 +105,9 @@ struct Census<'a> {
     game: &'a AnyGame,
     /// A row of coins is the sum of its lone heads, so it need not be followed.
     follows: bool,
-    seen: HashSet<Part>,
+    seen: Numbering<Part>,
+    /// How many of those have had their moves counted.
+    visited: Number,
     moves: u64,
 }
 
@@ -113,7 +115,13 @@ impl<'a> Census<'a> {
     fn new(game: &'a AnyGame) -> Self {
         let has_coins =
             |rules: &RuleGame| rules.main().given().iter().any(|(_, kind)| *kind == Kind::Coins);
-        Self { game, follows: !game.rules().is_some_and(has_coins), seen: HashSet::new(), moves: 0 }
+        Self {
+            game,
+            follows: !game.rules().is_some_and(has_coins),
+            seen: Numbering::default(),
+            visited: 0,
+            moves: 0,
+        }
     }
 
     /// False if there are too many.
@@ -122,14 +130,19 @@ impl<'a> Census<'a> {
         positions: impl Iterator<Item = Vec<u64>>,
         budget: &Budget,
     ) -> Result<bool> {
+        let mut meter = Meter::new(budget);
         for numbers in positions {
-            let start = self.game.at_numbers(&numbers).ok();
-            let mut pending = Vec::from_iter(start.filter(|part| self.seen.insert(part.clone())));
+            if let Ok(start) = self.game.at_numbers(&numbers) {
+                self.seen.enter(&start, &mut meter)?;
+            }
             self.moves += 1;
-            while let Some(part) = pending.pop().filter(|_| self.moves <= COUNTED_MOVES) {
+            while (self.visited as usize) < self.seen.len() && self.moves <= COUNTED_MOVES {
+                let part = self.seen.position(self.visited).clone();
+                self.visited += 1;
                 let listed = part.each_move(budget, |step| {
-                    let parts = step.to.iter().filter(|_| self.follows);
-                    pending.extend(parts.filter(|&part| self.seen.insert(part.clone())).cloned());
+                    for part in step.to.iter().filter(|_| self.follows) {
+                        self.seen.enter(part, &mut meter)?;
+                    }
                     self.moves += 1;
                     if self.moves > COUNTED_MOVES { Err(Stop::Enough) } else { Ok(()) }
                 });

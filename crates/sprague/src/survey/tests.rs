@@ -78,8 +78,9 @@ fn a_foreign_or_busy_file_is_refused_and_kept() {
 
 #[test]
 fn a_survey_that_is_stopped_records_no_unfinished_game() {
+    // No machine finishes this game, so the test holds however slow the clock is.
     let survey = survey_to("0.007", 1 << 40);
-    let budget = Budget::default().capped(Limit::PERIOD.with_steps(2_000_000));
+    let budget = Budget::default().with_timeout(Duration::from_millis(50));
     let options = Options { budget, ..Options::default() };
     let summary = survey
         .run(&mut Ledger::new(&survey, &options).unwrap(), &options, &mut |_| Ok(()))

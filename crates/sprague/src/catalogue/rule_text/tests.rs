@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use super::RuleText;
 use crate::testing::answers::solved;
 use crate::testing::theorems::lists;
-use crate::{Budget, Game, Natural, Options, expression, move_to};
+use crate::{Budget, Game, Natural, Options, Sum, expression, move_to};
 
 #[test]
 fn the_solved_rules_have_just_the_listed_options() {
@@ -51,20 +51,27 @@ fn rules_that_split_a_position_are_refused() {
 }
 
 #[test]
-fn moves_between_huge_positions_are_told_and_named() {
-    for (from, to, label) in [
-        ("wythoff(10^100, 10^99)", "wythoff(9*10^99+1, 1)", Some("from the 1st heap")),
-        ("wythoff(10^100, 10^99)", "wythoff(9*10^99+2, 1)", None),
-        ("subtract-a-square(10^100+7)", "subtract-a-square(7)", Some("leaving 7")),
-        ("subtract-a-square(10^100+7)", "subtract-a-square(8)", None),
-        ("triangular-wythoff(10^100, 5)", "triangular-wythoff(1, 10^99)", Some("to the 2nd heap")),
-        ("triangular-wythoff:c=1(10^100, 10^100)", "triangular-wythoff:c=1(1, 3)", None),
+fn a_move_between_huge_positions_is_told_at_once() {
+    for (from, to, is_legal) in [
+        ("wythoff(10^100, 10^99)", "wythoff(9*10^99+1, 1)", true),
+        ("wythoff(10^100, 10^99)", "wythoff(9*10^99+2, 1)", false),
+        ("subtract-a-square(10^100+7)", "subtract-a-square(7)", true),
+        ("subtract-a-square(10^100)", "subtract-a-square(0)", true),
+        ("subtract-a-square(10^100+7)", "subtract-a-square(8)", false),
+        ("triangular-wythoff(10^100, 5)", "triangular-wythoff(1, 10^99)", true),
+        ("triangular-wythoff:c=1(10^100, 10^100)", "triangular-wythoff:c=1(1, 2)", true),
+        ("triangular-wythoff:c=1(10^100, 10^100)", "triangular-wythoff:c=1(1, 3)", false),
     ] {
-        let [from, to] = expression(&format!("{from} + {to}")).unwrap().parts.try_into().unwrap();
-        let found = move_to(&from.into(), &to.into(), &Options::default()).unwrap();
-        let text = found.map(|played| played.text);
-        assert_eq!(text.is_some(), label.is_some(), "{text:?}");
-        assert!(text.unwrap_or_default().contains(label.unwrap_or_default()));
+        let parts = expression(&format!("{from} + {to}")).unwrap().parts;
+        let found =
+            move_to(&parts[0].clone().into(), &Sum::new(parts[1..].to_vec()), &Options::default());
+        assert_eq!(found.unwrap().is_some(), is_legal, "{from} to {to}");
     }
+}
+
+#[test]
+fn moves_are_named_by_what_they_take() {
     assert_eq!(solved("subtract-a-square(4)").winning_moves[0].text, "take 4, leaving nothing");
+    let both = "take 3 from the 1st heap, 3 from the 2nd";
+    assert_eq!(solved("wythoff(3, 3)").winning_moves[0].text, both);
 }

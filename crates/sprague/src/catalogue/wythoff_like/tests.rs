@@ -75,7 +75,8 @@ fn edges_read_alike_however_they_are_typed() {
 
 #[test]
 fn an_outcome_is_no_value() {
-    assert!(limit("triangular-wythoff(10^100, 10^99) + *1").message().contains("too"));
+    assert_eq!(solved("triangular-wythoff(10^100, 10^99)").grundy, None);
+    assert!(limit("triangular-wythoff(10^100, 10^99) + *1").is_limit());
 }
 
 #[test]

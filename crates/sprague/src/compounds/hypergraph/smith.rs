@@ -1,13 +1,14 @@
 //! Smith's theorems on compounds, which hold whatever the games are.
 
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
+use sprague_engines::explore::bounded;
 
 use super::{Connective, HypergraphCompound, offer_together};
 use crate::catalogue::deduction::{Deduction, unless_too_large};
 use crate::compounds::components::{
-    Components, Play, count_option, each_option, live, nim_heap, settle,
+    Components, Play, STEPS_PER_OPTION, each_option, live, nim_heap, settle,
 };
-use crate::{Convention, Limit, Meter, Moves, Natural, Nimber, Outcome, Part, Result, Stop, Value};
+use crate::{Convention, Moves, Natural, Nimber, Outcome, Part, Result, Stop, Value};
 
 /// Where every edge is one vertex, the compound is the ordinary sum.
 pub(super) struct Disjunctive;
@@ -131,17 +132,17 @@ fn best_play(
     if matches!(parts, [part] if nim_heap(part).is_some()) {
         return deduction.plays_to(parts, &wanted.into());
     }
-    let budget = deduction.budget().limited(Limit::SEARCH);
-    let mut meter = Meter::new(&budget);
     let mut best = Vec::new();
-    settle(each_option(parts, &budget, &mut |to, label| {
-        count_option(parts, &mut meter)?;
-        if remoteness(&to, convention, deduction)? != wanted {
-            return Ok(());
-        }
-        best.push(Play { to, label: label() });
-        Err(Stop::Enough)
-    }))?;
+    bounded(parts, &deduction.budget().clone(), |meter| {
+        settle(each_option(parts, &meter.budget().clone(), &mut |to, label| {
+            meter.spend(STEPS_PER_OPTION)?;
+            if remoteness(&to, convention, deduction)? != wanted {
+                return Ok(());
+            }
+            best.push(Play { to, label: label() });
+            Err(Stop::Enough)
+        }))
+    })?;
     Ok(best)
 }
 
