@@ -26,7 +26,9 @@ impl Arguments {
         }
         for (parameter, given) in entry.parameters.iter().zip(&arguments.given) {
             if given.is_none() && matches!(parameter.presence, Presence::Required) {
-                let (name, key, meaning) = (entry.name, parameter.key, parameter.meaning);
+                let name = entry.name;
+                let key = parameter.key;
+                let meaning = parameter.meaning;
                 return Err(
                     arguments.misuse(format!("{name} needs the parameter {key}: {meaning}"))
                 );

@@ -12,7 +12,8 @@ pub(super) fn least(
     mut test: impl FnMut(&Natural) -> Result<bool>,
 ) -> Result<Natural> {
     let Range { start: mut low, end: mut high } = range;
-    let (mut probe, mut stride) = (guess, Natural::ONE);
+    let mut probe = guess;
+    let mut stride = Natural::ONE;
     while low < high {
         probe = probe.clamp(low.clone(), &high - 1u8);
         let passes = test(&probe)?;

@@ -55,9 +55,11 @@ impl VertexLists {
 
 /// The classes into which `linked` joins `items`, each ascending.
 pub fn classes(items: &[usize], linked: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
-    let (mut rest, mut classes) = (items.to_vec(), Vec::new());
+    let mut rest = items.to_vec();
+    let mut classes = Vec::new();
     while !rest.is_empty() {
-        let (mut class, mut done) = (vec![rest.remove(0)], 0);
+        let mut class = vec![rest.remove(0)];
+        let mut done = 0;
         while let Some(&member) = class.get(done) {
             class.extend(rest.extract_if(.., |&mut other| linked(member, other)));
             done += 1;

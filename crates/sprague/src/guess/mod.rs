@@ -252,7 +252,8 @@ impl Guesser<'_> {
             simplest.map(move |formula| (method, formula))
         });
         let candidates = candidates.sorted_by_key(|(_, formula)| formula.size());
-        let (mut kept, mut methods) = (Vec::<Formula>::new(), Vec::<&str>::new());
+        let mut kept = Vec::<Formula>::new();
+        let mut methods = Vec::<&str>::new();
         for (method, formula) in candidates {
             let is_long = kept.first().is_some_and(|simplest| formula.size() > 2 * simplest.size());
             let is_wanted = kept.len() < REPORTED && !is_long && !methods.contains(&method);
@@ -298,8 +299,9 @@ impl Guesser<'_> {
         let checked = check_table(&self.evidence.table, &claim, &options);
         let holds = checked.is_ok_and(|report| report.holds == Some(true));
         if holds {
-            let (basis, method, checked) =
-                (Basis::Conjectured, method.to_owned(), self.evidence.whole());
+            let basis = Basis::Conjectured;
+            let method = method.to_owned();
+            let checked = self.evidence.whole();
             self.found.push(Conjecture { claim, about, basis, method, fitted, checked });
         }
         self.options.budget.check().map(|()| holds)

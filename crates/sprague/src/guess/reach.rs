@@ -80,7 +80,8 @@ struct Growth {
 impl Growth {
     /// `None` if even the smallest cube leads to too many positions to count.
     fn measure(game: &AnyGame, axes: usize, from: u64, budget: &Budget) -> Result<Option<Self>> {
-        let (mut census, mut growth) = (Census::new(game), None::<Self>);
+        let mut census = Census::new(game);
+        let mut growth = None::<Self>;
         let longer = |&side: &u64| Some((side + 1).max(side + side / axes as u64));
         for side in std::iter::successors(Some(2), longer) {
             let cube = (0..axes).map(|_| from..from + side).multi_cartesian_product();

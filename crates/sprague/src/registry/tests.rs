@@ -81,7 +81,8 @@ fn names_are_distinct_and_entries_are_complete() {
 
 #[test]
 fn normal_play_agrees_with_the_plain_solver() {
-    let (mut random, nim) = (fastrand::Rng::with_seed(1), stars());
+    let mut random = fastrand::Rng::with_seed(1);
+    let nim = stars();
     for example in examples() {
         let mut comparison = Comparison::new(Convention::Normal);
         for part in positions_near(&example, &mut random) {
@@ -97,7 +98,8 @@ fn normal_play_agrees_with_the_plain_solver() {
 
 #[test]
 fn misere_play_agrees_with_the_plain_solver() {
-    let (mut random, nim) = (fastrand::Rng::with_seed(2), stars());
+    let mut random = fastrand::Rng::with_seed(2);
+    let nim = stars();
     for example in examples() {
         let mut comparison = Comparison::new(Convention::Misere);
         for (index, part) in positions_near(&example, &mut random).into_iter().enumerate() {
@@ -162,7 +164,8 @@ const BEYOND_REACH: &[&str] =
 /// unless it is listed above.
 #[test]
 fn moves_from_huge_positions_are_legal_and_win() {
-    let (mut random, nim) = (fastrand::Rng::with_seed(4), stars());
+    let mut random = fastrand::Rng::with_seed(4);
+    let nim = stars();
     let mut answered = BTreeMap::new();
     for example in examples().filter(|example| example.numbers().is_some()) {
         let name = game_info(&example.game().name()).unwrap().name;

@@ -57,7 +57,8 @@ fn is_family_of_sets(name: &str, bounds: &str) -> bool {
 
 /// `subtraction:max=10`, perhaps with `:size=3`: every set of amounts up to that bound.
 fn sets(name: &str, bounds: &str, budget: &Budget) -> Result<Vec<String>> {
-    let (mut largest, mut size) = (0, None);
+    let mut largest = 0;
+    let mut size = None;
     for bound in bounds.split(':') {
         match bound.split_once('=').map(|(key, value)| (fold_name(key), value)) {
             Some((key, value)) if key == "max" => largest = small_number(value)?,
@@ -99,7 +100,8 @@ fn choices(pattern: &str, budget: &Budget) -> Result<Vec<Vec<String>>> {
     if pattern.starts_with("game ") || pattern.contains([';', '\n']) {
         return Ok(vec![vec![pattern.to_owned()]]);
     }
-    let (mut pieces, mut rest) = (Vec::new(), pattern);
+    let mut pieces = Vec::new();
+    let mut rest = pattern;
     while let Some(first) = rest.chars().next() {
         let digits = |text: &str| {
             text.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'_').count()

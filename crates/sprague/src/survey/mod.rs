@@ -109,7 +109,9 @@ impl Survey {
         let (sender, records) = mpsc::channel();
         let ran = std::thread::scope(|scope| {
             for sender in std::iter::repeat_n(sender, threads) {
-                let (pending, next, each) = (&pending, &next, &each);
+                let pending = &pending;
+                let next = &next;
+                let each = &each;
                 let work = move || {
                     while let Some(name) = pending.get(next.fetch_add(1, Ordering::Relaxed)) {
                         let record = each.budget.check().and_then(|()| self.examine(name, each));

@@ -55,7 +55,8 @@ fn check_rules(rules: &str, convention: Convention) {
 
 #[test]
 fn every_method_agrees_with_the_plain_solver() {
-    let (wanted, mut random) = (setting("CASES", 1500), Rng::with_seed(setting("SEED", 0)));
+    let wanted = setting("CASES", 1500);
+    let mut random = Rng::with_seed(setting("SEED", 0));
     let (mut checked, mut skipped) = (0, 0);
     while checked < wanted {
         let convention = if random.u8(..3) == 0 { Convention::Misere } else { Convention::Normal };

@@ -69,7 +69,8 @@ fn values_wider_than_a_word_agree_with_the_plain_solver() {
 #[test]
 fn moves_beyond_the_table_agree_with_the_plain_solver() {
     let mut random = fastrand::Rng::with_seed(3);
-    let (nim, mut by_period) = (crate::catalogue::take_and_break::stars(), 0);
+    let nim = crate::catalogue::take_and_break::stars();
+    let mut by_period = 0;
     for round in 0..400 {
         let code = random_code(&mut random, round);
         let mut sequence = Sequence::new(&code);
@@ -79,8 +80,8 @@ fn moves_beyond_the_table_agree_with_the_plain_solver() {
             (_, 3) => 80,
             _ => 140,
         };
-        let (game, mut comparison) =
-            (TakeAndBreak::game(code), Comparison::new(Convention::Normal));
+        let game = TakeAndBreak::game(code);
+        let mut comparison = Comparison::new(Convention::Normal);
         for heap in top - 4..top {
             let beside = nim.at_numbers(&[random.u64(0..5)]).unwrap();
             comparison.check(&Sum::new([game.at_numbers(&[heap]).unwrap(), beside]));

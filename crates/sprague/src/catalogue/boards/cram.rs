@@ -62,7 +62,8 @@ fn is_line(cells: &Cells) -> bool {
 
 impl CramTheorems {
     fn line_value(&mut self, cells: &Cells, oracle: &dyn Oracle) -> crate::Result<u64> {
-        let (mut sum, mut dominoes) = (0, 0usize);
+        let mut sum = 0;
+        let mut dominoes = 0usize;
         for cell in cells.free.ones() {
             if cells.free.contains(cell + 1) {
                 dominoes += 1;

@@ -129,8 +129,8 @@ fn sums_of_stacks_strings_and_heaps_agree_with_full_play() {
 
 #[test]
 fn the_local_rules_of_nimstring_hold_on_random_graphs() {
-    let (mut random, names) =
-        (fastrand::Rng::with_seed(6), ["ground", "a", "b", "c", "d", "e", "f"]);
+    let mut random = fastrand::Rng::with_seed(6);
+    let names = ["ground", "a", "b", "c", "d", "e", "f"];
     for _ in 0..300 {
         let mut string = |_| random.choose_multiple(names, 2).join("-");
         let position = expression(&format!("nimstring({})", (0..8).map(&mut string).join(",")));

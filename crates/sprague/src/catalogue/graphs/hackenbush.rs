@@ -49,8 +49,9 @@ impl Hackenbush {
 
 /// For each edge, whether it stands once the edge at `cut` is gone.
 fn standing(lists: &[Vec<(usize, usize)>], edges: usize, cut: Option<usize>) -> Vec<bool> {
-    let (mut stands, mut reached, mut stack) =
-        (vec![false; edges], vec![false; lists.len()], vec![0]);
+    let mut stands = vec![false; edges];
+    let mut reached = vec![false; lists.len()];
+    let mut stack = vec![0];
     while let Some(vertex) = stack.pop() {
         if !std::mem::replace(&mut reached[vertex], true) {
             for &(place, other) in lists[vertex].iter().filter(|(place, _)| Some(*place) != cut) {
@@ -123,7 +124,8 @@ struct Visit {
 
 fn fused_value(position: &Strings) -> u64 {
     let (count, edges) = position.numbered();
-    let (lists, mut depths) = (incidence(count, &edges), vec![usize::MAX; count]);
+    let lists = incidence(count, &edges);
+    let mut depths = vec![usize::MAX; count];
     let mut path = vec![Visit { vertex: 0, entry: None, tried: 0, lowest: 0, value: 0 }];
     depths[0] = 0;
     loop {

@@ -86,7 +86,8 @@ impl Solver<NodeKayles> for StrandValues {
             budget.spend(100)?;
             Ok(target.to_u64() == Some(strands.value(&graph.after(vertex), budget)?.into()))
         };
-        let (mut wanted, mut coverage) = (Vec::new(), Coverage::All);
+        let mut wanted = Vec::new();
+        let mut coverage = Coverage::All;
         for (vertex, has_repeats) in self.0.telling_vertices(&graph, budget)? {
             if is_wanted(&mut self.0, &vertex)? {
                 coverage = if has_repeats { Coverage::Some } else { coverage };

@@ -68,7 +68,9 @@ fn is_odd(number: &Natural) -> bool {
 /// play if it is odd.
 fn lasts(heaps: &[Natural], length: &Natural) -> bool {
     let shortfalls = heaps.iter().filter(|&heap| heap < length).map(|heap| length - heap);
-    let (mut total, mut odd, mut short) = (Natural::ZERO, 0, 0);
+    let mut total = Natural::ZERO;
+    let mut odd = 0;
+    let mut short = 0;
     for shortfall in shortfalls {
         (odd, short) = (odd + usize::from(is_odd(&shortfall)), short + 1);
         total += shortfall;
@@ -95,7 +97,8 @@ fn best_length(heaps: &[Natural], convention: Convention) -> Natural {
     let length = |pairs: &Natural| pairs * 2u8 + parity;
     let passes = |pairs: &Natural| lasts(heaps, &length(pairs));
     // Best play is seldom much shorter than the longest, so the search starts from the top.
-    let (top, mut gap) = (longest >> 1, Natural::ONE);
+    let top = longest >> 1;
+    let mut gap = Natural::ONE;
     while gap < top && !passes(&(&top - &gap)) {
         gap <<= 1;
     }

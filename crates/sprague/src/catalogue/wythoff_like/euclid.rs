@@ -84,7 +84,8 @@ impl Euclid {
         let steps = successors(Some(divide(large, small)), |(divisor, (_, rest))| {
             (!rest.is_zero()).then(|| divide(divisor, rest))
         });
-        let (leading, mut index) = (large / small, 0);
+        let leading = large / small;
+        let mut index = 0;
         for (_, (quotient, _)) in steps.skip(1) {
             index += usize::from(quotient >= leading);
             if quotient != leading {

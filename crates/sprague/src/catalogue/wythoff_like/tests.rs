@@ -16,7 +16,8 @@ fn wythoffs_pairs_are_exact_for_huge_heaps() {
     assert_eq!(solved(&format!("wythoff({smaller}, {larger})")).outcome, Outcome::P);
     assert_eq!(values("wythoff", "3,0 3,1 3,2 3,3 3,4 3,5 3,6 3,7"), "3 4 5 6 2 0 1 9");
     for convention in [Convention::Normal, Convention::Misere] {
-        let (game, mut comparison) = (game("wythoff").unwrap(), Comparison::new(convention));
+        let game = game("wythoff").unwrap();
+        let mut comparison = Comparison::new(convention);
         for (x, y) in (0..30).cartesian_product(0..30) {
             comparison.check(&game.at_numbers(&[x, y]).unwrap().into());
         }
@@ -75,8 +76,8 @@ fn edges_read_alike_however_they_are_typed() {
 
 #[test]
 fn an_outcome_is_no_value() {
-    assert_eq!(solved("triangular-wythoff(10^100, 10^99)").grundy, None);
-    assert!(limit("triangular-wythoff(10^100, 10^99) + *1").is_limit());
+    let refusal = limit("triangular-wythoff(10^100, 10^99) + *1");
+    assert!(refusal.message().contains("triangular-wythoff("), "{refusal}");
 }
 
 #[test]

@@ -119,7 +119,8 @@ impl Twist {
     /// The losing pairs that may be options of `at`.
     fn nearby_losses(&self, at: &[Natural]) -> impl Iterator<Item = [Natural; 2]> {
         let (small, large) = ascending(at);
-        let (mut diagonal, mut first) = (Vec::new(), (Natural::ZERO, Natural::ZERO));
+        let mut diagonal = Vec::new();
+        let mut first = (Natural::ZERO, Natural::ZERO);
         if let Self::Difference(c) = self {
             let matching = (large - small) / (c + 1u8);
             let indices = [

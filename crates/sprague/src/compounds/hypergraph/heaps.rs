@@ -49,7 +49,9 @@ impl Joined {
             Connective::Selective => Form::Selective,
             _ => return None,
         };
-        let (mut members, mut heaps, mut spans) = (Vec::new(), Heaps::new(), Vec::new());
+        let mut members = Vec::new();
+        let mut heaps = Heaps::new();
+        let mut spans = Vec::new();
         for parts in at {
             let (structure, own) = member(parts, kind)?;
             members.push(structure.shifted(heaps.len()));

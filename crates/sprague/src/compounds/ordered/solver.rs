@@ -111,7 +111,8 @@ impl Join<'_> {
                 }
             }
             Module::Chain(members) => {
-                let (mut wanted, mut level) = (target.clone(), 0);
+                let mut wanted = target.clone();
+                let mut level = 0;
                 while level + 1 < members.len()
                     && let Some(rank) = self.set(&members[level])?.rank_of_missing(&wanted)
                 {

@@ -23,7 +23,8 @@ const LEAST_SHARE: usize = 8;
 const SIMPLE: usize = 12;
 
 pub fn search(sample: &Sample, budget: &Budget) -> Result<Vec<Formula>> {
-    let (atoms, mut found) = (atoms(sample), Vec::new());
+    let atoms = atoms(sample);
+    let mut found = Vec::new();
     let mut tests = None;
     for mut left in scopes(sample) {
         let mut cases: Vec<(Clause, Feature)> = Vec::new();

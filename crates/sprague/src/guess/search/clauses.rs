@@ -96,7 +96,8 @@ pub fn best_clause(
     };
     let root =
         Partial { tests: vec![], cost: 0, wanted: wanted.clone(), forbidden: forbidden.clone() };
-    let (mut beam, mut best) = (vec![root], None::<(f64, Vec<Test>)>);
+    let mut beam = vec![root];
+    let mut best = None::<(f64, Vec<Test>)>;
     for _ in 0..MAX_TESTS {
         let all = beam
             .iter()

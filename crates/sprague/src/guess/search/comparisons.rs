@@ -119,7 +119,8 @@ impl Pool<'_> {
         if !(3..=MAX_AXES_IN_SUMS).contains(&variables.len()) {
             return;
         }
-        let (zero, mut sums) = (self.add(Formula::number(0), 2, |_| 0), Vec::new());
+        let zero = self.add(Formula::number(0), 2, |_| 0);
+        let mut sums = Vec::new();
         for axes in (0..variables.len()).powerset().skip(1) {
             let chain =
                 |sign| Formula::chain(sign, axes.iter().map(|&axis| variables[axis].clone()));

@@ -79,7 +79,8 @@ impl Cover<'_> {
         let Self { sample, comparisons, group } = self;
         let [mut wanted, forbidden] = [side, 1 - side]
             .map(|value| sample.mask(|place| scope[place] && sample.values[place] == value));
-        let (mut clauses, mut covered) = (Vec::new(), sample.mask(|_| false));
+        let mut clauses = Vec::new();
+        let mut covered = sample.mask(|_| false);
         while clauses.len() < MAX_CLAUSES && !wanted.is_clear() {
             budget.spend((comparisons.len() * scope.len() / 8) as u64)?;
             let left = wanted.count_ones(..);

@@ -29,7 +29,8 @@ pub fn table(sample: &Sample, key: &Formula, entries: &[i64]) -> Formula {
 
 /// The function that takes each key to its value, with 0 for keys that do not occur.
 pub fn tabulate(pairs: impl Iterator<Item = (i64, i64)>) -> Option<Vec<i64>> {
-    let (mut entries, mut count) = (Vec::new(), 0);
+    let mut entries = Vec::new();
+    let mut count = 0;
     for (key, value) in pairs {
         let key = usize::try_from(key).ok().filter(|&key| key < MAX_KEYS)?;
         entries.resize(entries.len().max(key + 1), None);
@@ -44,7 +45,8 @@ pub fn tabulate(pairs: impl Iterator<Item = (i64, i64)>) -> Option<Vec<i64>> {
 
 pub fn search(sample: &Sample) -> Vec<Formula> {
     let places = (0..sample.len()).rev().filter(|&place| sample.is_outer(&sample.points[place]));
-    let (places, mut found) = (places.collect_vec(), Vec::new());
+    let places = places.collect_vec();
+    let mut found = Vec::new();
     let mut try_key = |formula: &dyn Fn() -> Formula, key: &dyn Fn(usize) -> i64| {
         if let Some(entries) = tabulate(places.iter().map(|&at| (key(at), sample.values[at]))) {
             let entry = |place| entries.get(key(place) as usize).copied().unwrap_or(UNDEFINED);

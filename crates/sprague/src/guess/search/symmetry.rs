@@ -26,7 +26,8 @@ fn symmetry_test(sample: &Sample) -> impl Fn(&[usize]) -> bool {
 
 /// The sample with its interchangeable coordinates in ascending order.
 pub fn sorted(sample: &Sample) -> Sample {
-    let (is_symmetry, mut classes) = (symmetry_test(sample), Vec::<Vec<usize>>::new());
+    let is_symmetry = symmetry_test(sample);
+    let mut classes = Vec::<Vec<usize>>::new();
     for axis in 0..sample.axes() {
         let swaps = |class: &&mut Vec<usize>| {
             let mut order = (0..sample.axes()).collect_vec();

@@ -253,7 +253,8 @@ impl<'a> Terms<'a> {
     pub fn matching(&self, target: &[i64], count: usize) -> impl Iterator<Item = Feature> {
         const IN_NIM_SUMS: usize = 4000;
         const IN_TRIPLES: usize = 250;
-        let (target, mut found) = (self.probed(target), Vec::new());
+        let target = self.probed(target);
+        let mut found = Vec::new();
         let whole = hash(&target);
         let mut complete = |mut parts: Vec<(i64, usize)>, last: (i64, usize), op| {
             parts.push(last);

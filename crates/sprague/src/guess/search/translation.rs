@@ -31,8 +31,9 @@ impl Translation {
         let rest = Sample::new(sample.subject, sample.names.clone(), (0, sample.high), entries);
 
         let axes = (0..sample.axes()).collect_vec();
-        let (arguments, list, each) =
-            (sample.arguments(&axes), sample.list(&axes), sample.fresh("u"));
+        let arguments = sample.arguments(&axes);
+        let list = sample.list(&axes);
+        let each = sample.fresh("u");
         let names = if arguments == list { arguments.clone() } else { format!("({arguments})") };
         let steps = if step == 1 { String::new() } else { format!(" // {step} * {step}") };
         let phrase =

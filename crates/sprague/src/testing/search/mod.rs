@@ -59,7 +59,8 @@ impl Reference {
     }
 
     fn value(&mut self, set: u128) -> u64 {
-        let (mut part, mut front) = (0, set & set.wrapping_neg());
+        let mut part = 0;
+        let mut front = set & set.wrapping_neg();
         while front != 0 {
             part |= front & front.wrapping_neg();
             front = (front | self.neighbours[front.trailing_zeros() as usize] & set) & !part;
@@ -126,7 +127,8 @@ fn random_shape(
 fn small_positions_have_the_moves_of_the_plain_solver() {
     let mut random = Rng::with_seed(1);
     for (round, convention) in iproduct!(0..45, [Convention::Normal, Convention::Misere]) {
-        let (mut comparison, count) = (Comparison::new(convention), random.usize(1..=10));
+        let mut comparison = Comparison::new(convention);
+        let count = random.usize(1..=10);
         let edges = match round % 3 {
             0 => random_graph(count, random.f64(), &mut random),
             1 => random_tree(count, &mut random),
@@ -202,7 +204,8 @@ fn cram_shapes_of_every_width_have_the_value_of_a_mex() {
 #[test]
 fn graphs_of_a_thousand_vertices_are_searched() {
     let mut random = Rng::with_seed(5);
-    let (mut edges, mut expected) = (Vec::new(), 0);
+    let mut edges = Vec::new();
+    let mut expected = 0;
     for start in (0..1024).step_by(16) {
         let part = random_graph(16, 0.2, &mut random);
         expected ^= Reference::solve("node-kayles", 16, &part);
@@ -283,7 +286,8 @@ impl Searchable<2> for Own {
 
 #[test]
 fn a_game_of_ones_own_is_searched() {
-    let (game, mut comparison) = (AnyGame::searched(Own), Comparison::new(Convention::Normal));
+    let game = AnyGame::searched(Own);
+    let mut comparison = Comparison::new(Convention::Normal);
     for heap in (1..40).chain([720]) {
         comparison.check(&game.at::<Own>(heap).into());
     }

@@ -42,7 +42,9 @@ fn odd_cover(blocks: &[&[Run]]) -> Vec<Block> {
     }
     let edges =
         blocks.iter().flat_map(|block| [(&block[0].0, &block[1..]), (&block[0].1, &block[1..])]);
-    let (mut cover, mut section, mut start) = (Vec::new(), Vec::<Block>::new(), &Natural::ZERO);
+    let mut cover = Vec::new();
+    let mut section = Vec::<Block>::new();
+    let mut start = &Natural::ZERO;
     for (at, changes) in &edges.sorted_by_key(|&(at, _)| at).chunk_by(|&(at, _)| at) {
         let both = section.iter().map(Vec::as_slice).chain(changes.map(|(_, rest)| rest));
         let next = odd_cover(&both.collect_vec());

@@ -71,7 +71,9 @@ impl<'a> Descent<'a> {
             new.push(from_fn(|heap| -i8::from(heap == place)));
             signs.push(Sign::NotNegative);
         }
-        let (mut floor, mut ceiling, mut cap) = ([0; 16], [i8::MAX; 16], [i8::MAX; 16]);
+        let mut floor = [0; 16];
+        let mut ceiling = [i8::MAX; 16];
+        let mut cap = [i8::MAX; 16];
         for (lane, &sign) in signs.iter().enumerate() {
             let factors = || new[lane].into_iter().chain(old[lane]);
             let rise: i8 = factors().map(|factor| factor.max(0)).sum();
@@ -138,7 +140,9 @@ impl<'a> Descent<'a> {
             next: Some(self.free),
             solutions_before,
         };
-        let (mut path, mut dead, mut solutions) = (vec![open([0; 16], 0)], HashSet::new(), 0);
+        let mut path = vec![open([0; 16], 0)];
+        let mut dead = HashSet::new();
+        let mut solutions = 0;
         let mut meter = Meter::new(budget);
         while let Some(depth) = path.len().checked_sub(1).filter(|_| !old.is_empty()) {
             meter.spend(STEPS_PER_CHOICE)?;

@@ -64,9 +64,11 @@ impl HeapBox {
         budget: &Budget,
         entry: impl Fn(usize) -> u32,
     ) -> Result<Sheet> {
-        let (mut sheet, strides, last) =
-            (Sheet::blank(region, budget)?, self.strides(), self.sides.len() - 1);
-        let (mut row, mut cell) = (region.low[..last].to_vec(), 0);
+        let mut sheet = Sheet::blank(region, budget)?;
+        let strides = self.strides();
+        let last = self.sides.len() - 1;
+        let mut row = region.low[..last].to_vec();
+        let mut cell = 0;
         loop {
             let start: usize =
                 row.iter().zip(&strides).map(|(&heap, stride)| heap as usize * stride).sum();
@@ -96,7 +98,8 @@ impl HeapBox {
             |axis| facets.iter().rfold(0, |set, facet| set << 1 | (facet >> axis & 1) as u64);
         let through = (0..=last).map(through).collect_vec();
         let mut losing = FixedBitSet::with_capacity(self.volume() as usize);
-        let (mut reach, mut heaps) = (budget.zeroed::<u64>(slab, "the sieve")?, vec![0; last]);
+        let mut reach = budget.zeroed::<u64>(slab, "the sieve")?;
+        let mut heaps = vec![0; last];
         for (count, start) in (0..losing.len()).step_by(self.sides[last]).enumerate() {
             if count.is_multiple_of(BATCH) {
                 self.watch(start, 2 * self.sides[last], budget)?;
@@ -131,7 +134,8 @@ impl HeapBox {
             slab.saturating_mul(8 * cell as u128).saturating_add(self.volume().saturating_mul(2));
         budget.check_room(bytes, "the table of values")?;
         let axes = facets.iter().map(|&facet| members(facet).collect_vec()).collect_vec();
-        let (strides, mut heaps) = (self.strides(), vec![0; self.sides.len()]);
+        let strides = self.strides();
+        let mut heaps = vec![0; self.sides.len()];
         let steps_per_position = 2 * words * axes.iter().map(Vec::len).sum::<usize>();
         let mut reach = budget.zeroed::<u64>(slab * cell as u128, "the table of values")?;
         let mut values = Vec::new();

@@ -34,7 +34,8 @@ fn place(letter: u8) -> usize {
 
 /// Reads `a+b-c`, or `0`.
 fn form(text: &str) -> Form {
-    let (mut form, mut sign) = (Form::default(), 1);
+    let mut form = Form::default();
+    let mut sign = 1;
     for symbol in text.bytes() {
         match symbol {
             b'+' | b'0' => sign = 1,

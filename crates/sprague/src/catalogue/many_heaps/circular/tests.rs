@@ -36,7 +36,8 @@ fn planner(methods: Methods) -> Planner {
 #[test]
 fn every_solved_case_agrees_with_the_sieve_on_a_box() {
     for (heaps, game) in solved_circles() {
-        let (mut theorem, mut sieve) = (planner(Methods::Best), planner(Methods::NoShortcuts));
+        let mut theorem = planner(Methods::Best);
+        let mut sieve = planner(Methods::NoShortcuts);
         let top = [6, 6, 4, 3, 2, 1, 1, 1][heaps - 4];
         for numbers in (0..heaps).map(|_| (0..=top).rev()).multi_cartesian_product() {
             let part = game.at_numbers(&numbers).unwrap();
@@ -62,8 +63,8 @@ fn every_solved_case_lists_the_plain_solvers_moves() {
 /// a box, this can be tried at any size.
 #[test]
 fn the_conditions_absorb_and_are_independent_far_beyond_any_box() {
-    let (mut random, zero) =
-        (fastrand::Rng::with_seed(2), sprague_core::game::Goal::Value(0.into()));
+    let mut random = fastrand::Rng::with_seed(2);
+    let zero = sprague_core::game::Goal::Value(0.into());
     for ((heaps, game), round) in solved_circles().into_iter().cartesian_product(0..8) {
         let mut planner = planner(Methods::Best);
         let unit = Natural::from(10u8).pow(if round == 0 { 100 } else { 9 });

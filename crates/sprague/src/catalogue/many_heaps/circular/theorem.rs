@@ -107,7 +107,8 @@ fn options_through(
     trail: &mut Trail,
 ) -> Result<(Vec<Heaps>, Coverage)> {
     let (parts, most) = (parts(game, groups, at)?, oracle.options().max_moves.saturating_add(1));
-    let (mut options, mut coverage) = (Vec::new(), Coverage::All);
+    let mut options = Vec::new();
+    let mut coverage = Coverage::All;
     for (index, group) in groups.iter().enumerate() {
         let rest = trail.take(oracle.value(&[&parts[..index], &parts[index + 1..]].concat())?);
         let goal = match (goal, rest.nimber()) {

@@ -79,7 +79,8 @@ impl Structure {
         let nearest = least_for_short(target, &total);
         let next = nearest.as_ref().and_then(|least| least_for_short(target, &(least - 1u8)));
         let lowered = |(least, first): (Natural, usize)| {
-            let (mut floors, mut owed) = (floors.clone(), &total - least);
+            let mut floors = floors.clone();
+            let mut owed = &total - least;
             floors.rotate_left(first);
             for (_, floor) in &mut floors {
                 let paid = (&owed).min(floor).clone();

@@ -34,7 +34,8 @@ pub(super) fn winning_tries(heaps: &[Natural], most: usize) -> Vec<Heaps> {
 
 /// Balances the bits from the top down. A heap that was lowered may take any lower bits.
 fn balanced(heaps: &[Natural], most: usize) -> Heaps {
-    let (mut to, mut lowered) = (heaps.to_vec(), Vec::<usize>::new());
+    let mut to = heaps.to_vec();
+    let mut lowered = Vec::<usize>::new();
     for bit in (0..bits(heaps)).rev() {
         lowered.iter().for_each(|&place| to[place].clear_bit(bit));
         let excess = residue(&to, bit, most);

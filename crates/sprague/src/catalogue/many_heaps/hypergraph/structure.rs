@@ -80,7 +80,8 @@ impl Structure {
 
     /// What the Jenkyns-Mayberry formula gives, whether or not it holds here.
     pub fn jenkyns_mayberry(&self, at: &[Natural]) -> Option<Natural> {
-        let (mut above, mut least) = (at.to_vec(), Natural::ZERO);
+        let mut above = at.to_vec();
+        let mut least = Natural::ZERO;
         for (group, floor) in self.floors(at) {
             group.iter().for_each(|&place| above[place] -= &floor);
             least += floor;
@@ -97,7 +98,8 @@ impl Structure {
                 Some(Known::new(self.jenkyns_mayberry(at)?, basis, "the Jenkyns-Mayberry formula"))
             }
             (Law::Unknown, Form::Apart(parts)) => {
-                let (mut sum, mut trail) = (Natural::ZERO, Trail::default());
+                let mut sum = Natural::ZERO;
+                let mut trail = Trail::default();
                 for part in parts {
                     sum ^= trail.take(part.value(at)?);
                 }

@@ -51,7 +51,8 @@ pub(super) fn others_after(
     place: usize,
     units: &Natural,
 ) -> Heaps {
-    let (mut others, unit) = (at.to_vec(), base.unit(place));
+    let mut others = at.to_vec();
+    let unit = base.unit(place);
     let mut owed = minus(units, base.digit(&others.remove(pivot), place)).unwrap_or_default();
     let digits = others.iter().map(|heap| base.digit(heap, place)).enumerate();
     for (index, digit) in digits.sorted_by_key(|(_, digit)| Reverse(digit.clone())) {

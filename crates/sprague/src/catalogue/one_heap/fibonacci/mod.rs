@@ -94,7 +94,8 @@ impl Zeckendorf {
         {
             numbers.push(before + last);
         }
-        let (mut rest, mut places) = (number.clone(), Vec::new());
+        let mut rest = number.clone();
+        let mut places = Vec::new();
         for (place, part) in numbers.iter().enumerate().rev() {
             if *part <= rest {
                 rest -= part;
@@ -143,8 +144,10 @@ fn least_win_of_two(heaps: &[Natural]) -> Option<Natural> {
     let least = *places.first()?;
     let Some(below) = least.checked_sub(1) else { return Some(Natural::ONE) };
     let most_terms = places.get(1).map_or(usize::MAX, |second| second - least - 1);
-    let (mut term, mut next) = (numbers[below].clone(), numbers[least].clone());
-    let (mut rest, mut terms) = (small.clone(), 0);
+    let mut term = numbers[below].clone();
+    let mut next = numbers[least].clone();
+    let mut rest = small.clone();
+    let mut terms = 0;
     while terms < most_terms && term <= rest {
         rest -= &term;
         (term, next) = (next.clone(), term + next);

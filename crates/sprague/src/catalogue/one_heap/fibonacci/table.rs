@@ -25,7 +25,9 @@ pub(super) struct Rows {
 impl Rows {
     fn add_row(&mut self) {
         let heap = self.rises.len();
-        let (mut seen, mut value, mut rises) = (vec![false; heap + 2], 0, Vec::new());
+        let mut seen = vec![false; heap + 2];
+        let mut value = 0;
+        let mut rises = Vec::new();
         for (taken, left) in (1..).zip((0..heap).rev()) {
             let (option, passed) = &mut self.reached[left];
             while let Some(&(_, risen)) =

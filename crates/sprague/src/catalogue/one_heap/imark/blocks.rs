@@ -67,7 +67,8 @@ impl BlockRows {
         if end > LONGEST_START || game.value_count() > LEAVES as usize {
             return Ok(None);
         }
-        let (mut table, mut tails) = (HeapTable::default(), Interned::default());
+        let mut table = HeapTable::default();
+        let mut tails = Interned::default();
         let values = &table.reach(game, end, budget)?[..end];
         let rows = vec![values[memory..].iter().map(|&value| value.into()).collect()];
         let (last_tail, amounts) = (tails.number(&values[end - memory..]), small(&game.amounts));
@@ -124,7 +125,8 @@ impl BlockRows {
     /// The value of a heap of at least `max S`.
     pub fn value(&mut self, heap: &Natural, budget: &Budget) -> Result<u64> {
         let memory = self.tails.lists[0].len();
-        let (mut head, mut digits) = (heap.clone(), Vec::new());
+        let mut head = heap.clone();
+        let mut digits = Vec::new();
         while head >= Natural::from(memory * self.divisor) {
             let (rest, digit) = head.div_rem(self.divisor);
             head = rest;

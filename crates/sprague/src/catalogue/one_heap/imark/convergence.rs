@@ -170,7 +170,8 @@ impl Windows {
 
     /// Runs up to a window and stores it, if one guess is left by its first heap.
     fn converge(&mut self, divided: &[u16], width: usize) -> Option<usize> {
-        let (start, mut state) = (self.values.len(), 0);
+        let start = self.values.len();
+        let mut state = 0;
         self.values.resize(start + width, 0);
         for (back, &seen) in divided.iter().enumerate().rev() {
             let (next, value) = self.automaton.step(state, seen);

@@ -56,14 +56,16 @@ fn sopenas_outcomes_agree_with_the_plain_solver() {
 
 #[test]
 fn blocks_and_windows_agree_with_the_table_on_random_games() {
-    let (mut random, budget, mut converged) = (fastrand::Rng::with_seed(1), Budget::default(), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let budget = Budget::default();
+    let mut converged = 0;
     for round in 0..80 {
         let mut set = |most, from, to| {
             (0..most).map(|_| random.usize(from..=to)).sorted().dedup().collect_vec()
         };
         let (game, table) = imark(&set(1 + round % 3, 1, 4), &set(1 + round % 2 * 2, 2, 7));
-        let (mut rows, mut windows) =
-            (BlockRows::new(&game, &budget).unwrap(), Windows::new(&game).unwrap());
+        let mut rows = BlockRows::new(&game, &budget).unwrap();
+        let mut windows = Windows::new(&game).unwrap();
         for heap in (0..200).map(|_| random.usize(10..=LAST)) {
             if let Some(rows) = &mut rows {
                 assert_eq!(rows.value(&heap.into(), &budget).unwrap(), u64::from(table[heap]));

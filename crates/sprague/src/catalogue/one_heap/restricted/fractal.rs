@@ -32,7 +32,8 @@ pub(super) struct Regular {
 impl Regular {
     /// The regular rule, or a clause that says why the recurrences do not apply.
     pub fn of(game: &Restricted, budget: &Budget) -> Result<Result<Self, String>> {
-        let (mut first, mut before) = (vec![Natural::ZERO], Natural::ZERO);
+        let mut first = vec![Natural::ZERO];
+        let mut before = Natural::ZERO;
         for heap in 1..=START {
             let now = match game.f(&heap.into(), budget) {
                 Err(error) if !error.is_limit() => return Ok(Err(error.message().to_owned())),
@@ -109,7 +110,10 @@ impl Walker<'_> {
     /// The value of a heap, given those of the heaps from 0 up to some point.
     fn value(&self, mut heap: Natural, known: &[u32]) -> Result<Natural> {
         let is_most = self.game.bound == Bound::Most;
-        let (mut moves, mut steps, mut repeats, mut last) = (Natural::ZERO, 0, 0, None);
+        let mut moves = Natural::ZERO;
+        let mut steps = 0;
+        let mut repeats = 0;
+        let mut last = None;
         loop {
             if let Some(&value) = usize::try_from(&heap).ok().and_then(|heap| known.get(heap)) {
                 return Ok(if is_most { value.into() } else { moves + value });
@@ -131,7 +135,9 @@ impl Walker<'_> {
 
     /// Follows a value's recurrences from `at`, at most `most` times and staying below `end`.
     fn recur(&self, mut at: Natural, mut most: Natural, end: &Natural) -> Result<Natural> {
-        let (mut gaps, mut steps, mut repeats) = ([Natural::ONE, Natural::ONE], 0, 0);
+        let mut gaps = [Natural::ONE, Natural::ONE];
+        let mut steps = 0;
+        let mut repeats = 0;
         while !most.is_zero() {
             let guess = &at + gaps[1].sqr() / &gaps[0];
             let next = least(&at + 1u8..end.clone(), guess, |y| Ok(y - self.level(y)? > at))?;

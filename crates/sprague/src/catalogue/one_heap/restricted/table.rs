@@ -45,7 +45,8 @@ impl RangeTable {
                 self.note_latest(heap);
             }
         }
-        let (mut node, leaves) = (1, self.latest.len() / 2);
+        let mut node = 1;
+        let leaves = self.latest.len() / 2;
         while node < leaves {
             node = 2 * node + usize::from(self.latest[2 * node] > first);
         }

@@ -80,7 +80,9 @@ impl Nimhoff {
 
     /// Offers every way to take fewer than `h` counters in all, as an odometer turns.
     fn offer_small_totals(&self, from: &Heaps, moves: &mut Moves<'_, Heaps>) -> Flow {
-        let (mut to, mut spare, mut wheel) = (from.clone(), &self.h - 1u8, 0);
+        let mut to = from.clone();
+        let mut spare = &self.h - 1u8;
+        let mut wheel = 0;
         while wheel < to.len() {
             if spare.is_zero() || to[wheel].is_zero() {
                 spare += &from[wheel] - &to[wheel];

@@ -145,7 +145,8 @@ impl Stairs {
         let (stairs, trail) = match &mut self.0 {
             Some(checked) => checked,
             unchecked => {
-                let (mut stairs, mut trail) = (Vec::new(), Trail::default());
+                let mut stairs = Vec::new();
+                let mut trail = Trail::default();
                 trail.take(Known::proved((), METHOD));
                 for (place, set) in game.sets.iter().enumerate() {
                     let stair = Stair::of(set, &game.h, oracle, &mut trail)?;
@@ -163,7 +164,8 @@ impl Stairs {
             }
             Err(_) => return Ok(None),
         };
-        let (mut steps, mut trail) = (Vec::new(), trail.clone());
+        let mut steps = Vec::new();
+        let mut trail = trail.clone();
         for (place, heap) in at.iter().enumerate() {
             steps.push(stairs[game.set_number(place)].step(heap, &game.h, oracle, &mut trail)?);
         }
@@ -199,7 +201,8 @@ impl Solver<Nimhoff> for Stairs {
     ) -> Answer<Coverage> {
         let Goal::Value(target) = goal else { return Ok(None) };
         let Some(mut standing) = self.standing(game, at, oracle)? else { return Ok(None) };
-        let (h, mut options) = (&game.h, Vec::new());
+        let h = &game.h;
+        let mut options = Vec::new();
         let ((wanted_sum, wanted), present) =
             (target.size().div_rem(h), at.iter().sum::<Natural>() % h);
         let change = standing.nim_sum() ^ wanted_sum;
