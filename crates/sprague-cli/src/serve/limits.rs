@@ -42,20 +42,20 @@ impl Limits {
 
 /// A report as JSON, unless that is over [`LARGEST_ANSWER`] or the memory of the current question.
 pub fn encode(report: &impl Serialize) -> Result<Vec<u8>> {
-    let mut answer = Answer { json: Vec::new(), budget: Budget::current(), refusal: None };
+    let mut answer = BoundedJson { json: Vec::new(), budget: Budget::current(), refusal: None };
     match serde_json::to_writer(&mut answer, report) {
         Ok(()) => Ok(answer.json),
         Err(cause) => Err(answer.refusal.unwrap_or_else(|| Error::input(cause.to_string()))),
     }
 }
 
-struct Answer {
+struct BoundedJson {
     json: Vec<u8>,
     budget: Budget,
     refusal: Option<Error>,
 }
 
-impl Answer {
+impl BoundedJson {
     fn make_room(&mut self, bytes: usize) -> Result<()> {
         match self.json.len() + bytes {
             0..=SMALL_ANSWER => Ok(()),
@@ -71,7 +71,7 @@ impl Answer {
     }
 }
 
-impl Write for Answer {
+impl Write for BoundedJson {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if let Err(refusal) = self.make_room(bytes.len()) {
             self.refusal = Some(refusal);

@@ -7,14 +7,14 @@ use sprague_rules::graph::Graph;
 use super::limits::encode;
 use super::{Fields, process, readings};
 
-type Answer = fn(&Fields, &Options) -> Result<Vec<u8>>;
+type Handler = fn(&Fields, &Options) -> Result<Vec<u8>>;
 
 pub struct Route {
     /// The question whose fields it takes.
     pub question: Question,
     /// The fields that it takes besides.
     pub own_fields: &'static [&'static str],
-    pub answer: Answer,
+    pub answer: Handler,
 }
 
 const REPORTS: [Question; 9] = [
@@ -31,7 +31,7 @@ const REPORTS: [Question; 9] = [
 const OF_A_PROCESS: &[&str] = &["property", "strategy", "n", "r", "s", "trials"];
 
 pub fn find(name: &str) -> Option<Route> {
-    let route = |question: Question, own_fields: &'static [&'static str], answer: Answer| {
+    let route = |question: Question, own_fields: &'static [&'static str], answer: Handler| {
         Some(Route { question, own_fields, answer })
     };
     match name {

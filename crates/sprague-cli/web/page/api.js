@@ -37,7 +37,7 @@ export async function ask(route, question, signal) {
   return answer;
 }
 
-const MOST_REMEMBERED = 500;
+const MAX_REMEMBERED = 500;
 const remembered = new Map();
 
 /**
@@ -49,7 +49,7 @@ export async function recall(route, question, signal) {
   const answer = remembered.get(key) ?? (await ask(route, question, signal));
   signal?.throwIfAborted();
   if (!answer.stopped) remembered.set(key, answer);
-  if (remembered.size > MOST_REMEMBERED) remembered.delete(remembered.keys().next().value);
+  if (remembered.size > MAX_REMEMBERED) remembered.delete(remembered.keys().next().value);
   return answer;
 }
 

@@ -15,7 +15,7 @@ const editor = new Editor("claim");
 const task = new Task();
 
 /** With many coordinates, the plot's range would hold too many positions to wait for. */
-const MOST_POSITIONS = 2e6;
+const MAX_POSITIONS = 2e6;
 const OUTCOMES = { P: "is losing", N: "is winning", D: "is a draw" };
 
 /**
@@ -30,7 +30,7 @@ export function showClaim(settings, subject) {
     if (subject) editor.area.placeholder = exampleFor(subject.count);
     if (!subject || !claim.trim()) return editor.mark(null);
     await afterTyping(signal);
-    const widest = Math.floor(MOST_POSITIONS ** (1 / subject.count)) - 1;
+    const widest = Math.floor(MAX_POSITIONS ** (1 / subject.count)) - 1;
     const to =
       subject.count > 2 ? String(Math.min(Number(subject.to) || widest, widest)) : subject.to;
     const report = await settled(ask("check", { ...subject.about, to, claim }, signal));

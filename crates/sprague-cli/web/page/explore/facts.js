@@ -12,7 +12,7 @@ import { basisLine, grouped, sentence, withCode } from "../wording.js";
 
 const SECONDS = 2;
 const SECONDS_TO_GUESS = 8;
-const MOST_RELATIONS = 24;
+const MAX_RELATIONS = 24;
 /** A quotient over several coordinates grows fast with their range. */
 const QUOTIENT_RANGE = 3;
 
@@ -122,8 +122,7 @@ function quotient({ order, p_portion, presentation, pretending, positions, perio
  * @param {string[]} list
  */
 function words(list) {
-  const text =
-    list.slice(0, MOST_RELATIONS).join(", ") + (list.length > MOST_RELATIONS ? ", …" : "");
+  const text = list.slice(0, MAX_RELATIONS).join(", ") + (list.length > MAX_RELATIONS ? ", …" : "");
   return text
     .split(/(?<=\p{L})(\d+)/u)
     .map((piece, index) => (index % 2 ? element("sup", {}, piece) : piece));

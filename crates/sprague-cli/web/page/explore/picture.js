@@ -20,7 +20,7 @@ const SHADES = Array.from({ length: 256 }, (_, level) => {
   const [from, to] = SCALE.slice(Math.floor(along));
   return from.map((channel, index) => Math.round(channel + (to[index] - channel) * (along % 1)));
 });
-const MOST_ENLARGED = 20_000;
+const MAX_ENLARGED = 20_000;
 
 /**
  * @param {Value[][]} values The first coordinate is outermost.
@@ -56,7 +56,7 @@ export function pictureLayer(values, names, losingOnly) {
       frame.clipped(pen, () => {
         pen.imageSmoothingEnabled = cell * devicePixelRatio < 1;
         pen.drawImage(image, frame.x(-0.5), frame.y(values.length - 0.5), side, side);
-        if (cell < 2 && losing.length <= MOST_ENLARGED) {
+        if (cell < 2 && losing.length <= MAX_ENLARGED) {
           pen.fillStyle = colour("mark");
           for (const [x, y] of losing) pen.fillRect(frame.x(x) - 1, frame.y(y) - 1, 2, 2);
         }
@@ -82,7 +82,7 @@ function survey(values) {
     for (let y = 0; y < column.length; y++) {
       const value = column[y];
       if (typeof value === "string") unnumbered = true;
-      else if (value === 0 && losing.length <= MOST_ENLARGED) losing.push([x, y]);
+      else if (value === 0 && losing.length <= MAX_ENLARGED) losing.push([x, y]);
       else if (value !== null && value > largest) largest = value;
     }
   });

@@ -10,7 +10,7 @@ import { Task, pause } from "../task.js";
 import { sentence } from "../wording.js";
 import { valueAt } from "./survey.js";
 
-const MOST_MOVES = 4;
+const MAX_MOVES = 4;
 const task = new Task();
 
 /**
@@ -42,7 +42,7 @@ export function probe(chart, survey, point) {
       ...survey.subject.about,
       heaps: undefined,
       position: coordinates.join(" "),
-      max_moves: MOST_MOVES,
+      max_moves: MAX_MOVES,
       timeout: 3,
     };
     const solution = await settled(recall("solve", question, signal));

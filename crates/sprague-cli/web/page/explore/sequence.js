@@ -7,7 +7,7 @@ import { Frame, penOf } from "../chart/axes.js";
 import { channels, colour } from "../theme.js";
 
 /** With more in view, values are counted into pixels, which takes a few nanoseconds each. */
-const MOST_DOTS = 3000;
+const MAX_DOTS = 3000;
 const scratch = document.createElement("canvas");
 
 /**
@@ -36,7 +36,7 @@ export function sequenceLayer(listed) {
 
     paint(pen, frame) {
       const [first, end] = heapsBetween(frame.across.from, frame.across.to);
-      const paint = end - first > MOST_DOTS ? paintDensity : paintDots;
+      const paint = end - first > MAX_DOTS ? paintDensity : paintDots;
       frame.clipped(pen, () => paint(pen, frame, values.subarray(first, end), first));
       frame.drawLegend(pen, [
         { colours: [colour("mark")], text: "losing (0)" },

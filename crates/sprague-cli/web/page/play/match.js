@@ -18,7 +18,7 @@
 import { Refusal, recall, settled } from "../api.js";
 import { openBoard } from "./boards/index.js";
 
-const MOST_LISTED = 400;
+const MAX_LISTED = 400;
 
 /**
  * Moves that the server has offered, and so need not judge.
@@ -100,7 +100,7 @@ export class Match {
   }
 
   legalMoves() {
-    return recall("moves", { ...this.#question, max_moves: MOST_LISTED }, this.signal);
+    return recall("moves", { ...this.#question, max_moves: MAX_LISTED }, this.signal);
   }
 
   solve(misere = this.setup.misere) {

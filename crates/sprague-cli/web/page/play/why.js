@@ -7,7 +7,7 @@ import { Refusal, settled } from "../api.js";
 import { classes, element } from "../dom.js";
 import { basisLine } from "../wording.js";
 
-const MOST_COLUMNS = 64;
+const MAX_COLUMNS = 64;
 const VERDICTS = {
   P: "The player to move loses against perfect play.",
   N: "The player to move can force a win.",
@@ -33,7 +33,7 @@ export async function explanation(match) {
 function nimbers({ parts }) {
   if (!parts.every(({ grundy }) => /^\d+$/.test(String(grundy)))) return null;
   const valued = parts.map(({ part, grundy }) => ({ part, value: BigInt(String(grundy)) }));
-  return valued.every(({ value }) => value >> BigInt(MOST_COLUMNS) === 0n) ? valued : null;
+  return valued.every(({ value }) => value >> BigInt(MAX_COLUMNS) === 0n) ? valued : null;
 }
 
 /** @param {bigint} sum */

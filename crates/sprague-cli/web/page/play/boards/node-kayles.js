@@ -8,7 +8,7 @@ import { button, classes, element } from "../../dom.js";
 import { drawGraph, fitted, without, writeGraph } from "./graph.js";
 import { drawGraphEditor } from "./graph-editor.js";
 
-const MOST_VERTICES = 64;
+const MAX_VERTICES = 64;
 const PICK = "pick ";
 
 /**
@@ -18,7 +18,7 @@ const PICK = "pick ";
 export async function openNodeKayles({ parts }, signal) {
   if (parts.length !== 1 || parts[0].game.name !== "node-kayles") return null;
   const graph = await settled(recall("graph", { graph: parts[0].text }, signal));
-  if (graph instanceof Refusal || !graph.places || graph.names.length > MOST_VERTICES) return null;
+  if (graph instanceof Refusal || !graph.places || graph.names.length > MAX_VERTICES) return null;
   return nodeKayles(graph, fitted(graph.places), new Set(), new Map());
 }
 

@@ -10,13 +10,13 @@ import { numbersIn, total } from "./numbers.js";
 import { drawSticks } from "./sticks-drawing.js";
 
 const LONGEST_ROW = 50;
-const MOST_ROWS = 16;
+const MAX_ROWS = 16;
 
 /** @param {Reading} reading */
 export function openSticks({ position, parts }) {
   const areHeaps =
     parts.every(({ game }) => game.shape === "heap") && numbersIn(position, LONGEST_ROW);
-  if (!areHeaps || parts.length > MOST_ROWS) return null;
+  if (!areHeaps || parts.length > MAX_ROWS) return null;
   const sizes = parts.map(({ text }) => Number(text)).filter((size) => size > 0);
   // The server leaves out empty heaps unless they still have moves.
   if (position.split(" ").length !== sizes.length) return null;

@@ -83,8 +83,9 @@ impl<'a> Clearing<'a> {
     /// The least gap in a drawing, as a share of what is wanted.
     fn least_room(&self, points: &[Point]) -> f64 {
         let gaps = (0..points.len()).flat_map(|vertex| self.gaps(points, vertex));
+        // Room counts for less in a wide drawing, which is shown smaller.
         let [width, height] = extent(points);
-        gaps.fold(f64::MAX, f64::min) / clearance(&[[width.max(height); 2]]).max(0.04 * width)
+        gaps.fold(f64::MAX, f64::min) / clearance(points).max(0.04 * width.max(height))
     }
 
     /// The distances that depend on one vertex: from it to other edges, from its edges to other

@@ -38,12 +38,14 @@ fn stress(count: usize, edges: &[(usize, usize)]) -> Vec<Point> {
     let west = farthest(&|vertex| distance(0, vertex));
     let east = farthest(&|vertex| distance(west, vertex));
     let north = farthest(&|vertex| distance(west, vertex).min(distance(east, vertex)));
+    let along = |vertex: usize| (distance(west, vertex) - distance(east, vertex)) / 2.0;
+    // A path, or a tree close to one, starts flat, since a bend would hardly straighten.
+    let is_near_line = |a| (0..a).all(|b| distance(a, b) <= (along(a) - along(b)).abs() + 2.0);
+    let is_flat = edges.len() < count && (0..count).all(is_near_line);
     let start = |vertex: usize| {
         let (sine, cosine) = (2.4 * vertex as f64).sin_cos();
-        [
-            (distance(west, vertex) - distance(east, vertex)) / 2.0 + 0.3 * cosine,
-            distance(north, vertex) + 0.3 * sine,
-        ]
+        let down = if is_flat { 0.05 * sine } else { distance(north, vertex) + 0.3 * sine };
+        [along(vertex) + 0.3 * cosine, down]
     };
     let mut points: Vec<_> = (0..count).map(start).collect();
     let rounds = ROUNDS[usize::from(count > SMALL)];
@@ -78,7 +80,7 @@ fn levelled(points: Vec<Point>) -> Vec<Point> {
 /// Winds a long thin drawing into a spiral, so that its vertices keep apart in a square.
 fn coiled(points: Vec<Point>) -> Vec<Point> {
     let [length, width] = extent(&points);
-    if length <= 5.0 * (width + 1.5) {
+    if length <= (5.0 * (width + 1.5)).max(9.0) {
         return points;
     }
     let (pitch, innermost) = (width + 1.5, 1.5 + 2.0 * width);

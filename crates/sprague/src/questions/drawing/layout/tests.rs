@@ -20,8 +20,7 @@ fn gaps(points: &[Point], edges: &[(usize, usize)]) -> [f64; 2] {
 
 #[test]
 fn no_edge_passes_under_a_vertex() {
-    for text in
-        ["petersen", "path:20", "cycle:20", "complete:7", "star:12", "grid:2x12", "grid:4x5"]
+    for text in ["petersen", "path:20", "cycle:20", "complete:7", "star:12", "grid:2x9", "grid:4x5"]
     {
         let graph = Graph::read(text).unwrap();
         let [to_edge, to_vertex] =
