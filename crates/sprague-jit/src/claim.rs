@@ -2,6 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
+use sprague_core::Budget;
 use sprague_core::table::cell::{FIRST_VALUE, Mode};
 use sprague_core::table::sheet::Sheet;
 use sprague_rules::language::Probes;
@@ -18,7 +19,15 @@ impl ClaimScanner {
     pub fn new(claim: &Program, sheet: &Sheet) -> Option<Self> {
         let is_near = sheet.origin.iter().all(|&low| low < 1 << 30);
         let origin = Some(&sheet.origin[..]).filter(|_| is_near)?;
-        Compiled::build(claim, Mode::VALUES, sheet.grid.width(), 1, Some(origin)).map(Self)
+        Compiled::build(
+            claim,
+            Mode::VALUES,
+            sheet.grid.width(),
+            1,
+            Some(origin),
+            &Budget::current(),
+        )
+        .map(Self)
     }
 
     /// The number of positions, from `at` along the last coordinate and up to `end`, at which the
@@ -36,6 +45,11 @@ impl ClaimScanner {
         );
         offsets[last] - first + u64::from(exit == Exit::Done)
     }
+
+    /// The steps of the last [`count_true`](Self::count_true), for its caller to count.
+    pub fn steps(&self) -> usize {
+        self.0.steps()
+    }
 }
 
 impl Emitter<'_> {
@@ -45,9 +59,10 @@ impl Emitter<'_> {
         origin: &[u64],
         conditions: &[&Expr],
         cell: Value,
+        price: Value,
     ) -> Option<()> {
-        let (fault, one) = (self.exit(Exit::Fault), self.constant(1));
-        self.burn(one);
+        let fault = self.exit(Exit::Fault);
+        self.pay(price);
         self.leave_if(IntCC::UnsignedLessThan, cell, FIRST_VALUE.into(), fault);
         for (slot, &low) in origin.iter().enumerate() {
             let offset = self.slots[slot]?;

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value, types};
 use sprague_rules::language::ir::{Expr, Op};
 
 use crate::position::Emitter;
-use crate::{Exit, runtime};
+use crate::{Exit, cost, runtime};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Number {
@@ -35,6 +35,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn number(&mut self, expr: &Expr) -> Option<Number> {
+        self.check_size()?;
+        self.cost += i64::from(matches!(expr, Expr::Apply(..)));
         match expr {
             Expr::Constant(_) => Some(self.exactly(expr.as_i64()?)),
             Expr::Variable(slot) => self.slots[*slot],
@@ -93,7 +95,9 @@ impl Emitter<'_> {
 
     fn rare(&mut self, op: Op, a: Number, b: Number) -> Option<Number> {
         let which = self.constant(runtime::RARE.iter().position(|&rare| rare == op)? as i64);
-        Some(Number::any(self.call(runtime::rare as *const (), [a.value, b.value, which])))
+        Some(Number::any(
+            self.call(runtime::rare as *const (), [a.value, b.value, which, self.words]),
+        ))
     }
 
     pub(super) fn compare(&mut self, relation: IntCC, a: Value, b: Value) -> Number {
@@ -140,7 +144,7 @@ impl Emitter<'_> {
                 Number { value, low: 0, high: a.high.isqrt() }
             }
             Op::IsPrime => Number {
-                value: self.call(runtime::is_prime as *const (), [a.value; 3]),
+                value: self.call(runtime::is_prime as *const (), [a.value, self.words]),
                 low: 0,
                 high: 1,
             },
@@ -191,7 +195,9 @@ impl Emitter<'_> {
                 (1..b.low).fold(a, |power, _| self.arithmetic(Op::Multiply, power, a))
             }
             Op::Gcd => {
-                let value = self.call(runtime::gcd as *const (), [x, y, y]);
+                let price = self.constant(cost::GCD);
+                self.pay(price);
+                let value = self.call(runtime::gcd as *const (), [x, y]);
                 let high = a.high.max(b.high).max(-a.low).max(-b.low).min(i64::MAX.into());
                 Number { value, low: 0, high }
             }
@@ -225,6 +231,7 @@ impl Emitter<'_> {
     /// Rounds down. A divisor below 1 is left to the interpreter.
     fn divide(&mut self, op: Op, a: Number, b: Number) -> Number {
         let b = self.at_least(b, 1);
+        self.cost += cost::DIVISION;
         // For a negative dividend, floor(a / b) is !(!a / b).
         let sign =
             if a.low < 0 { self.code.ins().sshr_imm_u(a.value, 63) } else { self.constant(0) };
@@ -244,6 +251,7 @@ impl Emitter<'_> {
         let mut value = self.constant(0);
         if members.items().len() > MAX_COMPARED {
             let (start, length, _) = self.collection(set)?;
+            self.cost += cost::CALL;
             value = self.call(runtime::contains as *const (), [item, start, length]);
             return Some(Number { value, low: 0, high: 1 });
         }
@@ -302,6 +310,8 @@ impl Emitter<'_> {
         let Expr::Apply(Op::List, items, _) = list else { return None };
         let mut items = self.numbers(items)?;
         for upper in (1..items.len()).flat_map(|end| (1..=end).rev()) {
+            self.check_size()?;
+            self.cost += 2;
             let (a, b) = (items[upper - 1], items[upper]);
             (items[upper - 1], items[upper]) =
                 (self.binary(Op::Min, a, b)?, self.binary(Op::Max, a, b)?);

@@ -1,10 +1,11 @@
-//! Control flow: conditions, loops and the fuel that bounds them.
+//! Control flow: conditions and loops.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 use cranelift_frontend::Variable;
 use sprague_rules::language::ir::{Clause, Expr, Fold, Op};
 
+use crate::cost::OpenLoop;
 use crate::expression::Number;
 use crate::position::Emitter;
 use crate::{Exit, runtime};
@@ -79,27 +80,23 @@ impl<'a> Emitter<'a> {
         Some(())
     }
 
-    /// Pays for so many turns of a loop, which may be any unsigned number.
-    pub(super) fn burn(&mut self, turns: Value) {
-        let fuel = self.code.use_var(self.fuel);
-        let is_short = self.code.ins().icmp(IntCC::UnsignedLessThan, fuel, turns);
-        self.leave_when(is_short, self.exit(Exit::Poll));
-        let fuel = self.code.ins().isub(fuel, turns);
-        self.code.def_var(self.fuel, fuel);
-    }
-
     /// Emits `body` to run once for each way through the clauses.
     pub(super) fn clauses(&mut self, clauses: &[Clause], body: Body<'_, 'a>) -> Option<()> {
         let Some((clause, later)) = clauses.split_first() else { return body(self) };
         let mut with = |this: &mut Self, slot: usize, number: Number| {
-            this.slots[slot] = Some(number);
-            this.clauses(later, body)
+            let outer = this.slots[slot].replace(number);
+            this.clauses(later, body)?;
+            this.slots[slot] = outer;
+            Some(())
         };
         match clause {
             Clause::If(condition) => {
                 let after = self.code.create_block();
                 self.leave_on(condition, false, after)?;
+                let before = self.cost;
                 self.clauses(later, body)?;
+                // The condition may seldom hold.
+                self.cost = before + (self.cost - before) / 2;
                 self.continue_in(after);
                 Some(())
             }
@@ -135,17 +132,21 @@ impl<'a> Emitter<'a> {
         let is_empty = self.code.ins().icmp(IntCC::SignedGreaterThan, first, last);
         self.leave_when(is_empty, after);
         let turns = self.code.ins().isub(last, first);
-        self.burn(turns);
-        let counter = self.variable(first);
-        let head = self.start_block();
-        let value = self.code.use_var(counter);
-        body(self, value)?;
-        self.add_to(counter, 1);
-        // Comparing before the step keeps the largest number from wrapping round.
-        let goes_on = self.code.ins().icmp(IntCC::SignedLessThan, value, last);
-        self.code.ins().brif(goes_on, head, &[], after, &[]);
-        self.code.switch_to_block(after);
-        Some(())
+        self.priced(|this, price| {
+            this.pay_turns(turns, price);
+            let counter = this.variable(first);
+            let head = this.start_block();
+            let value = this.code.use_var(counter);
+            this.loops.push(OpenLoop { counter: value, last, price });
+            body(this, value)?;
+            this.loops.pop();
+            this.add_to(counter, 1);
+            // Comparing before the step keeps the largest number from wrapping round.
+            let goes_on = this.code.ins().icmp(IntCC::SignedLessThan, value, last);
+            this.code.ins().brif(goes_on, head, &[], after, &[]);
+            this.code.switch_to_block(after);
+            Some(())
+        })
     }
 
     pub(super) fn item(&mut self, start: Value, index: Value) -> Value {
@@ -165,7 +166,8 @@ impl<'a> Emitter<'a> {
             Expr::Apply(op, arguments, _) if collection.is_collection() => {
                 let (arguments, buffer) = (self.numbers(arguments)?, self.storage.buffer(*op)?);
                 let (a, b, buffer) = (arguments[0], arguments.last()?, self.constant(buffer));
-                let length = self.call(runtime::fill as *const (), [a.value, b.value, buffer]);
+                let length =
+                    self.call(runtime::fill as *const (), [a.value, b.value, buffer, self.words]);
                 let start = self.code.ins().load(types::I64, MemFlagsData::trusted(), buffer, 0);
                 Some((start, length, (0, a.high.max(0))))
             }
@@ -180,7 +182,10 @@ impl<'a> Emitter<'a> {
         let Fold::With(op) = fold else {
             let decisive = fold == Fold::Any;
             self.assign(total, decisive.into());
-            self.clauses(clauses, &mut |this| this.leave_on(body, decisive, after))?;
+            let depth = self.loops.len();
+            self.clauses(clauses, &mut |this| {
+                this.leaving_loops(depth, after, |this, after| this.leave_on(body, decisive, after))
+            })?;
             self.code.def_var(total, first);
             self.continue_in(after);
             return Some(Number { value: self.code.use_var(total), low: 0, high: 1 });

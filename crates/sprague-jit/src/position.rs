@@ -4,13 +4,15 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 use cranelift_frontend::{FunctionBuilder, Variable};
+use sprague_core::Meter;
 use sprague_core::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, Mode, OPEN};
 use sprague_rules::language::ir::{Expr, Program, Rule, Term};
 
+use crate::cost::{self, OpenLoop};
 use crate::expression::Number;
 use crate::runtime::Storage;
 use crate::stride::EvenLoop;
-use crate::{Exit, MAX_MISSING, Setting, word};
+use crate::{Exit, MAX_MISSING, Specialisation, word};
 
 /// No grid is longer than this.
 const LARGEST_COORDINATE: i128 = 1 << 36;
@@ -19,15 +21,25 @@ pub(super) struct Emitter<'a> {
     pub code: FunctionBuilder<'a>,
     pub storage: &'a mut Storage,
     pub slots: Vec<Option<Number>>,
-    pub fuel: Variable,
+    /// Counts the work of compiling.
+    pub meter: &'a mut Meter,
+    pub steps_left: Variable,
+    /// The cost of the code so far, with one turn of each loop.
+    pub cost: i64,
+    pub loops: Vec<OpenLoop>,
     /// For a claim, the position at which the table starts.
     pub origin: Option<&'a [u64]>,
     /// Blocks that return, one for each [`Exit`].
     exits: [Block; 4],
     program: &'a Program,
     game: usize,
-    setting: Setting,
-    words: Value,
+    form: Specialisation,
+    pub words: Value,
+    /// The coordinates of the current position.
+    at: Vec<Value>,
+    /// Those of a [`Lookup`]. Options share them, since each variable takes memory for each block.
+    sum: Variable,
+    recorded: Variable,
     stamp: Variable,
     /// Whether the position has a move; only misère play asks.
     has_move: Variable,
@@ -52,26 +64,34 @@ impl<'a> Emitter<'a> {
         mut code: FunctionBuilder<'a>,
         program: &'a Program,
         game: usize,
-        setting: Setting,
+        form: Specialisation,
         storage: &'a mut Storage,
+        meter: &'a mut Meter,
     ) -> Self {
         let entry = code.create_block();
         code.append_block_params_for_function_params(entry);
         code.switch_to_block(entry);
         let words = code.block_params(entry)[0];
-        let [fuel, stamp, has_move, result] = [(); 4].map(|()| code.declare_var(types::I64));
+        let [steps_left, stamp, has_move, result, sum, recorded] =
+            [(); 6].map(|()| code.declare_var(types::I64));
         let (exits, finish) = ([(); 4].map(|()| code.create_block()), code.create_block());
         let slots = vec![None; program.frame_size];
         Self {
             code,
             storage,
             slots,
-            fuel,
+            meter,
+            steps_left,
+            cost: 0,
+            loops: Vec::new(),
+            at: Vec::new(),
+            sum,
+            recorded,
             origin: None,
             exits,
             program,
             game,
-            setting,
+            form,
             words,
             stamp,
             has_move,
@@ -103,12 +123,13 @@ impl<'a> Emitter<'a> {
         let last = game.coordinates.len() - 1;
         let mut at: Vec<Value> = (0..=last).map(|axis| self.read(word::AT + axis)).collect();
         let cursor = self.variable(at[last]);
-        for (variable, word) in [(self.fuel, word::FUEL), (self.stamp, word::STAMP)] {
+        for (variable, word) in [(self.steps_left, word::STEPS_LEFT), (self.stamp, word::STAMP)] {
             let value = self.read(word);
             self.code.def_var(variable, value);
         }
         let (head, next) = (self.start_block(), self.code.create_block());
         at[last] = self.code.use_var(cursor);
+        self.at = at.clone();
         for (slot, &value) in at.iter().enumerate() {
             self.slots[slot] = Some(Number { value, low: 0, high: LARGEST_COORDINATE });
         }
@@ -116,10 +137,13 @@ impl<'a> Emitter<'a> {
         let cell = self.load_cell(address);
         let conditions: Vec<&Expr> =
             game.forbidden.iter().map(|(condition, _)| condition).collect();
-        match self.origin {
-            Some(origin) => self.test_claim(origin, &conditions, cell)?,
-            None => self.fill_cell(address, cell, next)?,
-        }
+        self.priced(|this, price| {
+            this.cost += cost::POSITION;
+            match this.origin {
+                Some(origin) => this.test_claim(origin, &conditions, cell, price),
+                None => this.fill_cell(address, cell, next, price),
+            }
+        })?;
         self.continue_in(next);
         let end = self.fixed(word::END);
         let is_last = self.code.ins().icmp(IntCC::Equal, at[last], end);
@@ -131,12 +155,13 @@ impl<'a> Emitter<'a> {
         Some(self.code)
     }
 
-    fn fill_cell(&mut self, address: Value, cell: Value, next: Block) -> Option<()> {
+    fn fill_cell(&mut self, address: Value, cell: Value, next: Block, price: Value) -> Option<()> {
         self.leave_if(IntCC::UnsignedGreaterThan, cell, OPEN.into(), next);
+        self.pay(price);
         self.evaluate()?;
         self.code.switch_to_block(self.finish);
         let (cell, flags) = (self.code.use_var(self.result), MemFlagsData::trusted());
-        match self.setting.width {
+        match self.form.width {
             1 => self.code.ins().istore8(flags, cell, address, 0),
             2 => self.code.ins().istore16(flags, cell, address, 0),
             _ => self.code.ins().istore32(flags, cell, address, 0),
@@ -148,8 +173,11 @@ impl<'a> Emitter<'a> {
         for (status, block) in (0..).zip(self.exits) {
             self.code.switch_to_block(block);
             self.code.set_cold_block(block);
-            let saved =
-                [(self.fuel, word::FUEL), (self.stamp, word::STAMP), (cursor, word::AT + last)];
+            let saved = [
+                (self.steps_left, word::STEPS_LEFT),
+                (self.stamp, word::STAMP),
+                (cursor, word::AT + last),
+            ];
             for (variable, word) in saved {
                 let value = self.code.use_var(variable);
                 self.write(word, value);
@@ -162,8 +190,7 @@ impl<'a> Emitter<'a> {
     /// Works out the cell of the current position, and goes to `finish`.
     fn evaluate(&mut self) -> Option<()> {
         let game = &self.program.games[self.game];
-        let one = self.constant(1);
-        self.burn(one);
+
         self.add_to(self.stamp, 1);
         self.assign(self.has_move, 0);
         self.assign(self.result, ILLEGAL.into());
@@ -176,12 +203,12 @@ impl<'a> Emitter<'a> {
         }
         let count = self.read(word::MISSING_COUNT);
         self.leave_when(count, self.exit(Exit::Missing));
-        if self.setting.mode.is_misere() {
+        if self.form.mode.is_misere() {
             self.assign(self.result, (FIRST_VALUE + 1).into());
             let has_move = self.code.use_var(self.has_move);
             self.leave_if(IntCC::Equal, has_move, 0, self.finish);
         }
-        let value = if self.setting.mode.outcomes_only { self.constant(0) } else { self.mex() };
+        let value = if self.form.mode.outcomes_only { self.constant(0) } else { self.mex() };
         let cell = self.code.ins().iadd_imm_s(value, i64::from(FIRST_VALUE));
         self.code.def_var(self.result, cell);
         self.code.ins().jump(self.finish, &[]);
@@ -190,7 +217,7 @@ impl<'a> Emitter<'a> {
         self.code.switch_to_block(decided);
         let zero = self.constant(0);
         self.write(word::MISSING_COUNT, zero);
-        let cell: Cell = if self.setting.mode.outcomes_only { FIRST_VALUE + 1 } else { LOONY };
+        let cell: Cell = if self.form.mode.outcomes_only { FIRST_VALUE + 1 } else { LOONY };
         self.assign(self.result, cell.into());
         self.code.ins().jump(self.finish, &[]);
         Some(())
@@ -213,14 +240,14 @@ impl<'a> Emitter<'a> {
         self.add_to(least, 1);
         self.code.ins().brif(is_seen, head, &[], found, &[]);
         self.code.switch_to_block(found);
-        let limit = self.setting.value_limit.into();
+        let limit = self.form.value_limit.into();
         self.leave_if(IntCC::UnsignedGreaterThanOrEqual, value, limit, self.exit(Exit::Fault));
         value
     }
 
     fn rule(&mut self, rule: &Rule, decided: Block) -> Option<()> {
         let Some(even) =
-            EvenLoop::of(rule, self.program).filter(|_| self.setting.mode == Mode::VALUES)
+            EvenLoop::of(rule, self.program).filter(|_| self.form.mode == Mode::VALUES)
         else {
             return self.clauses(&rule.clauses, &mut |this| this.option(rule, decided));
         };
@@ -228,7 +255,7 @@ impl<'a> Emitter<'a> {
         self.clauses(outer, &mut |this| {
             let done = this.code.create_block();
             let stamp = this.code.use_var(this.stamp);
-            this.even_loop(&even, this.setting.width, stamp, done)?;
+            this.even_loop(&even, this.form.width, stamp, done)?;
             this.clauses(innermost, &mut |this| this.option(rule, decided))?;
             this.continue_in(done);
             Some(())
@@ -236,32 +263,39 @@ impl<'a> Emitter<'a> {
     }
 
     /// Notes that the position has an option of this value.
-    fn mark(&mut self, sum: Value, decided: Block) {
+    fn mark(&mut self, sum: Value, decided: Block) -> Option<()> {
         self.assign(self.has_move, 1);
-        if self.setting.mode.outcomes_only {
-            self.leave_if(IntCC::Equal, sum, 0, decided);
+        if self.form.mode.outcomes_only {
+            self.leaving_loops(0, decided, |this, decided| {
+                this.leave_if(IntCC::Equal, sum, 0, decided);
+                Some(())
+            })
         } else {
             let (address, stamp) = (self.seen_address(sum), self.code.use_var(self.stamp));
             self.code.ins().istore32(MemFlagsData::trusted(), stamp, address, 0);
+            Some(())
         }
     }
 
     fn option(&mut self, rule: &Rule, decided: Block) -> Option<()> {
         let Some(terms) = &rule.terms else {
             let always = self.constant(1);
-            self.leave_when(always, decided);
-            return Some(());
+            return self.leaving_loops(0, decided, |this, decided| {
+                this.leave_when(always, decided);
+                Some(())
+            });
         };
-        let empty = if terms.is_empty() { self.setting.mode.terminal() } else { 0 };
-        let (empty, zero) = (self.constant(empty.into()), self.constant(0));
-        let (sum, recorded) = (self.variable(empty), self.variable(zero));
+        let empty = if terms.is_empty() { self.form.mode.terminal() } else { 0 };
+        let (sum, recorded) = (self.sum, self.recorded);
+        self.assign(sum, empty.into());
+        self.assign(recorded, 0);
         let lookup = Lookup { sum, recorded, discard: self.code.create_block() };
         for term in terms {
             self.clauses(&term.clauses, &mut |this| this.part(term, lookup))?;
         }
         // With a part missing the sum is meaningless, but then no mex is taken.
         let (sum, next) = (self.code.use_var(sum), self.code.create_block());
-        self.mark(sum, decided);
+        self.mark(sum, decided)?;
         self.code.ins().jump(next, &[]);
         self.code.switch_to_block(lookup.discard);
         self.code.set_cold_block(lookup.discard);
@@ -281,8 +315,8 @@ impl<'a> Emitter<'a> {
             self.leave_if(IntCC::SignedLessThan, copies.value, 0, lookup.discard);
         }
         let at = self.numbers(&term.arguments)?;
-        let is_kept =
-            |axis: &usize| term.game == self.game && term.arguments[*axis] == Expr::Variable(*axis);
+        self.cost += cost::LOOK_UP;
+        let is_kept = |axis: &usize| term.game == self.game && at[*axis].value == self.at[*axis];
         let changed: Vec<usize> = (0..at.len()).filter(|axis| !is_kept(axis)).collect();
         for &axis in &changed {
             // Seen without its sign, a negative coordinate is outside too.
@@ -317,7 +351,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn discard_illegal(&mut self, game: usize, at: &[Number], discard: Block) -> Option<()> {
-        let outer = self.slots.clone();
+        // This code is seldom run, so it adds nothing to the cost.
+        let (outer, cost) = (self.slots[..at.len()].to_vec(), self.cost);
         for (slot, number) in at.iter().enumerate() {
             self.leave_if(IntCC::SignedLessThan, number.value, 0, discard);
             self.slots[slot] = Some(*number);
@@ -325,7 +360,8 @@ impl<'a> Emitter<'a> {
         for (condition, _) in &self.program.games[game].forbidden {
             self.leave_on(condition, true, discard)?;
         }
-        self.slots = outer;
+        self.slots[..at.len()].copy_from_slice(&outer);
+        self.cost = cost;
         Some(())
     }
 
@@ -344,7 +380,7 @@ impl<'a> Emitter<'a> {
         self.code.switch_to_block(has_room);
         self.code.set_cold_block(has_room);
         let (records, game) = (self.read(word::MISSING), self.constant(game as i64));
-        let offset = self.code.ins().imul_imm_s(count, 8 * self.setting.record as i64);
+        let offset = self.code.ins().imul_imm_s(count, 8 * self.form.record as i64);
         let record = self.code.ins().iadd(records, offset);
         for (field, &value) in (0..).zip([game].iter().chain(at)) {
             self.code.ins().store(MemFlagsData::trusted(), value, record, 8 * field);
@@ -365,7 +401,7 @@ impl<'a> Emitter<'a> {
 
     /// The axes that are `changed` are added last, so that the rest can move out of loops.
     pub fn address(&mut self, game: usize, at: &[Value], changed: &[usize]) -> Value {
-        let mut strides = vec![self.constant(self.setting.width as i64); at.len()];
+        let mut strides = vec![self.constant(self.form.width as i64); at.len()];
         for axis in (1..at.len()).rev() {
             let extent = self.fixed(word::extent(game, axis));
             strides[axis - 1] = self.code.ins().imul(strides[axis], extent);
@@ -380,7 +416,7 @@ impl<'a> Emitter<'a> {
 
     pub fn load_cell(&mut self, address: Value) -> Value {
         let flags = MemFlagsData::trusted();
-        match self.setting.width {
+        match self.form.width {
             1 => self.code.ins().uload8(types::I64, flags, address, 0),
             2 => self.code.ins().uload16(types::I64, flags, address, 0),
             _ => self.code.ins().uload32(flags, address, 0),

@@ -1,12 +1,25 @@
 //! The functions that compiled code calls, and the memory that it points into.
 
+use sprague_core::Budget;
 use sprague_core::table::cell::FIRST_VALUE;
 use sprague_rules::language::ir::Op;
 use sprague_rules::language::operation::apply;
 use sprague_rules::language::{Datum, arithmetic};
 
+use crate::{STEPS_PER_POLL, word};
+
 /// What a function returns when the interpreter must take over.
 pub(super) const FAILED: i64 = i64::MIN;
+
+/// The first of the words that the code shares with its caller. The code does not touch them
+/// during a call.
+type Words = [u64; word::RUNTIME_STEPS + 1];
+
+/// Counts steps, unless it is time to poll. A function that is refused fails.
+fn spend(words: &mut Words, steps: u64) -> Option<()> {
+    let spent = &mut words[word::RUNTIME_STEPS];
+    (*spent <= STEPS_PER_POLL).then(|| *spent += steps)
+}
 
 /// The items of the collection that one loop runs over.
 #[repr(C)]
@@ -51,8 +64,14 @@ pub(super) const RARE: [Op; 8] = [
     Op::Isqrt,
 ];
 
-pub(super) extern "C" fn rare(a: i64, b: i64, which: i64) -> i64 {
+pub(super) extern "C" fn rare(a: i64, b: i64, which: i64, words: &mut Words) -> i64 {
     let op = RARE[which as usize];
+    // A binomial with more factors overflows, and would take long to show it.
+    let is_huge = op == Op::Binomial && b.min(a.saturating_sub(b)) > 64;
+    let steps = if matches!(op, Op::Lcm | Op::Binomial) { 100 } else { 5 };
+    if spend(words, steps).is_none() || is_huge {
+        return FAILED;
+    }
     let quick = match op {
         Op::Power => u32::try_from(b).ok().and_then(|exponent| a.checked_pow(exponent)),
         Op::ShiftLeft if (0..63).contains(&b) => a.checked_mul(1 << b),
@@ -69,7 +88,7 @@ pub(super) extern "C" fn rare(a: i64, b: i64, which: i64) -> i64 {
 }
 
 /// Stein's binary algorithm.
-pub(super) extern "C" fn gcd(a: i64, b: i64, _: i64) -> i64 {
+pub(super) extern "C" fn gcd(a: i64, b: i64) -> i64 {
     let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
     if a == 0 || b == 0 {
         return (a | b) as i64;
@@ -83,8 +102,11 @@ pub(super) extern "C" fn gcd(a: i64, b: i64, _: i64) -> i64 {
     (a << twos) as i64
 }
 
-pub(super) extern "C" fn is_prime(n: i64, _: i64, _: i64) -> i64 {
-    u64::try_from(n).is_ok_and(arithmetic::is_prime).into()
+pub(super) extern "C" fn is_prime(n: i64, words: &mut Words) -> i64 {
+    let is_prime = u64::try_from(n).is_ok_and(arithmetic::is_prime);
+    // Most other numbers fail at once.
+    let steps = if is_prime { 64 - n.leading_zeros() } else { 1 };
+    spend(words, 8 * u64::from(steps)).map_or(FAILED, |()| is_prime.into())
 }
 
 /// # Safety
@@ -117,39 +139,45 @@ pub(super) unsafe extern "C" fn mark_run<T: Copy + Into<u32>>(
 }
 
 /// Puts a collection in the buffer, in any order, and returns its length.
-pub(super) extern "C" fn fill(a: i64, b: i64, buffer: &mut Buffer) -> i64 {
-    let length = u64::try_from(a).ok().and_then(|a| buffer.fill(a, b));
+pub(super) extern "C" fn fill(a: i64, b: i64, buffer: &mut Buffer, words: &mut Words) -> i64 {
+    let length = u64::try_from(a).ok().and_then(|a| {
+        let (length, steps) = buffer.fill(a, b)?;
+        spend(words, steps).map(|()| length)
+    });
     buffer.start = buffer.items.as_ptr() as usize;
     length.map_or(FAILED, |length| length as i64)
 }
 
 impl Buffer {
-    fn fill(&mut self, a: u64, b: i64) -> Option<usize> {
+    /// Gives the length, and the steps that it took.
+    fn fill(&mut self, a: u64, b: i64) -> Option<(usize, u64)> {
         const MAX_SIEVED: u64 = 1 << 24;
         let items = &mut self.items;
         if self.op == Op::Primes {
             if a > self.sieved {
-                self.sieved = Some(2 * a).filter(|_| a < MAX_SIEVED)?;
+                let limit = Some(2 * a).filter(|_| a < MAX_SIEVED)?;
+                Budget::current().check_room(2 * u128::from(limit), "the list of primes").ok()?;
+                self.sieved = limit;
                 *items = arithmetic::primes(self.sieved as usize);
             }
-            return Some(items.partition_point(|&prime| prime <= a));
+            return Some((items.partition_point(|&prime| prime <= a), 16));
         }
         items.clear();
-        match self.op {
-            Op::Divisors => arithmetic::divisors(a, items).then_some(())?,
-            Op::PrimeFactors => {
-                arithmetic::factorise(a, |prime, _| items.push(prime)).then_some(())?
-            }
+        let steps = match self.op {
+            Op::Divisors => 2 * arithmetic::divisors(a, items)?,
+            Op::PrimeFactors => 2 * arithmetic::factorise(a, |prime, _| items.push(prime))?,
             Op::Digits => {
                 let base = u64::try_from(b).ok().filter(|&base| base > 1)?;
                 let shifted = std::iter::successors(Some(a), |n| (*n >= base).then(|| n / base));
                 items.extend(shifted.map(|n| n % base));
+                items.len() as u64
             }
             op => {
                 let collection = apply(op, &[Datum::of(a)]).ok()?;
                 items.extend(collection.items().iter().filter_map(Datum::small::<u64>));
+                200
             }
-        }
-        Some(items.len())
+        };
+        Some((items.len(), 8 + steps + items.len() as u64))
     }
 }

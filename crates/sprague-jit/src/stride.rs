@@ -8,10 +8,10 @@ use sprague_rules::language::recognise::Affine;
 
 use crate::expression::Number;
 use crate::position::Emitter;
-use crate::{runtime, word};
+use crate::{cost, runtime, word};
 
 /// A shorter loop does not repay the call.
-const FEWEST_TURNS: i64 = 6;
+const MIN_TURNS: i64 = 6;
 
 pub(super) struct EvenLoop<'r> {
     slot: Slot,
@@ -50,13 +50,16 @@ impl Emitter<'_> {
         let afresh = self.code.create_block();
         let (first, last) = (self.number(&even.ends[0])?, self.number(&even.ends[1])?);
         let turns = self.binary(Op::Subtract, last, first)?.value;
-        self.leave_if(IntCC::SignedLessThan, turns, FEWEST_TURNS, afresh);
-        self.burn(turns);
+        self.leave_if(IntCC::SignedLessThan, turns, MIN_TURNS, afresh);
+        let price = self.constant(cost::MARK);
+        self.pay_turns(turns, price);
+        let outer = self.slots[even.slot];
         self.checked_address(even, last, afresh)?;
         let (start, one) =
             (self.checked_address(even, first, afresh)?, self.number(&Expr::number(1))?);
         let second = self.binary(Op::Add, first, one)?;
         let second = self.checked_address(even, second, afresh)?;
+        self.slots[even.slot] = outer;
         let (step, seen) = (self.code.ins().isub(second, start), self.fixed(word::SEEN));
         let mark_run = match width {
             1 => runtime::mark_run::<u8> as *const (),

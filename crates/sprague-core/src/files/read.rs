@@ -7,9 +7,11 @@ use std::io::Read;
 use std::path::Path;
 
 use super::check_input;
-use crate::{Error, Result};
+use crate::text::with_plain_line_ends;
+use crate::{Budget, Error, Result};
 
-const MAX_TEXT_BYTES: u64 = 64 << 20;
+const MAX_TEXT_BYTES: usize = 64 << 20;
+const BLOCK: usize = 1 << 16;
 
 /// The [`fingerprint`] of each of some files, by its name.
 pub type Fingerprints = BTreeMap<String, String>;
@@ -37,21 +39,33 @@ pub fn open_input(path: &Path) -> Result<File> {
 }
 
 /// Reads text as [`read_file`] does, from a stream that errors call `name`.
-pub fn read_stream(stream: impl Read, name: &Path) -> Result<String> {
+pub fn read_stream(mut stream: impl Read, name: &Path) -> Result<String> {
+    let (budget, what) = (Budget::current(), format!("reading {}", name.display()));
     let mut bytes = Vec::new();
-    let read = stream.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes);
-    read.map_err(|cause| Error::io("read", name, cause))?;
-    if bytes.len() as u64 > MAX_TEXT_BYTES {
+    while bytes.len() <= MAX_TEXT_BYTES {
+        budget.check()?;
+        budget.reserve(&mut bytes, BLOCK, &what)?;
+        let read = stream.by_ref().take(BLOCK as u64).read_to_end(&mut bytes);
+        if read.map_err(|cause| Error::io("read", name, cause))? < BLOCK {
+            break;
+        }
+    }
+    if bytes.len() > MAX_TEXT_BYTES {
         let message = format!("{} is longer than the limit of 64 MiB for text", name.display());
         return Err(Error::too_large(message));
     }
+    // Its readers tidy a copy of the text, and an error that points into it keeps another. Other
+    // bytes than UTF-8 may also triple as they are decoded.
+    bytes.shrink_to_fit();
+    let copies = if std::str::from_utf8(&bytes).is_ok() { 2 } else { 6 };
+    budget.check_room(copies * bytes.len() as u128, &what)?;
     decode(&bytes).map_err(|error| error.context(name.display()))
 }
 
 /// The text in `bytes`, with `\n` ending every line.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_plain_line_ends(&text).into_owned();
     let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) else {
         return Ok(text);
     };
@@ -92,6 +106,19 @@ mod tests {
         ] {
             assert_eq!(decode(&bytes).unwrap(), "a ×\nb\n");
         }
+    }
+
+    #[test]
+    fn a_long_stream_is_read_whole_unless_a_limit_stops_it() {
+        let read = |budget: Budget| {
+            let _scope = budget.enter();
+            read_stream(std::io::repeat(b'1').take(3 * BLOCK as u64), Path::new("ones"))
+        };
+        assert_eq!(read(Budget::default()).unwrap().len(), 3 * BLOCK);
+        let small = read(Budget::default().with_memory(2 * BLOCK as u64)).unwrap_err();
+        assert!(small.message().starts_with("reading ones needs"), "{small}");
+        let cancelled = Budget::default().with_cancel_flag(std::sync::Arc::new(true.into()));
+        assert_eq!(read(cancelled).unwrap_err().kind(), crate::ErrorKind::Cancelled);
     }
 
     #[test]

@@ -49,6 +49,8 @@ impl Limit {
     pub const SURVEYED_GAME: Self = Self::on("each game of a survey", 2 * BILLION);
     /// A value, or more moves, once the question is answered.
     pub const EXTRA: Self = Self::on("what the answer can do without", 2 * BILLION);
+    /// One pass over rules, to simplify or recognise them. If it runs out, they are used as they are.
+    pub const RULE_ANALYSIS: Self = Self::on("simplifying the rules", BILLION);
     /// The table that `guess` computes when no range is given.
     pub const GUESS_TABLE: Self = Self::on("the table of a guess", 12 * BILLION);
     /// The check of one guessed formula on that table.

@@ -3,7 +3,10 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::cell::Cell;
-use crate::{Budget, Result};
+use crate::{Budget, Error, ErrorKind, Meter, Result};
+
+/// The most bytes in a grid. Compiled code relies on it to bound coordinates.
+const MAX_BYTES: u128 = 1 << 36;
 
 /// The positions whose coordinates lie between `low` and `high`, both included.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +64,8 @@ pub struct Grid {
     /// The bytes in a cell: 1, 2 or 4.
     width: usize,
     words: Vec<u32>,
+    /// No cell of four bytes is larger. Compiled code relies on it to index by values.
+    ceiling: Cell,
 }
 
 impl Grid {
@@ -68,12 +73,20 @@ impl Grid {
         Self::of_width(extents, 1, budget)
     }
 
-    pub fn of_width(extents: &[u64], width: usize, budget: &Budget) -> Result<Self> {
-        const ADDRESSABLE: u64 = 1 << 36;
+    /// A grid of no cells.
+    pub fn empty(axes: usize) -> Self {
+        Self { extents: vec![0; axes], width: 1, words: Vec::new(), ceiling: 0 }
+    }
+
+    fn of_width(extents: &[u64], width: usize, budget: &Budget) -> Result<Self> {
+        assert!(matches!(width, 1 | 2 | 4));
         let bytes = volume(extents).saturating_mul(width as u128);
-        let budget = budget.clone().with_memory(budget.memory().min(ADDRESSABLE));
-        budget.check_memory(bytes, "the table")?;
-        Ok(Self { extents: extents.to_vec(), width, words: vec![0; (bytes as usize).div_ceil(4)] })
+        budget.check_room(bytes, "the table")?;
+        if bytes > MAX_BYTES {
+            return Err(Error::new(ErrorKind::Memory, "the table is over the limit of 64 GiB"));
+        }
+        let words = budget.zeroed(bytes.div_ceil(4), "the table")?;
+        Ok(Self { extents: extents.to_vec(), width, words, ceiling: 0 })
     }
 
     pub fn extents(&self) -> &[u64] {
@@ -88,12 +101,29 @@ impl Grid {
         4 * self.words.len() as u64
     }
 
-    pub fn largest_cell(&self) -> Cell {
+    fn largest_cell(&self) -> Cell {
         Cell::MAX >> (32 - 8 * self.width)
     }
 
-    pub fn cells<T: bytemuck::Pod>(&mut self) -> &mut [T] {
+    /// The cells, as numbers of their own width.
+    pub fn cells<T: bytemuck::Pod>(&self) -> &[T] {
+        cast_slice(&self.words)
+    }
+
+    /// The cells of a grid whose width is one byte.
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        assert_eq!(self.width, 1);
         cast_slice_mut(&mut self.words)
+    }
+
+    /// The address of the cells, if none can be above `ceiling`. Whoever writes through it must
+    /// keep to that ceiling too.
+    pub fn address_if_at_most(&mut self, ceiling: Cell) -> Option<*mut u8> {
+        let largest = if self.width == 4 { self.ceiling } else { self.largest_cell() };
+        (largest <= ceiling).then(|| {
+            self.ceiling = ceiling;
+            self.words.as_mut_ptr().cast()
+        })
     }
 
     pub fn holds(&self, at: &[u64]) -> bool {
@@ -127,9 +157,12 @@ impl Grid {
     #[inline]
     pub fn put(&mut self, index: usize, cell: Cell) {
         match self.width {
-            1 => self.cells()[index] = cell as u8,
-            2 => self.cells()[index] = cell as u16,
-            _ => self.words[index] = cell,
+            1 => cast_slice_mut(&mut self.words)[index] = cell as u8,
+            2 => cast_slice_mut(&mut self.words)[index] = cell as u16,
+            _ => {
+                self.words[index] = cell;
+                self.ceiling = self.ceiling.max(cell);
+            }
         }
     }
 
@@ -141,10 +174,11 @@ impl Grid {
             self.extents.iter().map(|n| n.checked_sub(1)).collect::<Option<Vec<_>>>()
         {
             let (whole, last) = (Region::up_to(&high), high.len() - 1);
-            let mut at = whole.low.clone();
+            let (mut at, mut meter) = (whole.low.clone(), Meter::new(budget));
             loop {
                 let (from, to) = (self.index(&at), larger.index(&at));
                 for offset in 0..self.extents[last] as usize {
+                    meter.spend(1)?;
                     match self.get(from + offset) {
                         0 => {}
                         cell => larger.put(to + offset, cell),
@@ -158,4 +192,15 @@ impl Grid {
         *self = larger;
         Ok(())
     }
+}
+
+#[test]
+fn no_address_is_given_for_cells_above_the_ceiling() {
+    let budget = Budget::default();
+    let mut grid = Grid::new(&[3], &budget).unwrap();
+    assert!(grid.address_if_at_most(254).is_none() && grid.address_if_at_most(255).is_some());
+    grid.set(1, 70_000, &budget).unwrap();
+    grid.reshape(&[5], 4, &budget).unwrap();
+    assert!(grid.address_if_at_most(69_999).is_none() && grid.address_if_at_most(80_000).is_some());
+    assert!(grid.address_if_at_most(70_000).is_none());
 }

@@ -8,8 +8,6 @@ use super::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, OPEN, UNKNOWN};
 use super::grid::{Grid, Region};
 use crate::{Budget, Outcome, Result, Value};
 
-const BYTES_PER_ODD_VALUE: u128 = 160;
-
 /// What a table says of one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TableEntry {
@@ -107,12 +105,15 @@ impl Sheet {
             TableEntry::Undecided => UNKNOWN,
             TableEntry::Illegal => ILLEGAL,
             TableEntry::Value(Value::Loony) => LOONY,
-            TableEntry::Value(value) => small(&value).unwrap_or_else(|| {
-                self.odd_values.insert(index, value);
-                OPEN
-            }),
+            TableEntry::Value(value) => match small(&value) {
+                Some(cell) => cell,
+                None => {
+                    budget.reserve_entry(&mut self.odd_values, "the table")?;
+                    self.odd_values.insert(index, value);
+                    OPEN
+                }
+            },
         };
-        budget.check_memory(self.odd_values.len() as u128 * BYTES_PER_ODD_VALUE, "the table")?;
         self.grid.set(index, cell, budget)
     }
 }

@@ -3,12 +3,16 @@
 
 use std::ops::Range;
 
+use dashu_base::BitTest;
+
 use super::number::{is_grouped_in_thousands, is_power, number};
-use super::tidy;
+use super::tidy::{shorten, tidied};
 use crate::value::bits::span;
-use crate::{Error, Natural, Result};
+use crate::{Budget, Error, Meter, Natural, Result};
 
 const MAX_LISTED: u32 = 1_000_000;
+const STEPS_PER_WORD: usize = 32;
+const NUMBERS: &str = "the list of numbers";
 const MARKS: [char; 6] = ['|', '│', '┃', '¦', 'I', 'l'];
 
 /// The numbers in a text, one list for each pair of brackets.
@@ -38,68 +42,80 @@ pub fn read_list(origin: &str, text: &str) -> Result<Vec<Natural>> {
 
 /// Reads numbers or marks, keeping bracketed lists apart.
 pub fn read_groups(origin: &str, text: &str) -> Result<NumberGroups> {
-    let text = tidy(text);
+    let (text, mut meter) = (tidied(text), Meter::new(&Budget::current()));
     let text = text.trim();
     if !text.is_empty() && text.chars().all(|c| c.is_whitespace() || MARKS.contains(&c)) {
-        return Ok(NumberGroups { groups: vec![rows_of_marks(text)], warnings: Vec::new() });
+        return Ok(NumberGroups {
+            groups: vec![rows_of_marks(text, &mut meter)?],
+            warnings: Vec::new(),
+        });
     }
-    let mut reader = Reader { origin, text, read: NumberGroups::default(), open: Vec::new() };
+    let mut reader =
+        ListReader { origin, text, meter, read: NumberGroups::default(), open: Vec::new() };
     reader.read_all()?;
     Ok(reader.read)
 }
 
 /// On one line a space ends a row. In a picture of several lines it takes a wider gap.
-fn rows_of_marks(text: &str) -> Vec<Natural> {
+fn rows_of_marks(text: &str, meter: &mut Meter) -> Result<Vec<Natural>> {
     let gap = if text.contains('\n') { "  " } else { " " };
-    let text = text.replace('\t', " ");
-    let rows = text.lines().flat_map(|line| line.split(gap));
-    let lengths = rows.map(|row| row.chars().filter(|c| MARKS.contains(c)).count());
-    lengths.filter(|&length| length > 0).map(Natural::from).collect()
-}
-
-/// The spans of the words and of the single brackets in a text.
-fn tokens(text: &str) -> Vec<Range<usize>> {
-    let mut spans: Vec<Range<usize>> = Vec::new();
-    let (mut in_word, mut in_exponent) = (false, false);
-    for (at, c) in text.char_indices() {
-        let end = at + c.len_utf8();
-        let opens_exponent = "({".contains(c) && in_word && text[..at].ends_with(['^', '*']);
-        let is_bracket = "()[]{}".contains(c) && !opens_exponent && !in_exponent;
-        in_exponent = opens_exponent || (in_exponent && !")}".contains(c));
-        let is_gap = c.is_whitespace() || ",;\"".contains(c);
-        match spans.last_mut() {
-            _ if is_gap => {}
-            Some(word) if in_word && !is_bracket => word.end = end,
-            _ => spans.push(at..end),
-        }
-        in_word = !is_gap && !is_bracket;
+    let (text, mut lengths) = (text.replace('\t', " "), Vec::new());
+    for row in text.lines().flat_map(|line| line.split(gap)) {
+        meter.spend(STEPS_PER_WORD + row.len())?;
+        meter.budget().reserve(&mut lengths, 1, NUMBERS)?;
+        let length = row.chars().filter(|c| MARKS.contains(c)).count();
+        lengths.extend((length > 0).then(|| Natural::from(length)));
     }
-    spans
+    Ok(lengths)
 }
 
-struct Reader<'a> {
+/// The span of the first word or single bracket from `start` on.
+fn next_token(text: &str, start: usize) -> Option<Range<usize>> {
+    let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
+    let is_bracket = |c: char| matches!(c, '(' | ')' | '[' | ']' | '{' | '}');
+    let start = start + text[start..].find(|c| !is_gap(c))?;
+    let rest = &text[start..];
+    if rest.starts_with(is_bracket) {
+        return Some(start..start + 1);
+    }
+    let mut in_exponent = false;
+    let ends = |&(at, c): &(usize, char)| {
+        let opens_exponent = matches!(c, '(' | '{') && rest[..at].ends_with(['^', '*']);
+        let ends = is_gap(c) || is_bracket(c) && !opens_exponent && !in_exponent;
+        in_exponent = opens_exponent || in_exponent && !matches!(c, ')' | '}');
+        ends
+    };
+    Some(start..start + rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at))
+}
+
+struct ListReader<'a> {
     origin: &'a str,
     text: &'a str,
+    meter: Meter,
     read: NumberGroups,
     /// The numbers since the last bracket.
     open: Vec<Natural>,
 }
 
-impl Reader<'_> {
+impl ListReader<'_> {
     fn read_all(&mut self) -> Result<()> {
-        let spans = tokens(self.text);
-        let mut brackets = Vec::new();
-        for (index, span) in spans.iter().cloned().enumerate() {
-            let before = spans[..index].last().map_or("", |before| &self.text[before.clone()]);
-            match &self.text[span.clone()] {
+        let (text, mut brackets) = (self.text, Vec::new());
+        let (mut next, mut last) = (next_token(text, 0), "");
+        while let Some(span) = next {
+            next = next_token(text, span.end);
+            self.meter.spend(STEPS_PER_WORD + span.len())?;
+            self.meter.budget().reserve(&mut self.read.groups, 1, NUMBERS)?;
+            let before = std::mem::replace(&mut last, &text[span.clone()]);
+            match last {
                 "(" | "[" | "{" => {
+                    self.meter.budget().reserve(&mut brackets, 1, NUMBERS)?;
                     brackets.push(span);
                     self.close_group();
                 }
                 ")" | "]" | "}" if brackets.pop().is_some() => self.close_group(),
                 ")" | "]" | "}" => return Err(self.fault("this bracket closes nothing", span)),
                 sign @ ("+" | "-") => {
-                    self.read_sign(sign, before, index + 1 < spans.len(), span)?;
+                    self.read_sign(sign, before, next.is_some(), span)?;
                 }
                 _ => self.read_word(before, span)?,
             }
@@ -108,8 +124,7 @@ impl Reader<'_> {
             return Err(self.fault("this bracket is never closed", span));
         }
         self.close_group();
-        self.warn_of_thousands();
-        Ok(())
+        self.warn_of_thousands()
     }
 
     fn close_group(&mut self) {
@@ -154,23 +169,28 @@ impl Reader<'_> {
                 .with_help(format!("write {before}_{word} for one number")));
         }
         let is_list = !is_power(word) && !word.starts_with('-');
-        let pieces = if is_list { word.split(['+', '-']).collect() } else { vec![word] };
-        for piece in pieces {
+        for piece in word.split(|c| is_list && matches!(c, '+' | '-')) {
             let read = number(if piece.is_empty() { word } else { piece });
-            self.open.push(read.map_err(|error| error.at(self.origin, self.text, span.clone()))?);
+            let read = read.map_err(|error| error.at(self.origin, self.text, span.clone()))?;
+            self.meter.spend(STEPS_PER_WORD + read.bit_len())?;
+            self.meter.budget().reserve(&mut self.open, 1, NUMBERS)?;
+            self.open.push(read);
         }
         Ok(())
     }
 
-    fn warn_of_thousands(&mut self) {
+    fn warn_of_thousands(&mut self) -> Result<()> {
         for word in self.text.split_whitespace() {
-            let groups: Vec<&str> = word.split(',').collect();
-            if is_grouped_in_thousands(&groups) {
-                let (count, joined) = (groups.len(), groups.join("_"));
+            self.meter.spend(STEPS_PER_WORD + word.len())?;
+            let Some((first, rest)) = word.split_once(',') else { continue };
+            if rest.split(',').all(|group| is_grouped_in_thousands(&[first, group])) {
+                let (count, joined) = (word.split(',').count(), shorten(word.replace(',', "_")));
+                let word = shorten(word);
                 let warning = format!("{word} was read as {count} numbers; write {joined} for one");
                 self.read.warnings.push(warning);
             }
         }
+        Ok(())
     }
 
     fn fault(&self, message: &str, span: Range<usize>) -> Error {
@@ -239,6 +259,21 @@ mod tests {
             ("3 +", "each side"),
         ] {
             assert!(read(text).contains(said), "{text}: {}", read(text));
+        }
+    }
+
+    #[test]
+    fn long_lists_are_read_within_the_limits() {
+        for text in ["7 ", "7+", "(7)", "| ", "( "].map(|item| item.repeat(50_000) + "|") {
+            let text = if text.starts_with('|') { &text } else { text.trim_end_matches('|') };
+            let limited = Budget::default().capped(crate::Limit::given(100_000));
+            for (budget, cause) in
+                [(limited, "steps"), (Budget::default().with_memory(100_000), "memory")]
+            {
+                let _scope = budget.enter();
+                let error = read_groups("heaps", text).unwrap_err();
+                assert!(error.message().contains(cause), "{error}");
+            }
         }
     }
 }

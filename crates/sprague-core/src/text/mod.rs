@@ -7,4 +7,4 @@ mod tidy;
 
 pub use heaps::{NumberGroups, read_groups, read_list};
 pub use number::{byte_size, number, single_number};
-pub use tidy::{fold_name, nearest, shorten, tidy, word_list};
+pub use tidy::{fold_name, nearest, shorten, tidy, with_plain_line_ends, word_list};

@@ -16,7 +16,7 @@ const MAX_TOWER: usize = 8;
 /// use sprague_core::text::single_number;
 ///
 /// assert_eq!(single_number("1,000,000")?, single_number("10^6")?);
-/// # Ok::<(), sprague::Error>(())
+/// # Ok::<(), sprague_core::Error>(())
 /// ```
 pub fn single_number(text: &str) -> Result<Natural> {
     let text = tidy(text);
@@ -58,10 +58,18 @@ pub(super) fn is_power(token: &str) -> bool {
 
 /// Reads one token as a number.
 pub fn number(token: &str) -> Result<Natural> {
-    let spelled = token.replace("**", "^").replace(['×', '·'], "*").replace('E', "e");
-    let spelled = spelled.replace("e+", "e");
-    let shown = shorten(token);
-    evaluate(&spelled).map_err(|fault| match fault {
+    if let Ok(small) = token.parse::<u64>() {
+        return Ok(small.into());
+    }
+    let spelled =
+        || token.replace("**", "^").replace(['×', '·'], "*").replace('E', "e").replace("e+", "e");
+    let value = match token.len() <= 4 * MAX_BITS {
+        true => evaluate(&spelled()),
+        false if token.starts_with(|c: char| c.is_ascii_digit()) => Err(Fault::Huge),
+        false => Err(Fault::Syntax),
+    };
+    let shown = if value.is_err() { shorten(token) } else { String::new() };
+    value.map_err(|fault| match fault {
         Fault::Syntax => Error::input(format!("`{shown}` is not a number"))
             .with_help("write a whole number, as in 12, 1_000_000, 1e6 or 10^100+7"),
         Fault::Negative => Error::input(format!("`{shown}` is negative"))

@@ -1,5 +1,6 @@
 //! Small repairs to pasted text, and small helps in writing messages.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -8,15 +9,36 @@ const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', 
 ///
 /// `×` and `·` stay, since their meaning depends on the notation.
 pub fn tidy(text: &str) -> String {
+    tidied(text).into_owned()
+}
+
+/// The text with `\n` ending every line.
+pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
+    match text.contains('\r') {
+        true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+        false => text.into(),
+    }
+}
+
+/// As [`tidy`], with no copy of text that is plain already.
+pub(super) fn tidied(text: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| matches!(c, ' '..='~' | '\n' | '\t');
+    if text.bytes().all(|byte| is_plain(byte.into())) {
+        return text.into();
+    }
     let mut plain = String::with_capacity(text.len());
-    let mut raised = false;
-    for c in text.replace("\r\n", "\n").chars() {
+    let (mut raised, mut characters) = (false, text.chars().peekable());
+    while let Some(c) = characters.next() {
+        if is_plain(c) || c == '\r' && characters.next_if_eq(&'\n').is_some() {
+            plain.push(if c == '\r' { '\n' } else { c });
+            raised = false;
+            continue;
+        }
         let superscript = SUPERSCRIPTS.iter().position(|&digit| digit == c);
         match (c, superscript) {
             (_, Some(digit)) => plain += &format!("{}{digit}", if raised { "" } else { "^" }),
             ('\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}', _) => {}
-            ('\n' | '\r' | '\u{2028}' | '\u{2029}', _) => plain.push('\n'),
-            ('\t', _) => plain.push('\t'),
+            ('\r' | '\u{2028}' | '\u{2029}', _) => plain.push('\n'),
             ('−' | '\u{2010}'..='\u{2015}', _) => plain.push('-'),
             ('‘' | '’', _) => plain.push('\''),
             ('“' | '”', _) => plain.push('"'),
@@ -31,7 +53,7 @@ pub fn tidy(text: &str) -> String {
         }
         raised = superscript.is_some();
     }
-    plain
+    plain.into()
 }
 
 /// A name in the form in which names are compared: "Dawson's Chess" is `dawsons-chess`.
@@ -64,9 +86,11 @@ pub fn word_list(items: impl IntoIterator<Item = impl Display>, last: &str) -> S
 
 /// The text with its middle left out, if it would swamp a message.
 pub fn shorten(text: impl Display) -> String {
-    let characters: Vec<char> = text.to_string().chars().collect();
-    if characters.len() <= 72 {
-        return characters.into_iter().collect();
+    let text = text.to_string();
+    if text.chars().nth(72).is_none() {
+        return text;
     }
-    characters[..48].iter().chain(&['.'; 3]).chain(&characters[characters.len() - 12..]).collect()
+    let head = text.char_indices().nth(48).map_or(0, |(at, _)| at);
+    let tail = text.char_indices().nth_back(11).map_or(0, |(at, _)| at);
+    format!("{}...{}", &text[..head], &text[tail..])
 }

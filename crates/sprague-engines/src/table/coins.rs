@@ -3,7 +3,7 @@
 
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::{Known, mex};
-use sprague_core::{Budget, Convention, Outcome, Result, Stop, Value};
+use sprague_core::{Budget, Convention, Limit, Outcome, Result, Stop, Value};
 use sprague_rules::language::{Datum, Machine, Position, RuleGame};
 
 #[derive(Default)]
@@ -25,8 +25,9 @@ impl LoneHeads {
         let (row, mut seen) = (Datum::set([Datum::of(self.values.len() + 1)]), Vec::new());
         let listed =
             Machine::new(rules.program(), budget, &[row]).options(0, &mut |_, _, parts| {
+                budget.reserve(&mut seen, 1, "the list of options")?;
                 seen.push(self.sum(&parts[0].1[0]).ok_or(Stop::Enough)?);
-                Ok(budget.check_memory(16 * seen.len() as u128, "the list of options")?)
+                Ok(())
             });
         match listed {
             Ok(()) => self.values.push(mex(seen)),
@@ -40,8 +41,9 @@ impl LoneHeads {
 impl Solver<RuleGame> for LoneHeads {
     fn value(&mut self, rules: &RuleGame, at: &Position, oracle: &mut dyn Oracle) -> Answer<Value> {
         let Position::Own(state) = at else { return Ok(None) };
+        let budget = oracle.budget().limited(Limit::TABLE);
         while state.game == 0 && !self.is_broken && self.sum(&state.values[0]).is_none() {
-            self.extend(rules, oracle.budget())?;
+            self.extend(rules, &budget)?;
         }
         let sum = (state.game == 0).then(|| self.sum(&state.values[0])).flatten();
         Ok(sum.map(|sum| Known::proved(sum.into(), "the nim-sum of the values of lone heads")))

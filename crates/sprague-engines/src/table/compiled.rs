@@ -8,6 +8,7 @@ pub use stand_ins::{ClaimScanner, Compiled};
 
 #[cfg(not(feature = "jit"))]
 mod stand_ins {
+    use sprague_core::Budget;
     use sprague_core::table::grid::Grid;
     use sprague_core::table::{Exit, Mode, Sheet};
     use sprague_rules::language::ir::Program;
@@ -15,7 +16,7 @@ mod stand_ins {
     pub enum Compiled {}
 
     impl Compiled {
-        pub fn new(_: &Program, _: Mode, _: usize, _: u32) -> Option<Self> {
+        pub fn new(_: &Program, _: Mode, _: usize, _: u32, _: &Budget) -> Option<Self> {
             None
         }
 
@@ -24,6 +25,10 @@ mod stand_ins {
         }
 
         pub fn run(&mut self, _: &mut [Grid], _: usize, _: &mut [u64], _: u64) -> Exit {
+            match *self {}
+        }
+
+        pub fn steps(&self) -> usize {
             match *self {}
         }
 
@@ -40,6 +45,10 @@ mod stand_ins {
         }
 
         pub fn count_true(&mut self, _: &mut Sheet, _: &[u64], _: u64) -> u64 {
+            match *self {}
+        }
+
+        pub fn steps(&self) -> usize {
             match *self {}
         }
     }

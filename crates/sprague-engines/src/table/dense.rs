@@ -8,19 +8,23 @@ use smallvec::SmallVec;
 use sprague_core::game::Oracle;
 use sprague_core::table::Exit;
 use sprague_core::table::cell::{Cell, FIRST_VALUE, Mode, OPEN, UNKNOWN};
-use sprague_core::table::grid::{Grid, Region};
+use sprague_core::table::grid::{Grid, Region, volume};
 use sprague_core::value::Known;
-use sprague_core::{Budget, Error};
+use sprague_core::{Budget, ErrorKind};
 use sprague_rules::language::flatten::{flatten, width};
 use sprague_rules::language::ir::{Definition, Kind, Program};
 use sprague_rules::language::{Datum, RuleGame, Target, Values};
 
 use super::compiled::Compiled;
 use super::evaluate::Evaluator;
-use super::halt::Halt;
-use super::pace::Pace;
+use super::no_answer::NoAnswer;
+use super::progress::Filling;
 
 const SHORT_ROW: u64 = 1 << 16;
+const STEPS_PER_RUN: usize = 12;
+const STEPS_PER_PUSH: usize = 12;
+/// A catalogue game's coordinates and values may reach this, however small the table is.
+const FOREIGN_REACH: u64 = 1 << 20;
 
 pub(super) type Coordinates = SmallVec<[u64; 6]>;
 
@@ -55,12 +59,12 @@ pub(super) struct Dense {
     /// The unknown options of the last position, each as its game and then its coordinates.
     missing: Vec<(usize, Coordinates)>,
     /// The coordinate beyond which the box does not grow.
-    pub allowance: u64,
+    pub max_coordinate: u64,
 }
 
 impl Dense {
-    pub fn new(rules: &RuleGame, mode: Mode, heaps: usize, budget: &Budget) -> Option<Self> {
-        let empty = |game: &Definition| Grid::new(&vec![0; width(game, heaps)?], budget).ok();
+    pub fn new(rules: &RuleGame, mode: Mode, heaps: usize) -> Option<Self> {
+        let empty = |game: &Definition| width(game, heaps).map(Grid::empty);
         Some(Self {
             evaluator: Evaluator::new(rules, mode),
             heaps,
@@ -70,7 +74,7 @@ impl Dense {
             value_bound: 256,
             stack: Vec::new(),
             missing: Vec::new(),
-            allowance: 0,
+            max_coordinate: 0,
         })
     }
 
@@ -100,28 +104,27 @@ impl Dense {
         &mut self,
         game: usize,
         region: &Region,
-        pace: &mut Pace,
+        filling: &mut Filling,
         oracle: &mut dyn Oracle,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), NoAnswer> {
         self.make_room(game, &region.high, oracle.budget())?;
         let (mut at, last) = (region.low.clone(), region.low.len() - 1);
         let row = region.high[last] - region.low[last] + 1;
         let mut rows_done = 0;
         loop {
-            let exit = self.run(game, &mut at, region.high[last], oracle.budget())?;
-            let done = rows_done * row + at[last] - region.low[last];
+            let exit = self.run(game, &mut at, region.high[last], filling)?;
+            filling.done = rows_done * row + at[last] - region.low[last];
             match exit {
-                Exit::Poll => pace.check(done)?,
+                Exit::Poll => {}
                 Exit::Missing | Exit::Fault => {
                     // The end of a short row tends to need all that the rest of it needs, so
                     // finding that first saves evaluating each position twice.
                     if exit == Exit::Missing && last > 0 && row <= SHORT_ROW {
                         let mut end = Coordinates::from_slice(&at);
                         end[last] = region.high[last];
-                        self.settle(game, &end, oracle)?;
+                        self.settle(game, &end, filling, oracle)?;
                     }
-                    self.settle(game, &at, oracle)?;
-                    pace.tick(done)?;
+                    self.settle(game, &at, filling, oracle)?;
                 }
                 Exit::Done => {
                     (at[last], rows_done) = (region.low[last], rows_done + 1);
@@ -138,18 +141,15 @@ impl Dense {
         &mut self,
         game: usize,
         at: &[u64],
+        filling: &mut Filling,
         oracle: &mut dyn Oracle,
-    ) -> Result<Cell, Halt> {
+    ) -> Result<Cell, NoAnswer> {
         self.make_room(game, at, oracle.budget())?;
         self.push(game, at);
-        let mut turns = 0u32;
+
         let mut walked = Ok(());
         while walked.is_ok() && !self.stack.is_empty() {
-            turns = turns.wrapping_add(1);
-            walked = self.step(oracle);
-            if turns.is_multiple_of(256) && walked.is_ok() {
-                walked = self.check(oracle.budget()).map_err(Halt::from);
-            }
+            walked = self.step(filling, oracle);
         }
         while let Some((game, at)) = self.pop() {
             let index = self.grids[game].index(&at);
@@ -158,12 +158,6 @@ impl Dense {
             }
         }
         walked.map(|()| self.get(game, at))
-    }
-
-    fn check(&self, budget: &Budget) -> Result<(), Error> {
-        let bytes = self.grids.iter().map(Grid::bytes).sum::<u64>() + 8 * self.stack.len() as u64;
-        budget.check_memory(bytes.into(), "the table")?;
-        budget.check()
     }
 
     fn push(&mut self, game: usize, at: &[u64]) {
@@ -178,7 +172,7 @@ impl Dense {
     }
 
     /// Evaluates the position on top of the stack, or puts its missing options above it.
-    fn step(&mut self, oracle: &mut dyn Oracle) -> Result<(), Halt> {
+    fn step(&mut self, filling: &mut Filling, oracle: &mut dyn Oracle) -> Result<(), NoAnswer> {
         let Some((game, mut at)) = self.pop() else { return Ok(()) };
         let index = self.grids[game].index(&at);
         if self.grids[game].get(index) > OPEN {
@@ -187,10 +181,9 @@ impl Dense {
         self.grids[game].put(index, OPEN);
         self.push(game, &at);
         let end = at[at.len() - 1];
-        match self.run(game, &mut at, end, oracle.budget())? {
-            Exit::Done => return Ok(()),
-            Exit::Poll => return Ok(oracle.budget().check()?),
-            Exit::Fault => self.interpret(game, &at, oracle)?,
+        match self.run(game, &mut at, end, filling)? {
+            Exit::Done | Exit::Poll => return Ok(()),
+            Exit::Fault => self.interpret(game, &at, filling, oracle)?,
             Exit::Missing => {
                 let found = self.compiled.iter().flat_map(Compiled::missing);
                 self.missing.extend(found.map(|(game, at)| (game, at.into())));
@@ -200,10 +193,13 @@ impl Dense {
         let mut missing = std::mem::take(&mut self.missing);
         missing
             .sort_unstable_by_key(|(_, at)| at.iter().fold(0u64, |sum, n| sum.saturating_add(*n)));
+        filling.spend(STEPS_PER_PUSH * (1 + missing.len()))?;
+        let words = missing.iter().map(|(_, at)| 1 + at.len()).sum();
+        filling.budget().reserve(&mut self.stack, words, "the table")?;
         for (game, at) in missing.drain(..).rev() {
             self.make_room(game, &at, oracle.budget())?;
             if self.get(game, &at) == OPEN {
-                return Err(Halt::Endless);
+                return Err(NoAnswer::Endless);
             }
             self.push(game, &at);
         }
@@ -218,36 +214,48 @@ impl Dense {
         game: usize,
         at: &mut [u64],
         end: u64,
-        budget: &Budget,
-    ) -> Result<Exit, Halt> {
-        if self.compiled.is_none() {
+        filling: &mut Filling,
+    ) -> Result<Exit, NoAnswer> {
+        if self.compiled.is_none()
+            && let Some(flat) = &self.flat
+        {
             let (mode, width) = (self.evaluator.mode, self.grids[0].width());
-            budget.check_memory(4 * u128::from(self.value_bound), "the set of values")?;
-            self.compiled = self
-                .flat
-                .as_ref()
-                .and_then(|flat| Compiled::new(flat, mode, width, self.value_bound));
-            self.flat.take_if(|_| self.compiled.is_none());
+            self.compiled = Compiled::new(flat, mode, width, self.value_bound, filling.budget());
+            if self.compiled.is_none() {
+                // A limit that stopped the compiler may not bind the next question.
+                filling.budget().check()?;
+                self.flat = None;
+            }
         }
         if let Some(compiled) = self.compiled.as_mut().filter(|compiled| compiled.has(game)) {
-            return Ok(compiled.run(&mut self.grids, game, at, end));
+            let exit = compiled.run(&mut self.grids, game, at, end);
+            filling.spend(STEPS_PER_RUN + compiled.steps())?;
+            return Ok(exit);
         }
-        while self.get(game, at) > OPEN {
-            match at.last_mut() {
-                Some(last) if *last < end => *last += 1,
+        loop {
+            filling.spend(4)?;
+            match (self.get(game, at) > OPEN, at.last_mut()) {
+                (false, _) => return Ok(Exit::Fault),
+                (_, Some(last)) if *last < end => *last += 1,
                 _ => return Ok(Exit::Done),
             }
         }
-        Ok(Exit::Fault)
     }
 
-    fn interpret(&mut self, game: usize, at: &[u64], oracle: &mut dyn Oracle) -> Result<(), Halt> {
+    fn interpret(
+        &mut self,
+        game: usize,
+        at: &[u64],
+        filling: &mut Filling,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), NoAnswer> {
         let Self { evaluator, grids, heaps, .. } = self;
         let values = values(&evaluator.rules.program().games[game].coordinates, at, *heaps);
         let lookup = |(game, values): &Target| {
             coordinates(values, *heaps).map_or(UNKNOWN, |at| read(&grids[*game], &at))
         };
-        let cell = evaluator.evaluate(&(game, values), oracle, u64::MAX, lookup)?;
+        let cell =
+            evaluator.evaluate(&(game, values), &mut filling.meter, oracle, u64::MAX, lookup)?;
         if cell != UNKNOWN {
             return self.store(game, at, cell, oracle.budget());
         }
@@ -255,44 +263,90 @@ impl Dense {
             .missing
             .iter()
             .map(|(game, values)| Some((*game, coordinates(values, *heaps)?)));
-        self.missing = missing.collect::<Option<_>>().ok_or(Halt::Unsuited)?;
+        self.missing = missing.collect::<Option<_>>().ok_or(NoAnswer::Unsuited)?;
         Ok(())
     }
 
-    fn store(&mut self, game: usize, at: &[u64], cell: Cell, budget: &Budget) -> Result<(), Halt> {
-        let (index, narrow) = (self.grids[game].index(at), self.grids[game].width());
-        self.grids[game].set(index, cell, budget)?;
-        let (width, value) = (self.grids[game].width(), cell.saturating_sub(FIRST_VALUE));
-        if width > narrow || value >= self.value_bound {
+    fn store(
+        &mut self,
+        game: usize,
+        at: &[u64],
+        cell: Cell,
+        budget: &Budget,
+    ) -> Result<(), NoAnswer> {
+        if self.is_out_of_proportion(game, cell.into()) {
+            return Err(NoAnswer::Unsuited);
+        }
+        let width = if cell > 0xffff { 4 } else { 1 + usize::from(cell > 0xff) };
+        let value = cell.saturating_sub(FIRST_VALUE);
+        if width > self.grids[0].width() || value >= self.value_bound {
             self.compiled = None;
             self.value_bound = (value + 1).next_power_of_two().max(1 << 16).max(self.value_bound);
-            for grid in self.grids.iter_mut().filter(|grid| grid.width() < width) {
-                let extents = grid.extents().to_vec();
-                grid.reshape(&extents, width, budget)?;
-            }
+            self.widen(width, budget)?;
         }
+        let index = self.grids[game].index(at);
+        self.grids[game].put(index, cell);
         Ok(())
     }
 
-    fn make_room(&mut self, game: usize, at: &[u64], budget: &Budget) -> Result<(), Halt> {
+    /// If a limit stops it, the table is emptied, since its grids must all have one width.
+    fn widen(&mut self, width: usize, budget: &Budget) -> Result<(), NoAnswer> {
+        let mut narrow = self.grids.iter_mut().filter(|grid| grid.width() < width);
+        let widened = narrow.try_for_each(|grid| {
+            let extents = grid.extents().to_vec();
+            grid.reshape(&extents, width, budget)
+        });
+        if widened.is_err() {
+            self.stack.clear();
+            self.grids.iter_mut().for_each(|grid| *grid = Grid::empty(grid.extents().len()));
+        }
+        Ok(widened?)
+    }
+
+    /// Whether a coordinate or a value of a catalogue game would cost far more than the table.
+    fn is_out_of_proportion(&self, game: usize, number: u64) -> bool {
+        number > FOREIGN_REACH
+            && self.is_foreign(game)
+            && u128::from(number) > 16 * volume(self.grids[0].extents())
+    }
+
+    fn is_foreign(&self, game: usize) -> bool {
+        self.evaluator.rules.program().games[game].foreign.is_some()
+    }
+
+    fn make_room(&mut self, game: usize, at: &[u64], budget: &Budget) -> Result<(), NoAnswer> {
         let grid = &self.grids[game];
         if grid.holds(at) {
             return Ok(());
-        } else if at.iter().any(|&coordinate| coordinate > self.allowance) {
-            return Err(Halt::Unsuited);
+        }
+        let is_foreign = self.is_foreign(game);
+        let is_far = |&coordinate: &u64| match is_foreign {
+            true => self.is_out_of_proportion(game, coordinate),
+            false => coordinate > self.max_coordinate,
+        };
+        if at.iter().any(is_far) {
+            return Err(NoAnswer::Unsuited);
         }
         let others = self.grids.iter().map(Grid::bytes).sum::<u64>() - grid.bytes();
-        let budget = budget.clone().with_memory(budget.memory().saturating_sub(others));
         let grown = |spare: u64| {
             let axes = at.iter().zip(grid.extents());
             axes.map(|(&at, &old)| if at < old { old } else { (at + 1).max(old + old / spare) })
-                .collect()
+                .collect::<Vec<_>>()
         };
-        let (ample, scant, width): (Vec<u64>, Vec<u64>, _) = (grown(2), grown(16), grid.width());
+        let (ample, scant) = (grown(2), grown(16));
         let grid = &mut self.grids[game];
-        Ok(grid
-            .reshape(&ample, width, &budget)
-            .or_else(|_| grid.reshape(&scant, width, &budget))?)
+        let mut reshape = |extents: &[u64]| {
+            let bytes = volume(extents).saturating_mul(grid.width() as u128);
+            budget.check_memory(bytes.saturating_add(others.into()), "the table")?;
+            grid.reshape(extents, grid.width(), budget)
+        };
+        match reshape(&ample).or_else(|_| reshape(&scant)) {
+            // The walk holds only those positions of a catalogue game that it meets.
+            Err(error) if is_foreign && error.kind() == ErrorKind::Memory => {
+                Err(NoAnswer::Unsuited)
+            }
+            reshaped => Ok(reshaped?),
+        }
     }
 }
 

@@ -10,16 +10,21 @@
 
 use sprague_core::table::cell::{FIRST_VALUE, Mode};
 use sprague_core::table::grid::{Grid, Region, volume};
-use sprague_core::{Budget, Result};
+use sprague_core::value::mex_of_bits;
+use sprague_core::{Budget, Meter, Result};
 use sprague_rules::language::recognise::Ray;
 
-use super::halt::Halt;
-use super::pace::Pace;
+use super::no_answer::NoAnswer;
+use super::progress::Filling;
 
 pub(super) const METHOD: &str = "a table with a set of values for each line";
+const SETS: &str = "the table of lines";
+const STEPS_PER_ROW: usize = 32;
+/// The work on one line at one position, as a number of words read. Two of those are a step.
+const WORDS_PER_LINE: usize = 8;
 
-/// The lines of one ray. A line that has left the box passes its set to one that enters.
-struct Family {
+/// The parallel lines of one ray. A line that has left the box passes its set to one that enters.
+struct Pencil {
     ray: Ray,
     /// The step in sweep coordinates.
     step: Vec<u64>,
@@ -43,7 +48,7 @@ struct Sweep<'a> {
     mode: Mode,
     by_total: bool,
     extents: Vec<u64>,
-    families: Vec<Family>,
+    pencils: Vec<Pencil>,
     /// The values of the last positions, by their index in the sweep; the length is a power of two.
     recent: Vec<u32>,
     sets: Vec<u64>,
@@ -52,25 +57,32 @@ struct Sweep<'a> {
     full: Vec<u32>,
     /// Where the sets of the current position start.
     current: Vec<usize>,
+    /// The words that have been read since steps were last counted.
+    words_read: usize,
     budget: &'a Budget,
 }
 
 /// The table of the box up to `high`.
-pub(super) fn fill(rays: &[Ray], high: &[u64], mode: Mode, pace: &mut Pace) -> Result<Grid, Halt> {
+pub(super) fn fill(
+    rays: &[Ray],
+    high: &[u64],
+    mode: Mode,
+    filling: &mut Filling,
+) -> Result<Grid, NoAnswer> {
     let by_total = rays.iter().any(|ray| ray.offset.iter().any(|&change| change > 0));
     if rays.iter().any(|ray| ray.offset.iter().sum::<i64>() >= 0) {
-        return Err(Halt::Unsuited);
+        return Err(NoAnswer::Unsuited);
     }
-    let (budget, whole) = (pace.budget().clone(), Region::up_to(high));
+    let (budget, whole) = (filling.budget().clone(), Region::up_to(high));
     let mut grid = Grid::new(&whole.extents(), &budget)?;
     let swept = match by_total {
         true => Region::up_to(&vec![high.iter().sum(); high.len()]),
         false => whole,
     };
     let mut sweep = Sweep::new(rays, mode, by_total, swept.extents(), &budget)?;
-    let (mut at, last, mut done) = (swept.low.clone(), high.len() - 1, 0);
+    let (mut at, last) = (swept.low.clone(), high.len() - 1);
     loop {
-        sweep.row(&at, &mut grid, &mut done, pace)?;
+        sweep.row(&at, &mut grid, filling)?;
         if !swept.advance(&mut at[..last]) {
             return Ok(grid);
         }
@@ -84,11 +96,11 @@ impl<'a> Sweep<'a> {
         by_total: bool,
         extents: Vec<u64>,
         budget: &'a Budget,
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, NoAnswer> {
         if volume(&extents) > 1 << 44 {
-            return Err(Halt::Unsuited);
+            return Err(NoAnswer::Unsuited);
         }
-        let (mut families, mut sets, mut reach) = (Vec::new(), 0, 0);
+        let (mut pencils, mut sets, mut reach) = (Vec::new(), 0, 0);
         for ray in rays {
             let (offset, step) = (to_sweep(&ray.offset, by_total), to_sweep(&ray.step, by_total));
             let leading = step.iter().position(|&step| step > 0);
@@ -100,7 +112,7 @@ impl<'a> Sweep<'a> {
             let step: Vec<u64> = step.into_iter().map(|step| step as u64).collect();
             let count =
                 leading.map_or(1, |axis| u128::from(step[axis]) * volume(&extents[axis + 1..]));
-            families.push(Family {
+            pencils.push(Pencil {
                 ray: ray.clone(),
                 step,
                 leading,
@@ -115,27 +127,28 @@ impl<'a> Sweep<'a> {
             sets += count;
         }
         let recent = (reach.clamp(0, volume(&extents) as i128) as u128 + 1).next_power_of_two();
-        budget
-            .check_memory(4 * recent + 12 * sets, "the sets of values")
-            .map_err(|_| Halt::Unsuited)?;
-        let (recent, full) = (vec![0; recent as usize], vec![0; sets as usize]);
-        let (sets, current) = (vec![0; sets as usize], vec![0; rays.len()]);
+        let unsuited = |_| NoAnswer::Unsuited;
+        budget.check_room(4 * recent + 12 * sets, SETS).map_err(unsuited)?;
+        let recent = budget.zeroed(recent, SETS).map_err(unsuited)?;
+        let full = budget.zeroed(sets, SETS).map_err(unsuited)?;
+        let sets = budget.zeroed(sets, SETS).map_err(unsuited)?;
         Ok(Self {
             mode,
             by_total,
             extents,
-            families,
+            pencils,
             recent,
             sets,
             words: 1,
             full,
-            current,
+            current: vec![0; rays.len()],
+            words_read: 0,
             budget,
         })
     }
 
     /// Visits the positions whose sweep coordinates differ from `at` in the last alone.
-    fn row(&mut self, at: &[u64], grid: &mut Grid, done: &mut u64, pace: &mut Pace) -> Result<()> {
+    fn row(&mut self, at: &[u64], grid: &mut Grid, filling: &mut Filling) -> Result<()> {
         let last = at.len() - 1;
         let mut position: Vec<i64> = at.iter().map(|&coordinate| coordinate as i64).collect();
         let mut length = self.extents[last] as i64;
@@ -147,8 +160,8 @@ impl<'a> Sweep<'a> {
             position[last] -= position[..last].iter().sum::<i64>();
             (length, motion[last - 1], motion[last]) = (position[last] + 1, 1, -1);
         }
-        for family in &mut self.families {
-            family.start_row(at, &self.extents, &position, &motion);
+        for pencil in &mut self.pencils {
+            pencil.start_row(at, &self.extents, &position, &motion);
         }
         let extents =
             grid.extents().iter().zip(&position).map(|(&extent, at)| extent as i64 - 1 - at);
@@ -167,32 +180,34 @@ impl<'a> Sweep<'a> {
             if (inside.0..=inside.1).contains(&along) {
                 let cell = first_cell as i64 + along * cell_step as i64;
                 grid.set(cell as usize, FIRST_VALUE + value, self.budget)?;
-                *done += 1;
+                filling.done += 1;
             }
-            if along % 1024 == 0 {
-                pace.tick(*done)?;
+            if self.words_read > 1 << 16 {
+                filling.spend(std::mem::take(&mut self.words_read) / 2)?;
             }
         }
-        Ok(())
+        filling.spend(STEPS_PER_ROW * self.pencils.len() + std::mem::take(&mut self.words_read) / 2)
     }
 
     #[inline]
     fn value(&mut self, index: usize, along: i64, row: &[i64], motion: &[i64]) -> u32 {
         let (words, mask) = (self.words, self.recent.len() - 1);
         let mut first_open = 0;
-        for (family, current) in self.families.iter_mut().zip(&mut self.current) {
-            let slot = family.row_start + family.turn;
-            family.turn = if family.turn + 1 == family.row_length { 0 } else { family.turn + 1 };
+        for (pencil, current) in self.pencils.iter_mut().zip(&mut self.current) {
+            let slot = pencil.row_start + pencil.turn;
+            pencil.turn = if pencil.turn + 1 == pencil.row_length { 0 } else { pencil.turn + 1 };
             *current = slot * words;
             let (set, full) = (&mut self.sets[*current..][..words], &mut self.full[slot]);
-            let nearest = index.wrapping_sub(family.lag);
-            if !(family.continuing.0..=family.continuing.1).contains(&along) {
+            let nearest = index.wrapping_sub(pencil.lag);
+            if !(pencil.continuing.0..=pencil.continuing.1).contains(&along) {
                 set.fill(0);
                 *full = 0;
-                for back in family.lags(along, row, motion, &self.extents) {
+                self.words_read += words / 4;
+                for back in pencil.lags(along, row, motion, &self.extents) {
+                    self.words_read += 2;
                     insert(set, self.recent[nearest.wrapping_sub(back) & mask]);
                 }
-            } else if (family.reaching.0..=family.reaching.1).contains(&along) {
+            } else if (pencil.reaching.0..=pencil.reaching.1).contains(&along) {
                 insert(set, self.recent[nearest & mask]);
                 while set.get(*full as usize) == Some(&u64::MAX) {
                     *full += 1;
@@ -202,10 +217,8 @@ impl<'a> Sweep<'a> {
         }
         let union =
             |word: usize| self.current.iter().fold(0, |union, set| union | self.sets[set + word]);
-        let gap =
-            (first_open..words).map(|word| (word, union(word))).find(|(_, bits)| *bits != u64::MAX);
-        let value =
-            gap.map_or(64 * words as u32, |(word, bits)| 64 * word as u32 + bits.trailing_ones());
+        let value = mex_of_bits(first_open, (first_open..words).map(union)) as u32;
+        self.words_read += (WORDS_PER_LINE + value as usize / 64 - first_open) * self.current.len();
         if value == 0 && self.mode.is_misere() && (0..words).all(|word| union(word) == 0) {
             return 1;
         }
@@ -215,10 +228,10 @@ impl<'a> Sweep<'a> {
     #[cold]
     fn widen(&mut self) -> Result<()> {
         let words = self.words + self.words.div_ceil(2);
-        self.budget
-            .check_memory(8 * words as u128 * self.full.len() as u128, "the sets of values")?;
-        let mut sets = vec![0; words * self.full.len()];
+        let mut sets = self.budget.zeroed(words as u128 * self.full.len() as u128, SETS)?;
+        let mut meter = Meter::new(self.budget);
         for (new, old) in sets.chunks_mut(words).zip(self.sets.chunks(self.words)) {
+            meter.spend(old.len())?;
             new[..old.len()].copy_from_slice(old);
         }
         (self.sets, self.words) = (sets, words);
@@ -226,7 +239,7 @@ impl<'a> Sweep<'a> {
     }
 }
 
-impl Family {
+impl Pencil {
     fn start_row(&mut self, at: &[u64], extents: &[u64], position: &[i64], motion: &[i64]) {
         let shifted = |shift: &[i64], sign: i64| {
             interval(

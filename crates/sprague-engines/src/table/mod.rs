@@ -1,22 +1,23 @@
-//! The engines for games written in the rule language, and for any game with cycles.
+//! The engines for games written in the rule language.
 //!
 //! | Rules | Engine |
 //! |---|---|
 //! | a take-and-break code | the sequence kernel, through the planner |
-//! | moves along lines | [`lines`] |
-//! | a fixed subtraction set | [`subtraction`] |
-//! | any others on small numbers | [`dense`], with the rules compiled |
-//! | turning coins | [`coins`] |
-//! | huge numbers, sets | [`sparse`] |
-//! | play that may never end | [`cycles`] |
+//! | moves along lines | `lines` |
+//! | a fixed subtraction set | `subtraction` |
+//! | any others on small numbers | `dense`, with the rules compiled |
+//! | turning coins | `coins` |
+//! | huge numbers, sets | `sparse` |
+//! | play with cycles, or with no bound on its numbers | [`cycles`](crate::cycles) |
 
 mod coins;
 mod compiled;
 mod dense;
 mod evaluate;
-mod halt;
+mod growth;
 mod lines;
-mod pace;
+mod no_answer;
+mod progress;
 mod solver;
 mod sparse;
 mod subtraction;
@@ -28,7 +29,6 @@ use sprague_rules::language::{RuleGame, recognise};
 
 pub use crate::cycles::Cycles;
 pub use compiled::ClaimScanner;
-pub use pace::Pace;
 use solver::{RuleSolver, Rules};
 
 /// Loaded rules as a game, with the engines that suit them.

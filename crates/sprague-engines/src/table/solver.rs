@@ -1,7 +1,6 @@
 //! Chooses among the engines for a game whose rules are in the rule language.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use dashu_base::BitTest;
 use dashu_int::IBig;
@@ -12,25 +11,27 @@ use sprague_core::table::grid::{Grid, Region};
 use sprague_core::table::sheet::Sheet;
 use sprague_core::text::shorten;
 use sprague_core::value::Known;
-use sprague_core::{AnyGame, Convention, Error, ErrorKind, Game, Outcome, Part, Result, Value};
+use sprague_core::{
+    AnyGame, Budget, Convention, Error, ErrorKind, Game, Limit, Outcome, Part, Remedy, Result,
+    Setting, Value,
+};
 use sprague_rules::language;
 use sprague_rules::language::flatten::width;
 use sprague_rules::language::ir::{Expr, Kind, Program};
 use sprague_rules::language::{Datum, Position, RuleGame, Target, recognise};
 
 use super::dense::{Coordinates, Dense, coordinates};
-use super::evaluate::{allowance, total};
-use super::halt::{Halt, mode_for_rules};
-use super::pace::Pace;
+use super::growth::{Growth, total};
+use super::no_answer::{NoAnswer, mode_for_rules};
+use super::progress::Filling;
 use super::sparse::Sparse;
 use super::{dense, lines, subtraction};
 
 /// The sparse walk looks at this many options before anything is compiled; a few milliseconds.
-const FIRST_STEPS: u64 = 20_000;
+const FIRST_OPTIONS: u64 = 20_000;
 /// And at this many before it gives way to a large table, or gives up on a huge position.
-const MAX_STEPS: u64 = 1_500_000;
-/// How long the sparse walk may run when the caller set no deadline.
-const PATIENCE: Duration = Duration::from_secs(10);
+const MAX_OPTIONS: u64 = 1_500_000;
+const STEPS_PER_START: usize = 128;
 
 /// The rules that give a game's moves, through its numbers.
 #[derive(Clone)]
@@ -76,7 +77,7 @@ impl Rules {
         let Ok(rules) = self.get() else { return false };
         let flat =
             heaps(rules, axes).and_then(|heaps| language::flatten::flatten(rules.program(), heaps));
-        let subtracts = |flat: &Program| recognise::amounts(flat, 0, &Default::default()).is_some();
+        let subtracts = |flat: &Program| recognise::amounts(flat, 0, &Budget::current()).is_some();
         flat.is_some_and(|flat| recognise::rays(&flat).is_some() || subtracts(&flat))
     }
 
@@ -85,29 +86,25 @@ impl Rules {
         region: &Region,
         mode: Mode,
         oracle: &mut dyn Oracle,
-    ) -> Result<Known<Sheet>, Halt> {
+    ) -> Result<Known<Sheet>, NoAnswer> {
         let rules = self.get()?;
-        let mode = mode_for_rules(mode, rules.program()).ok_or(Halt::Unsuited)?;
-        let heaps = heaps(rules, region.low.len()).ok_or(Halt::Unsuited)?;
-        let mut table = Dense::new(rules, mode, heaps, oracle.budget()).ok_or(Halt::Unsuited)?;
+        let mode = mode_for_rules(mode, rules.program()).ok_or(NoAnswer::Unsuited)?;
+        let heaps = heaps(rules, region.low.len()).ok_or(NoAnswer::Unsuited)?;
+        let mut table = Dense::new(rules, mode, heaps).ok_or(NoAnswer::Unsuited)?;
         let size = region.high.iter().map(|&high| IBig::from(high)).sum();
-        table.allowance = small(&allowance(rules.program(), size));
+        table.max_coordinate = Growth::new(rules, heaps, oracle.budget()).max_coordinate(size);
         let whole = Region::up_to(&region.high);
         if !rules.main().defaults.is_empty() {
             return starts(rules, table, region, heaps, oracle)
                 .map(|known| known.map(|grid| Sheet::new(grid, &region.low)));
         }
-        let mut pace = Pace::new(oracle.budget(), whole.count());
-        if let Some(grid) = special(&table, &region.high, mode, &mut pace)? {
+        let mut filling = Filling::requested(oracle.budget(), whole.count());
+        if let Some(grid) = special(&table, &region.high, mode, &mut filling)? {
             return Ok(grid.map(|grid| Sheet::new(grid, &whole.low)));
         }
-        table.sweep(0, region, &mut Pace::new(oracle.budget(), region.count()), oracle)?;
+        table.sweep(0, region, &mut Filling::requested(oracle.budget(), region.count()), oracle)?;
         Ok(table.known(()).map(|()| Sheet::new(table.into_grid(), &whole.low)))
     }
-}
-
-fn small(allowance: &IBig) -> u64 {
-    u64::try_from(allowance).unwrap_or(u64::MAX).min(1 << 40)
 }
 
 /// The length of the list of heaps in a position of so many numbers.
@@ -125,18 +122,22 @@ fn starts(
     region: &Region,
     heaps: usize,
     oracle: &mut dyn Oracle,
-) -> Result<Known<Grid>, Halt> {
+) -> Result<Known<Grid>, NoAnswer> {
     let budget = oracle.budget().clone();
     let mut grid = Grid::new(&region.extents(), &budget)?;
-    let (mut pace, mut index) = (Pace::new(&budget, region.count()), 0);
+    let mut filling = Filling::requested(&budget, region.count());
     region.each(|at| {
         let start = rules.start(0, dense::values(rules.main().given(), at, heaps), 0)?;
-        let Position::Own(state) = start else { return Err(Halt::Unsuited) };
-        let cell =
-            table.settle(0, &coordinates(&state.values, heaps).ok_or(Halt::Unsuited)?, oracle)?;
-        grid.set(index, cell, &budget)?;
-        index += 1;
-        Ok(pace.tick(index as u64)?)
+        let Position::Own(state) = start else { return Err(NoAnswer::Unsuited) };
+        let cell = table.settle(
+            0,
+            &coordinates(&state.values, heaps).ok_or(NoAnswer::Unsuited)?,
+            &mut filling,
+            oracle,
+        )?;
+        grid.set(filling.done as usize, cell, &budget)?;
+        filling.done += 1;
+        Ok(filling.spend(STEPS_PER_START)?)
     })?;
     Ok(table.known(grid))
 }
@@ -146,22 +147,22 @@ fn special(
     table: &Dense,
     high: &[u64],
     mode: Mode,
-    pace: &mut Pace,
+    filling: &mut Filling,
 ) -> Result<Option<Known<Grid>>> {
     let Some(flat) = table.flat() else { return Ok(None) };
-    let budget = pace.budget().clone();
+    let budget = filling.budget().clone();
     budget.check_memory(Region::up_to(high).count(), "the table")?;
     // Single moves alone are quicker compiled.
     let rays = recognise::rays(flat)
         .filter(|rays| rays.iter().any(|ray| ray.step.iter().any(|&step| step > 0)));
-    match rays.map(|rays| lines::fill(&rays, high, mode, pace)) {
+    match rays.map(|rays| lines::fill(&rays, high, mode, filling)) {
         Some(Ok(grid)) => return Ok(Some(Known::computed(grid, lines::METHOD))),
-        Some(Err(Halt::Failed(error))) => return Err(error),
+        Some(Err(NoAnswer::Failed(error))) => return Err(error),
         _ => {}
     }
     let Some(amounts) = recognise::amounts(flat, high[0], &budget) else { return Ok(None) };
     Ok(Some(Known::computed(
-        subtraction::fill(&amounts, high[0], mode, pace)?,
+        subtraction::fill(&amounts, high[0], mode, filling)?,
         subtraction::METHOD,
     )))
 }
@@ -174,8 +175,7 @@ struct Engines {
     dense: Option<Dense>,
     /// The last table from a special engine, and the greatest position in it.
     special: Option<(Known<Grid>, Vec<u64>)>,
-    /// The allowance for growth from a position of total zero.
-    base_allowance: IBig,
+    growth: Growth,
     is_endless: bool,
 }
 
@@ -186,37 +186,41 @@ impl Engines {
         target: &Target,
         part: &Part,
         oracle: &mut dyn Oracle,
-    ) -> Result<Known<Cell>, Halt> {
+    ) -> Result<Known<Cell>, NoAnswer> {
         let at = width(&rules.program().games[target.0], self.heaps)
             .and_then(|_| coordinates(&target.1, self.heaps));
         if let Some(known) = at.as_ref().and_then(|at| self.stored(target.0, at)) {
             return Ok(known);
         }
-        let allowance = total(&target.1) * 8 + &self.base_allowance;
+
         let cells = at.as_ref().map_or(u128::MAX, |at| Region::up_to(at).count());
         if let Some(at) = at.filter(|_| cells <= oracle.budget().memory().into()) {
-            let steps = (cells / 64).clamp(FIRST_STEPS.into(), MAX_STEPS.into()) as u64;
-            match self.walk(target, &allowance, steps, oracle) {
-                Err(Halt::Unsuited) => {}
-                Err(Halt::Failed(error)) if error.kind() == ErrorKind::Memory => {}
+            let options = (cells / 64).clamp(FIRST_OPTIONS.into(), MAX_OPTIONS.into()) as u64;
+            match self.sparse.cell(target, &self.growth, options, oracle) {
+                Err(NoAnswer::Unsuited) => {}
+                Err(NoAnswer::Failed(error)) if error.kind() == ErrorKind::Memory => {}
                 walked => return walked,
             }
-            match self.tabulated(rules, target.0, &at, small(&allowance), oracle) {
-                Err(Halt::Unsuited) => {}
-                Err(Halt::Failed(error)) if error.kind() == ErrorKind::Memory => self.dense = None,
+            let max_coordinate = self.growth.max_coordinate(total(&target.1));
+            match self.tabulated(rules, target.0, &at, max_coordinate, oracle) {
+                Err(NoAnswer::Unsuited) => {}
+                Err(NoAnswer::Failed(error)) if error.kind() == ErrorKind::Memory => {
+                    self.dense = None
+                }
                 found => return found,
             }
         }
-        let is_huge = total(&target.1).bit_len() > 28 && !oracle.budget().has_deadline();
-        let steps = if is_huge { self.sparse.steps() + MAX_STEPS } else { u64::MAX };
-        match self.walk(target, &allowance, steps, oracle) {
-            Err(Halt::Unsuited) if self.sparse.steps() > steps => {
+        let is_huge = total(&target.1).bit_len() > 28 && !oracle.budget().is_lifted();
+        let options = if is_huge { self.sparse.options() + MAX_OPTIONS } else { u64::MAX };
+        match self.sparse.cell(target, &self.growth, options, oracle) {
+            Err(NoAnswer::Unsuited) if self.sparse.options() > options => {
                 let message = format!(
                     "{} reaches too many positions to search, and is too large for a table",
                     shorten(part)
                 );
-                let help =
-                    "use smaller numbers, or allow more with --memory SIZE or --timeout SECONDS";
+                let help = Remedy::from("use smaller numbers")
+                    .or(Remedy::from("allow more with ") + Setting::Memory)
+                    .or(Remedy::from("allow a time with ") + Setting::Timeout);
                 Err(Error::too_large(message).with_help(help).into())
             }
             walked => walked,
@@ -235,35 +239,20 @@ impl Engines {
         Some(dense.get(game, at)).filter(|&cell| cell >= ILLEGAL).map(|cell| dense.known(cell))
     }
 
-    fn walk(
-        &mut self,
-        target: &Target,
-        allowance: &IBig,
-        steps: u64,
-        oracle: &mut dyn Oracle,
-    ) -> Result<Known<Cell>, Halt> {
-        let budget = oracle.budget().or_timeout(PATIENCE);
-        self.sparse.cell(target, allowance, steps, oracle, &|positions, bytes| {
-            budget.report("positions", positions as u64, None, "");
-            budget.check_memory(bytes as u128, "the search")?;
-            budget.check().map_err(|error| error.context("the search was not finished"))
-        })
-    }
-
     fn tabulated(
         &mut self,
         rules: &RuleGame,
         game: usize,
         at: &Coordinates,
-        allowance: u64,
+        max_coordinate: u64,
         oracle: &mut dyn Oracle,
-    ) -> Result<Known<Cell>, Halt> {
+    ) -> Result<Known<Cell>, NoAnswer> {
         let budget = oracle.budget().clone();
         if self.dense.is_none() {
-            self.dense = Dense::new(rules, self.mode, self.heaps, &budget);
+            self.dense = Dense::new(rules, self.mode, self.heaps);
         }
-        let dense = self.dense.as_mut().ok_or(Halt::Unsuited)?;
-        dense.allowance = allowance;
+        let dense = self.dense.as_mut().ok_or(NoAnswer::Unsuited)?;
+        dense.max_coordinate = max_coordinate;
         if game == 0 {
             // The margin holds the options that raise a coordinate, and the next few questions.
             let earlier = self.special.take().map_or(vec![0; at.len()], |(_, high)| high);
@@ -272,21 +261,23 @@ impl Engines {
                 .zip(earlier)
                 .map(|(&at, old)| if at <= old { old } else { (at + 2).max(old + old / 2) });
             let high: Vec<u64> = grown.collect();
-            let mut pace = Pace::impatient(&budget, Region::up_to(&high).count());
-            if let Some(grid) = special(dense, &high, self.mode, &mut pace)? {
+            let mut filling = Filling::for_position(&budget, Region::up_to(&high).count());
+            if let Some(grid) = special(dense, &high, self.mode, &mut filling)? {
                 self.special = Some((grid, high));
-                return self.stored(game, at).ok_or(Halt::Unsuited);
+                return self.stored(game, at).ok_or(NoAnswer::Unsuited);
             }
         }
         let is_kept = |axis: usize| dense.flat().is_some_and(|flat| keeps(flat, game, axis));
         let low = (0..at.len()).map(|axis| if is_kept(axis) { at[axis] } else { 0 }).collect();
         let below = Region { low, high: at.to_vec() };
         // The sweep only saves stack. It may meet a fault or a cycle that play never reaches.
-        match dense.sweep(game, &below, &mut Pace::impatient(&budget, below.count()), oracle) {
-            Err(Halt::Failed(error)) if error.is_limit() => return Err(error.into()),
+        match dense.sweep(game, &below, &mut Filling::for_position(&budget, below.count()), oracle)
+        {
+            Err(NoAnswer::Failed(error)) if error.is_limit() => return Err(error.into()),
             _ => {}
         }
-        let cell = dense.settle(game, at, oracle)?;
+        let mut filling = Filling::requested(&budget.limited(Limit::TABLE), 1);
+        let cell = dense.settle(game, at, &mut filling, oracle)?;
         Ok(dense.known(cell))
     }
 }
@@ -312,10 +303,10 @@ impl RuleSolver {
         part: &Part,
         mode: Mode,
         oracle: &mut dyn Oracle,
-    ) -> Result<Known<Cell>, Halt> {
+    ) -> Result<Known<Cell>, NoAnswer> {
         let rules = self.rules.get()?;
-        let mode = mode_for_rules(mode, rules.program()).ok_or(Halt::Unsuited)?;
-        let target = self.rules.target(part)?.ok_or(Halt::Unsuited)?;
+        let mode = mode_for_rules(mode, rules.program()).ok_or(NoAnswer::Unsuited)?;
+        let target = self.rules.target(part)?.ok_or(NoAnswer::Unsuited)?;
         let lists = target.1.iter().filter(|value| matches!(value, Datum::List(_)));
         let heaps = lists.map(|list| list.items().len()).next().unwrap_or(1);
         // Values that are already there answer for outcomes too.
@@ -328,15 +319,15 @@ impl RuleSolver {
             sparse: Sparse::new(rules, mode),
             dense: None,
             special: None,
-            base_allowance: allowance(rules.program(), IBig::ZERO),
+            growth: Growth::new(rules, heaps, oracle.budget()),
             is_endless: false,
         });
         let found = if engines.is_endless {
-            Err(Halt::Endless)
+            Err(NoAnswer::Endless)
         } else {
             engines.cell(rules, &target, part, oracle)
         };
-        engines.is_endless = matches!(found, Err(Halt::Endless));
+        engines.is_endless = matches!(found, Err(NoAnswer::Endless));
         found
     }
 }
@@ -348,9 +339,9 @@ impl Solver<AnyGame> for RuleSolver {
         };
         match self.cell(at, Mode::VALUES, oracle) {
             Ok(known) => Ok((known.answer >= LOONY).then(|| known.map(value))),
-            Err(Halt::Unsuited) => Ok(None),
-            Err(Halt::Failed(error)) => Err(error),
-            Err(Halt::Endless) => Err(cycle()),
+            Err(NoAnswer::Unsuited) => Ok(None),
+            Err(NoAnswer::Failed(error)) => Err(error),
+            Err(NoAnswer::Endless) => Err(cycle()),
         }
     }
 
@@ -368,9 +359,9 @@ impl Solver<AnyGame> for RuleSolver {
         match self.cell(at, Mode::outcomes(convention), oracle) {
             Ok(known) => Ok((known.answer >= LOONY)
                 .then(|| known.map(|cell| Outcome::losing_if(cell == FIRST_VALUE)))),
-            Err(Halt::Unsuited) => Ok(None),
-            Err(Halt::Failed(error)) => Err(error),
-            Err(Halt::Endless) => Err(cycle()),
+            Err(NoAnswer::Unsuited) => Ok(None),
+            Err(NoAnswer::Failed(error)) => Err(error),
+            Err(NoAnswer::Endless) => Err(cycle()),
         }
     }
 
@@ -392,10 +383,14 @@ impl Solver<AnyGame> for RuleSolver {
         // Far from the origin, the few positions that can be reached are the better hope.
         let is_far =
             Region::up_to(&region.high).count() > (1 << 28).max(region.count().saturating_mul(64));
-        match if is_far { Err(Halt::Unsuited) } else { self.rules.tabulate(region, mode, oracle) } {
+        match if is_far {
+            Err(NoAnswer::Unsuited)
+        } else {
+            self.rules.tabulate(region, mode, oracle)
+        } {
             Ok(known) => Ok(Some(known)),
-            Err(Halt::Failed(error)) => Err(error),
-            Err(Halt::Endless | Halt::Unsuited) => Ok(None),
+            Err(NoAnswer::Failed(error)) => Err(error),
+            Err(NoAnswer::Endless | NoAnswer::Unsuited) => Ok(None),
         }
     }
 }

@@ -2,106 +2,138 @@
 //! huge heaps that reach few positions, coordinates that are sets, and questions too small to be
 //! worth compiling.
 
-use dashu_int::IBig;
 use hashbrown::HashMap;
 use sprague_core::game::Oracle;
 use sprague_core::table::cell::{Cell, Mode, OPEN, UNKNOWN};
 use sprague_core::value::Known;
+use sprague_core::{ErrorKind, Limit, Meter};
 use sprague_rules::language::{Datum, RuleGame, Target};
 
-use super::evaluate::{Evaluator, total};
-use super::halt::Halt;
+use super::evaluate::Evaluator;
+use super::growth::{Growth, total};
+use super::no_answer::NoAnswer;
 
 const METHOD: &str = "mex over the reachable positions";
+const SEARCH: &str = "the search";
+/// For hashing and copying a position, beside a step for each of its words.
+const STEPS_PER_VISIT: usize = 200;
 
 pub(super) struct Sparse {
     evaluator: Evaluator,
     cells: HashMap<Target, Cell>,
-    /// About how much memory the cells take.
-    bytes: usize,
-}
-
-fn bytes_of((_, values): &Target) -> usize {
-    2 * size_of::<Target>() + 8 * values.iter().map(Datum::weight).sum::<usize>()
 }
 
 impl Sparse {
     pub fn new(rules: &RuleGame, mode: Mode) -> Self {
-        Self { evaluator: Evaluator::new(rules, mode), cells: HashMap::new(), bytes: 0 }
+        Self { evaluator: Evaluator::new(rules, mode), cells: HashMap::new() }
     }
 
     /// How many options it has looked at in all.
-    pub fn steps(&self) -> u64 {
-        self.evaluator.steps
+    pub fn options(&self) -> u64 {
+        self.evaluator.options
     }
 
-    /// The cell of a position, unless a position's total passes `allowance` or
-    /// [`steps`](Self::steps) passes `most_steps`.
+    /// The cell of a position, unless [`options`](Self::options) passes `max_options`.
     pub fn cell(
         &mut self,
         root: &Target,
-        allowance: &IBig,
-        most_steps: u64,
+        growth: &Growth,
+        max_options: u64,
         oracle: &mut dyn Oracle,
-        check: &dyn Fn(usize, usize) -> sprague_core::Result<()>,
-    ) -> Result<Known<Cell>, Halt> {
-        let mut stack = vec![root.clone()];
-        let (mut stack_bytes, mut checked_at) = (bytes_of(root), self.steps());
-        let mut step = |stack: &mut Vec<Target>| -> Result<(), Halt> {
-            let top = stack.last().expect("the stack is not empty");
-            if self.steps() > checked_at + 1024 {
-                checked_at = self.steps();
-                check(self.cells.len(), self.bytes + stack_bytes)?;
-            }
-            if self.settle(top, most_steps, oracle)? {
-                stack_bytes -= bytes_of(top);
-                stack.pop();
-                return Ok(());
-            }
-            // The smallest go on top: theirs are usually the options that the others share.
-            let mut missing: Vec<_> =
-                self.evaluator.missing.drain(..).map(|t| (total(&t.1), t)).collect();
-            missing.sort_unstable();
-            missing.dedup();
-            for (size, target) in missing.into_iter().rev() {
-                if size > *allowance || self.cells.contains_key(&target) {
-                    return Err(Halt::Endless);
-                }
-                stack_bytes += bytes_of(&target);
-                stack.push(target);
-            }
-            Ok(())
+    ) -> Result<Known<Cell>, NoAnswer> {
+        let walked = match self.cells.contains_key(root) {
+            true => Ok(()),
+            false => self.walk(root, growth, max_options, oracle),
         };
-        let mut walked = Ok(());
-        while walked.is_ok() && !stack.is_empty() {
-            walked = step(&mut stack);
+        match &walked {
+            Ok(()) => {}
+            // The next engine needs the room.
+            Err(NoAnswer::Failed(error)) if error.kind() == ErrorKind::Memory => {
+                self.cells = HashMap::new();
+            }
+            Err(_) => self.cells.retain(|_, cell| *cell != OPEN),
         }
-        if let Err(halt) = walked {
-            self.cells.retain(|_, cell| *cell != OPEN);
-            return Err(halt);
-        }
+        walked?;
         let mut trail = self.evaluator.trail.clone();
         trail.take(Known::computed((), METHOD));
         Ok(trail.conclude(self.cells[root]))
+    }
+
+    fn walk(
+        &mut self,
+        root: &Target,
+        growth: &Growth,
+        max_options: u64,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), NoAnswer> {
+        let mut meter = Meter::new(&oracle.budget().limited(Limit::SEARCH));
+        let (mut stack, mut watch) = (vec![root.clone()], growth.watch(root));
+        let mut next_report = 0;
+        while let Some(top) = stack.last() {
+            if self.options() >= next_report {
+                next_report = self.options() + 1024;
+                meter.budget().report("positions", self.cells.len() as u64, None, "");
+            }
+            if watch.visit(top, stack.len(), meter.spent()) {
+                return Err(NoAnswer::Endless);
+            }
+            match self.settle(top, max_options, &mut meter, oracle) {
+                Ok(true) => drop(stack.pop()),
+                Ok(false) => self.push_missing(&mut stack, &meter)?,
+                // The horizon may well leave out the huge position that has the fault.
+                Err(NoAnswer::Failed(error))
+                    if watch.is_beyond()
+                        && matches!(error.kind(), ErrorKind::Input | ErrorKind::Size) =>
+                {
+                    return Err(NoAnswer::Endless);
+                }
+                Err(NoAnswer::Failed(error)) if error.kind() == ErrorKind::Time => {
+                    return Err(error.context("the search was not finished").into());
+                }
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(())
+    }
+
+    fn push_missing(&mut self, stack: &mut Vec<Target>, meter: &Meter) -> Result<(), NoAnswer> {
+        // The smallest go on top: theirs are usually the options that the others share.
+        let missing = self.evaluator.missing.drain(..);
+        let mut missing: Vec<_> = missing.map(|target| (total(&target.1), target)).collect();
+        missing.sort_unstable();
+        missing.dedup();
+        meter.budget().reserve(stack, missing.len(), SEARCH)?;
+        for (_, target) in missing.into_iter().rev() {
+            // It has no value, so it is on the line that led here.
+            if self.cells.contains_key(&target) {
+                return Err(NoAnswer::Endless);
+            }
+            stack.push(target);
+        }
+        Ok(())
     }
 
     /// Finds the cell of a position, unless some of its options are missing.
     fn settle(
         &mut self,
         at: &Target,
-        most_steps: u64,
+        max_options: u64,
+        meter: &mut Meter,
         oracle: &mut dyn Oracle,
-    ) -> Result<bool, Halt> {
-        let Self { evaluator, cells, bytes } = self;
-        match cells.get(at) {
-            Some(&cell) if cell != OPEN => return Ok(true),
-            Some(_) => {}
-            None => *bytes += bytes_of(at),
+    ) -> Result<bool, NoAnswer> {
+        let Self { evaluator, cells } = self;
+        let words: usize = at.1.iter().map(Datum::weight).sum();
+        meter.spend(STEPS_PER_VISIT + words)?;
+        if cells.get(at).is_some_and(|&cell| cell != OPEN) {
+            return Ok(true);
         }
+        meter.budget().reserve_entry(cells, SEARCH)?;
         cells.insert(at.clone(), OPEN);
+        let earlier = evaluator.options;
         let lookup = |option: &Target| cells.get(option).copied().unwrap_or(UNKNOWN);
-        let cell = evaluator.evaluate(at, oracle, most_steps, lookup)?;
-        cells.insert(at.clone(), cell.max(OPEN));
+        let cell = evaluator.evaluate(at, meter, oracle, max_options, lookup)?;
+        *cells.get_mut(at).expect("it was just put in") = cell.max(OPEN);
+        meter.spend(words * (evaluator.options - earlier) as usize)?;
         Ok(cell != UNKNOWN)
     }
 }

@@ -6,10 +6,11 @@
 
 use bytemuck::Pod;
 use sprague_core::Result;
+use sprague_core::processor::prefetch;
 use sprague_core::table::cell::{FIRST_VALUE, Mode, UNKNOWN};
 use sprague_core::table::grid::Grid;
 
-use super::pace::Pace;
+use super::progress::Filling;
 
 pub(super) const METHOD: &str = "a table for a fixed subtraction set";
 const BLOCK: usize = 32;
@@ -20,28 +21,30 @@ const LOOK_AHEAD: usize = 16;
 type Marks = Vec<[u8; BLOCK]>;
 
 /// The table of the heaps up to `last`. The amounts are positive and ascending.
-pub(super) fn fill(amounts: &[u64], last: u64, mode: Mode, pace: &mut Pace) -> Result<Grid> {
-    let budget = pace.budget().clone();
+pub(super) fn fill(amounts: &[u64], last: u64, mode: Mode, filling: &mut Filling) -> Result<Grid> {
+    let budget = filling.budget().clone();
     let mut grid = Grid::new(&[(last + 1).next_multiple_of(BLOCK as u64)], &budget)?;
+    budget.check_room(8 * amounts.len() as u128, "the subtraction set")?;
     let amounts: Vec<usize> = amounts.iter().map(|&amount| amount as usize).collect();
     let (end, terminal) = (last as usize + 1, amounts.first().copied().unwrap_or(usize::MAX));
     if mode.outcomes_only {
         sieve(
             &amounts,
-            &mut grid.cells()[..end],
+            &mut grid.bytes_mut()[..end],
             if mode.is_misere() { terminal } else { 0 },
-            pace,
+            filling,
         )?;
         return Ok(grid);
     }
     let mut marks: Marks = vec![[0; BLOCK]; 1 << 8];
     let mut largest = FIRST_VALUE as usize + 1;
     for start in (0..end).step_by(BLOCK) {
-        pace.tick(start as u64)?;
         marks[..=largest].fill([0; BLOCK]);
         let near = amounts.partition_point(|&amount| amount < BLOCK);
         let far = amounts.partition_point(|&amount| amount <= start).max(near);
         let new = amounts.partition_point(|&amount| amount < start + BLOCK).max(far);
+        filling.done = start as u64;
+        filling.spend(BLOCK * (4 + near + 3 * (new - near) / 4) + 4 * largest)?;
         match grid.width() {
             1 => mark::<u8>(&amounts[near..far], &grid.cells()[..start], &mut marks),
             2 => mark::<u16>(&amounts[near..far], &grid.cells()[..start], &mut marks),
@@ -61,7 +64,8 @@ pub(super) fn fill(amounts: &[u64], last: u64, mode: Mode, pace: &mut Pace) -> R
             largest = largest.max(cell as usize);
             if largest >= marks.len() {
                 let length = (2 * marks.len()).max(1 << 16);
-                budget.check_memory((length * BLOCK) as u128, "the sets of values")?;
+                let more = length - marks.len();
+                budget.reserve(&mut marks, more, "the sets of values")?;
                 marks.resize(length, [0; BLOCK]);
             }
         }
@@ -89,31 +93,32 @@ fn mark<T: Pod + Into<u32>>(amounts: &[usize], earlier: &[T], marks: &mut Marks)
     }
 }
 
-#[inline]
-#[allow(unsafe_code, unused_variables)]
-fn prefetch<T>(cell: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has this instruction, and it only gives a hint.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(cell).cast());
-    }
-}
-
 /// The heaps below `first` are won without a move, as in misère play.
-fn sieve(amounts: &[usize], cells: &mut [u8], first: usize, pace: &mut Pace) -> Result<()> {
+fn sieve(amounts: &[usize], cells: &mut [u8], first: usize, filling: &mut Filling) -> Result<()> {
+    const STRETCH: usize = 64;
     const WON: u8 = FIRST_VALUE as u8 + 1;
     let (end, first) = (cells.len(), first.min(cells.len()));
     cells[..first].fill(WON);
-    for heap in first..end {
-        if cells[heap] == UNKNOWN as u8 {
-            pace.tick(heap as u64)?;
-            cells[heap] = FIRST_VALUE as u8;
-            amounts
-                .iter()
-                .take_while(|&&amount| amount < end - heap)
-                .for_each(|amount| cells[heap + amount] = WON);
+    let mut fitting = amounts;
+    for start in (first..end).step_by(STRETCH) {
+        while let [smaller @ .., largest] = fitting
+            && *largest >= end - start
+        {
+            fitting = smaller;
         }
+        let mut losing = 0;
+        for heap in start..end.min(start + STRETCH) {
+            if cells[heap] == UNKNOWN as u8 {
+                losing += 1;
+                cells[heap] = FIRST_VALUE as u8;
+                fitting
+                    .iter()
+                    .take_while(|&&amount| amount < end - heap)
+                    .for_each(|amount| cells[heap + amount] = WON);
+            }
+        }
+        filling.done = start as u64;
+        filling.spend(STRETCH / 2 + losing * (1 + fitting.len()))?;
     }
     Ok(())
 }

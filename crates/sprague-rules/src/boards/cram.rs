@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
+use sprague_core::text::shorten;
 use sprague_core::{Error, Flow, Game, Moves, Result};
 
 use super::picture;
@@ -86,7 +87,7 @@ impl Game for Cram {
         }
         let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
         if !text.trim().contains('\n') && text.split([' ', ',']).map(str::trim).all(is_number) {
-            let error = Error::input(format!("`{}` is not a board", text.trim()));
+            let error = Error::input(format!("`{}` is not a board", shorten(text.trim())));
             return Err(error.with_help("give the rows and columns as in 5x7"));
         }
         let rows = picture::read_rows(text)?;

@@ -2,7 +2,9 @@
 
 use sprague_core::game::{Move, visit_moves};
 use sprague_core::text::shorten;
-use sprague_core::{AnyGame, Error, Flow, Game, Moves, Natural, Part, Result, Shape, Stop};
+use sprague_core::{
+    AnyGame, Error, Flow, Game, Moves, Natural, Part, Remedy, Result, Setting, Shape, Stop,
+};
 
 /// The sizes that are tried, to tell a mistyped family from one that starts late.
 const TRIAL_SIZES: [u64; 5] = [1, 2, 3, 9, 99];
@@ -27,7 +29,8 @@ impl FamilyGame {
         if base.shape() == Shape::Heap {
             let message =
                 format!("{} is played on heaps, so it takes no `{}`", base.name(), shorten(text));
-            return Err(Error::input(message).with_help("give the last heap with --to N"));
+            return Err(Error::input(message)
+                .with_help(Remedy::from("give the last heap with ") + Setting::To + " N"));
         }
         let (name, sizes) = text.split_at(text.find(':').map_or(0, |colon| colon + 1));
         let mut pieces: Vec<String> = sizes.split(['n', 'N']).map(str::to_owned).collect();

@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 use sprague_core::text::single_number;
-use sprague_core::{Error, Natural, Result};
+use sprague_core::{Budget, Error, Natural, Result};
 
+/// Longer text is neither a size nor a drawing.
+const MAX_TEXT: usize = 4 << 20;
 const CELL_MARKS: &str = "oO1*+@□◻⬜";
 /// Marks a free cell unless one of [`CELL_MARKS`] does.
 const DOTS: &str = ".·_-";
@@ -12,6 +14,9 @@ const CROSSES: &str = "#xX■◼⬛█";
 
 /// The rows and columns of `5x7`, if the text has that form.
 pub(super) fn read_size(text: &str) -> Result<Option<(Natural, Natural)>> {
+    if text.len() > MAX_TEXT {
+        return Ok(None);
+    }
     let text = text.trim().to_lowercase().replace(" by ", "x");
     let is_size = |side: &str| side.trim().starts_with(|c: char| c.is_ascii_digit());
     match text.split_once(['x', '×']).or_else(|| text.split_once(" * ")) {
@@ -24,6 +29,11 @@ pub(super) fn read_size(text: &str) -> Result<Option<(Natural, Natural)>> {
 
 /// Which cells of each row are there. Rows end at a line break, `/` or `|`.
 pub(super) fn read_rows(text: &str) -> Result<Vec<Vec<bool>>> {
+    if text.len() > MAX_TEXT {
+        return Err(Error::too_large("the drawing is over the limit of 4 MiB"));
+    }
+    let row_count = text.matches(['\n', '/', '|']).count();
+    Budget::current().check_room((10 * text.len() + 128 * row_count) as u128, "the drawing")?;
     let is_known =
         |c: char| [CELL_MARKS, DOTS, CROSSES, "0/|,; \t\n"].iter().any(|m| m.contains(c));
     if let Some((at, stray)) = text.char_indices().find(|&(_, c)| !is_known(c)) {
@@ -35,7 +45,8 @@ pub(super) fn read_rows(text: &str) -> Result<Vec<Vec<bool>>> {
     let cell_marks = [CELL_MARKS, DOTS, CROSSES].into_iter().find(is_drawn).unwrap_or_default();
     let lines = text.split(['\n', '/', '|']).map(str::trim_end);
     // A line that is only a frame, as in `|..|`, leaves empty pieces that are not rows.
-    let lines = lines.filter(|line| !line.is_empty() || !text.contains('|'));
+    let has_frame = text.contains('|');
+    let lines = lines.filter(|line| !line.is_empty() || !has_frame);
     let mut rows: Vec<Vec<char>> = lines.map(marks).skip_while(Vec::is_empty).collect();
     while rows.pop_if(|row| row.is_empty()).is_some() {}
     let indent = |row: &Vec<char>| row.iter().position(|&c| c != ' ');

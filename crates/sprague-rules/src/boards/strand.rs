@@ -114,7 +114,7 @@ pub struct LongGraph {
 impl LongGraph {
     /// The graph that the text names, if it is a strand and too large to build.
     pub fn read(text: &str) -> Result<Option<Self>> {
-        let (head, list) = split_without(text);
+        let (head, list) = split_without(text)?;
         let family =
             read_family(head)?.filter(|family| family.vertex_count(MAX_VERTICES).is_none());
         let Some(strand) = family.as_ref().and_then(Strand::new) else { return Ok(None) };

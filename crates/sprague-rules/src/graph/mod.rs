@@ -21,7 +21,7 @@ pub use reader::{GraphReader, OnGraphs, Warned};
 /// let graph = sprague_rules::graph::Graph::read("a-b, b-c, c-b")?;
 /// assert_eq!(graph.names(), ["a", "b", "c"]);
 /// assert_eq!(graph.neighbours(), [vec![1], vec![0, 2], vec![1]]);
-/// # Ok::<(), sprague::Error>(())
+/// # Ok::<(), sprague_core::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Graph {

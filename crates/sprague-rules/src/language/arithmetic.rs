@@ -3,7 +3,7 @@
 use dashu_base::{Abs, BitTest, Gcd, SquareRoot, UnsignedAbs};
 use dashu_int::IBig;
 use dashu_int::fast_div::ConstDivisor;
-use sprague_core::{Error, Natural, Result};
+use sprague_core::{Budget, Error, Natural, Result};
 
 use super::ir::Op;
 
@@ -117,33 +117,53 @@ pub fn is_prime(n: u64) -> bool {
         Ok(n) if n < 1 << 24 => {
             n > 1 && (43..=n.isqrt()).step_by(2).all(|divisor| !n.is_multiple_of(divisor))
         }
-        _ => passes_witnesses(&n.into()),
+        _ => passes_witnesses(&n.into()).unwrap_or(false),
     }
 }
 
 fn is_big_prime(n: &Natural) -> Result<bool> {
     match u64::try_from(n) {
         Ok(small) => Ok(is_prime(small)),
-        Err(_) if !passes_witnesses(n) => Ok(false),
+        Err(_) if !passes_witnesses(n)? => Ok(false),
         Err(_) if n.bit_len() <= MAX_PRIME_BITS => Ok(true),
         Err(_) => Err(Error::too_large(format!("cannot prove {n} prime: the limit is 2^81"))),
     }
 }
 
-fn passes_witnesses(n: &Natural) -> bool {
+/// It can fail only for a number of several words, on which it may take seconds.
+fn passes_witnesses(n: &Natural) -> Result<bool> {
     let below = n - 1u8;
     let twos = below.trailing_zeros().unwrap_or(0);
-    let ring = ConstDivisor::new(n.clone());
-    WITNESSES.iter().all(|&witness| {
-        let first = ring.reduce(witness).pow(&(&below >> twos));
-        let squares = std::iter::successors(Some(first.clone()), |power| Some(power.sqr()));
-        first.residue().is_one() || squares.take(twos).any(|power| power.residue() == below)
-    })
+    let (ring, odd) = (ConstDivisor::new(n.clone()), &below >> twos);
+    let words = n.as_words().len() as u64;
+    let budget = (n.bit_len() > 1024).then(Budget::current);
+    'witnesses: for witness in WITNESSES {
+        let base = ring.reduce(witness);
+        let mut power = if budget.is_none() { base.pow(&odd) } else { ring.reduce(1u8) };
+        if let Some(budget) = &budget {
+            for bit in (0..odd.bit_len()).rev() {
+                budget.spend(words * words / 8)?;
+                power = if odd.bit(bit) { power.sqr() * &base } else { power.sqr() };
+            }
+        }
+        if power.residue().is_one() {
+            continue;
+        }
+        for _ in 0..twos {
+            if power.residue() == below {
+                continue 'witnesses;
+            }
+            budget.as_ref().map(|budget| budget.spend(words * words / 8)).transpose()?;
+            power = power.sqr();
+        }
+        return Ok(false);
+    }
+    Ok(true)
 }
 
-/// Hands each prime factor of `n` to `visit`, ascending and with its exponent. False if a factor
-/// is out of reach.
-pub fn factorise(mut n: u64, mut visit: impl FnMut(u64, u32)) -> bool {
+/// Hands each prime factor of `n` to `visit`, ascending and with its exponent. Gives the number of
+/// trial divisions, or `None` if a factor is out of reach.
+pub fn factorise(mut n: u64, mut visit: impl FnMut(u64, u32)) -> Option<u64> {
     let mut divisor = 2;
     while divisor * divisor <= n {
         let mut exponent = 0;
@@ -156,7 +176,7 @@ pub fn factorise(mut n: u64, mut visit: impl FnMut(u64, u32)) -> bool {
         }
         divisor += 1 + divisor % 2;
         if divisor > MAX_TRIAL && !is_prime(n) && n > 1 {
-            return false;
+            return None;
         } else if divisor > MAX_TRIAL || divisor == (1 << 12) + 1 && is_prime(n) {
             break;
         }
@@ -164,12 +184,12 @@ pub fn factorise(mut n: u64, mut visit: impl FnMut(u64, u32)) -> bool {
     if n > 1 {
         visit(n, 1);
     }
-    true
+    Some(divisor / 2)
 }
 
-/// Appends the divisors of `n` to the empty `out`, in no order; 0 has none. False if a factor is
-/// out of reach.
-pub fn divisors(n: u64, out: &mut Vec<u64>) -> bool {
+/// Appends the divisors of `n` to the empty `out`, in no order; 0 has none. Returns as
+/// [`factorise`] does.
+pub fn divisors(n: u64, out: &mut Vec<u64>) -> Option<u64> {
     out.extend((n > 0).then_some(1));
     factorise(n, |prime, exponent| {
         for index in 0..out.len() * exponent as usize {

@@ -1,7 +1,7 @@
 //! The numbers that rules name.
 
 use dashu_base::UnsignedAbs;
-use sprague_core::{Budget, Natural};
+use sprague_core::{Budget, Limit, Natural};
 
 use super::datum::Datum;
 use super::flatten::flatten;
@@ -14,7 +14,9 @@ impl Program {
         // Flattening also works out helper functions and short loops.
         let programs = flatten(self, 1);
         let all = programs.iter().chain([self]);
-        let largest = all.flat_map(|rules| rules.expressions().map(|expr| rules.largest_in(expr)));
+        let budget = &Budget::current().capped(Limit::RULE_ANALYSIS);
+        let largest =
+            all.flat_map(|rules| rules.expressions().map(|expr| rules.largest_in(expr, budget)));
         largest.max().unwrap_or_default()
     }
 
@@ -29,16 +31,19 @@ impl Program {
         clauses.chain(options).chain(bounds).chain(starts).chain(helpers)
     }
 
-    fn largest_in(&self, whole: &Expr) -> Natural {
-        let (mut largest, budget) = (Natural::ZERO, Budget::default());
+    fn largest_in(&self, whole: &Expr, budget: &Budget) -> Natural {
+        let mut largest = Natural::ZERO;
         // The operations from numbers to a number come before `Range`.
         let mut is_open = |expr: &Expr| match expr {
             Expr::Apply(op, ..) => *op >= Op::Range,
             _ => !matches!(expr, Expr::Constant(_)),
         };
         whole.any(&mut |expr| {
+            if budget.check().is_err() {
+                return true;
+            }
             if !expr.any(&mut is_open)
-                && let Ok(value) = Machine::new(self, &budget, &[]).evaluate(expr)
+                && let Ok(value) = Machine::new(self, budget, &[]).evaluate(expr)
             {
                 largest = size(&value).max(std::mem::take(&mut largest));
             }

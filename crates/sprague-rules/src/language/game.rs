@@ -10,7 +10,7 @@ use super::interpret::{Machine, Target, Values};
 use super::ir::{Definition, Kind, Program, Rule};
 
 /// The most coins in a row.
-const MAX_COINS: usize = 100_000;
+pub(super) const MAX_COINS: usize = 100_000;
 
 /// A game defined in the rule language.
 #[derive(Clone, Debug)]
@@ -74,7 +74,7 @@ impl RuleGame {
 
     /// The position with these coordinates, and the defaults of any that are left out.
     pub fn start(&self, game: usize, mut values: Values, coins: usize) -> Result<Position> {
-        let budget = Budget::default();
+        let budget = Budget::current();
         let completed = Machine::new(&self.program, &budget, &[]).complete(game, &mut values);
         completed
             .map_err(|error| self.blame(&State { game, values: values.clone(), coins }, error))?;
@@ -88,7 +88,7 @@ impl RuleGame {
         values: &[Datum],
         written: impl Fn() -> String,
     ) -> Result<()> {
-        let found = Machine::new(&self.program, &Budget::default(), &[]).forbidding(game, values);
+        let found = Machine::new(&self.program, &Budget::current(), &[]).forbidding(game, values);
         let blame = |error| self.blame(&State { game, values: values.into(), coins: 0 }, error);
         let Some(span) = found.map_err(blame)? else { return Ok(()) };
         let message = format!("{} is not a position of the game", written());
@@ -162,9 +162,10 @@ impl Game for RuleGame {
         let main = self.main();
         let names = main.coordinates.iter().map(|(name, _)| name).join(", ");
         let spans = main.rules.iter().map(|rule| rule.span).dedup().collect_vec();
-        let quoted = self.program.source.quote_lines(main.body);
-        let moves = match quoted.len() {
-            ..=MAX_QUOTED => quoted,
+        let quoted =
+            (spans.len() <= MAX_QUOTED).then(|| self.program.source.quote_lines(main.body));
+        let moves = match quoted {
+            Some(quoted) if quoted.len() <= MAX_QUOTED => quoted,
             _ => format!("{} kinds of move, too long to repeat here", spans.len()),
         };
         let settings = self.parameters.iter().map(|(name, value)| format!(", {name} = {value}"));

@@ -3,16 +3,18 @@
 //! Every fault in a rule is reported from here: compiled code that meets one hands the position over.
 
 use smallvec::SmallVec;
-use sprague_core::{Budget, Error, Flow, Result, Stop};
+use sprague_core::{Budget, Error, Flow, Meter, Result, Stop};
 
 use super::datum::Datum;
 use super::ir::{Clause, Expr, Fold, Kind, Op, Program, Rule, Slot, Term};
-use super::operation::{MAX_WORDS, apply, range, too_many};
+use super::operation::{MAX_WORDS, apply, range, steps, too_many};
 use super::source::Span;
 
-/// The most steps between one move and the next; about a second.
+/// The most turns of loops, and words of results, between one move and the next.
 const MAX_IDLE_STEPS: usize = 1 << 25;
-const STEPS_BETWEEN_CHECKS: usize = 1 << 14;
+const STEPS_PER_TURN: usize = 32;
+const STEPS_PER_PART: usize = 64;
+const STEPS_PER_BATCH: usize = 1 << 15;
 /// The most levels of expressions on the stack, through all calls.
 const MAX_DEPTH: usize = 1200;
 const MAX_PARTS: usize = 1 << 16;
@@ -20,19 +22,51 @@ const MAX_PARTS: usize = 1 << 16;
 pub type Values = SmallVec<[Datum; 2]>;
 /// A part of an option: the index of its game, and its coordinates.
 pub type Target = (usize, Values);
-pub type Probe<'a> = dyn FnMut(usize, &[Datum]) -> Result<Datum> + 'a;
+pub(super) type Probe<'a> = dyn FnMut(usize, &[Datum]) -> Result<Datum> + 'a;
 
+/// Where a machine's steps go. Most machines live for one position, too briefly to repay a
+/// [`Meter`] of their own.
+enum Payer<'a> {
+    Budget(&'a Budget),
+    Meter(&'a mut Meter),
+}
+
+/// The steps that have not been passed on yet.
+struct Batch<'a> {
+    payer: Payer<'a>,
+    steps: usize,
+}
+
+impl Batch<'_> {
+    fn pay(&mut self) -> Result<()> {
+        let steps = std::mem::take(&mut self.steps);
+        match &mut self.payer {
+            Payer::Budget(budget) => budget.spend(steps as u64),
+            Payer::Meter(meter) => meter.spend(steps),
+        }
+    }
+}
+
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        if !matches!(self.payer, Payer::Budget(budget) if !budget.counts_steps()) {
+            // A limit that this reaches stops the next work.
+            _ = self.pay();
+        }
+    }
+}
+
+/// The interpreter.
 pub struct Machine<'a> {
     program: &'a Program,
-    budget: &'a Budget,
+    batch: Batch<'a>,
     probe: Option<&'a mut Probe<'a>>,
     slots: Vec<Datum>,
     /// Where the current frame starts in `slots`.
     base: usize,
     depth: usize,
     idle_steps: usize,
-    most_idle_steps: usize,
-    unchecked_steps: usize,
+
     /// The statement or comprehension that is running.
     running: Span,
 }
@@ -49,30 +83,33 @@ fn was_stopped(flow: Flow) -> Result<bool> {
 impl<'a> Machine<'a> {
     /// A machine whose first variables have these values.
     pub fn new(program: &'a Program, budget: &'a Budget, values: &[Datum]) -> Self {
+        Self::paid_by(program, Payer::Budget(budget), values)
+    }
+
+    /// The same, as part of the work that a meter counts.
+    pub fn on_meter(program: &'a Program, meter: &'a mut Meter, values: &[Datum]) -> Self {
+        Self::paid_by(program, Payer::Meter(meter), values)
+    }
+
+    fn paid_by(program: &'a Program, payer: Payer<'a>, values: &[Datum]) -> Self {
         let mut slots = Vec::with_capacity(2 * program.frame_size);
         slots.extend_from_slice(values);
         slots.resize(program.frame_size.max(values.len()), Datum::ZERO);
         Self {
             program,
-            budget,
+            batch: Batch { payer, steps: STEPS_PER_TURN },
             probe: None,
             slots,
             base: 0,
             depth: 0,
             idle_steps: 0,
-            most_idle_steps: MAX_IDLE_STEPS,
-            unchecked_steps: 0,
+
             running: Span::default(),
         }
     }
 
-    pub fn with_probe(self, probe: &'a mut Probe<'a>) -> Self {
+    pub(super) fn with_probe(self, probe: &'a mut Probe<'a>) -> Self {
         Self { probe: Some(probe), ..self }
-    }
-
-    /// Gives up after this many steps with no result.
-    pub fn with_patience(self, most_idle_steps: usize) -> Self {
-        Self { most_idle_steps, ..self }
     }
 
     pub fn get(&self, slot: Slot) -> &Datum {
@@ -92,18 +129,26 @@ impl<'a> Machine<'a> {
         self.program.source.locate(span, error)
     }
 
+    #[inline]
     fn spend(&mut self, steps: usize) -> Result<()> {
-        self.unchecked_steps += steps;
-        if self.unchecked_steps < STEPS_BETWEEN_CHECKS {
-            return Ok(());
-        }
-        self.idle_steps += std::mem::take(&mut self.unchecked_steps);
-        if self.idle_steps > self.most_idle_steps {
-            let message = format!("this ran for {} steps with no result", self.most_idle_steps);
+        self.batch.steps += steps;
+        if self.batch.steps < STEPS_PER_BATCH { Ok(()) } else { self.poll() }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<()> {
+        if self.idle_steps > MAX_IDLE_STEPS {
+            let message = format!("this ran for {MAX_IDLE_STEPS} steps with no result");
             let error = Error::too_large(message).with_help("give the loop a tighter range");
             return Err(self.fault(self.running, error));
         }
-        self.budget.check()
+        self.batch.pay()
+    }
+
+    /// Counts a turn of a loop, or a call.
+    fn turn(&mut self) -> Result<()> {
+        self.idle_steps += 1;
+        self.spend(STEPS_PER_TURN)
     }
 
     pub fn evaluate(&mut self, expr: &Expr) -> Result<Datum> {
@@ -144,10 +189,11 @@ impl<'a> Machine<'a> {
             _ => apply(op, &self.values(arguments)?),
         };
         let result = result.map_err(|error| self.fault(span, error))?;
-        self.unchecked_steps += match &result {
+        self.idle_steps += match &result {
             Datum::Number(number) => number.as_sign_words().1.len(),
             collection => collection.items().len(),
         };
+        self.spend(steps(op, &result))?;
         Ok(result)
     }
 
@@ -180,7 +226,7 @@ impl<'a> Machine<'a> {
             return Err(self.fault(span, error));
         }
         let outer = std::mem::replace(&mut self.running, span);
-        self.spend(1)?;
+        self.turn()?;
         self.depth += function.height;
         let result = self.in_frame(&values, |machine| machine.evaluate(&function.body));
         self.depth -= function.height;
@@ -197,6 +243,7 @@ impl<'a> Machine<'a> {
             match (fold, total.take()) {
                 (Fold::List, _) => {
                     words += value.weight();
+                    machine.spend(value.weight() / 4)?;
                     items.push(value);
                 }
                 (Fold::With(op), Some(so_far)) => total = Some(apply(op, &[so_far, value])?),
@@ -222,7 +269,7 @@ impl<'a> Machine<'a> {
     pub fn each(&mut self, clauses: &[Clause], body: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
         let Some((clause, rest)) = clauses.split_first() else { return body(self) };
         let mut step = |machine: &mut Self, slot: Slot, value: Datum| {
-            machine.spend(1)?;
+            machine.turn()?;
             machine.set(slot, value);
             machine.each(rest, body)
         };
@@ -282,6 +329,7 @@ impl<'a> Machine<'a> {
                     }
                 }
                 machine.note_progress();
+                machine.spend(STEPS_PER_PART * parts.len().max(1))?;
                 visit(machine, rule, &parts)
             })?;
         }

@@ -233,6 +233,19 @@ pub struct Definition {
 }
 
 impl Definition {
+    /// A copy without its statements.
+    pub(super) fn heading(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            coordinates: self.coordinates.clone(),
+            defaults: self.defaults.clone(),
+            forbidden: Vec::new(),
+            rules: Vec::new(),
+            foreign: self.foreign.clone(),
+            ..*self
+        }
+    }
+
     /// The coordinates that have no default.
     pub fn given(&self) -> &[(String, Kind)] {
         &self.coordinates[..self.coordinates.len() - self.defaults.len()]

@@ -1,12 +1,13 @@
 //! Splits source text into tokens. Characters pasted from a paper read as their typed forms.
 
+use dashu_base::BitTest;
 use dashu_int::IBig;
-use sprague_core::Result;
+use sprague_core::{Error, Meter, Result};
 
 use super::source::{Source, Span};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Number(IBig),
     Name(String),
     /// A keyword or a sign.
@@ -18,7 +19,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
     /// The indentation, for the first token of a line.
     pub indent: Option<usize>,
@@ -64,7 +65,7 @@ struct Lexer<'a> {
     indent: Option<usize>,
 }
 
-pub(super) fn tokens(source: &Source) -> Result<Vec<Token>> {
+pub(super) fn tokens(source: &Source, meter: &mut Meter) -> Result<Vec<Token>> {
     let mut lexer = Lexer {
         source,
         at: source.whole().start,
@@ -73,13 +74,21 @@ pub(super) fn tokens(source: &Source) -> Result<Vec<Token>> {
         indent: Some(0),
     };
     while let Some(next) = lexer.rest().chars().next() {
+        meter.budget().reserve(&mut lexer.tokens, 4, "reading the rules")?;
+        meter.budget().reserve(&mut lexer.open_brackets, 1, "reading the rules")?;
+        let count = lexer.tokens.len();
         lexer.read(next)?;
+        meter.spend(match lexer.tokens.get(count).map(|token| &token.kind) {
+            Some(TokenKind::Number(number)) => 64 + number.bit_len(),
+            Some(_) => 64,
+            None => 4,
+        })?;
     }
     if let Some(&open) = lexer.open_brackets.last() {
         return Err(source.error(open, "this bracket is never closed", "close it, or remove it"));
     }
-    lexer.push(Kind::Break, 0);
-    lexer.push(Kind::End, 0);
+    lexer.push(TokenKind::Break, 0);
+    lexer.push(TokenKind::End, 0);
     Ok(lexer.tokens)
 }
 
@@ -97,9 +106,9 @@ impl<'a> Lexer<'a> {
         Span { start: self.at, end: self.at + length }
     }
 
-    fn push(&mut self, kind: Kind, length: usize) {
-        let after_break = self.tokens.last().is_none_or(|last| last.kind == Kind::Break);
-        if kind != Kind::Break || !after_break {
+    fn push(&mut self, kind: TokenKind, length: usize) {
+        let after_break = self.tokens.last().is_none_or(|last| last.kind == TokenKind::Break);
+        if kind != TokenKind::Break || !after_break {
             self.tokens.push(Token { kind, span: self.span(length), indent: self.indent.take() });
         }
         self.at += length;
@@ -109,10 +118,10 @@ impl<'a> Lexer<'a> {
         match next {
             '#' => self.at += self.run(|c| c != '\n' && c != '\r').len(),
             '\n' | '\r' if self.open_brackets.is_empty() => {
-                self.push(Kind::Break, 1);
+                self.push(TokenKind::Break, 1);
                 self.indent = Some(0);
             }
-            ';' => self.push(Kind::Break, 1),
+            ';' => self.push(TokenKind::Break, 1),
             '\u{feff}' | '\u{200b}' => self.at += next.len_utf8(),
             _ if next.is_whitespace() => {
                 let step = if next == '\t' { TAB_WIDTH } else { 1 };
@@ -120,11 +129,11 @@ impl<'a> Lexer<'a> {
                 self.at += next.len_utf8();
             }
             '∉' => {
-                self.push(Kind::Symbol("not"), 0);
-                self.push(Kind::Symbol("in"), next.len_utf8());
+                self.push(TokenKind::Symbol("not"), 0);
+                self.push(TokenKind::Symbol("in"), next.len_utf8());
             }
             '0'..='9' => self.number()?,
-            _ if SUPERSCRIPTS.contains(&next) => self.exponent(),
+            _ if SUPERSCRIPTS.contains(&next) => self.exponent()?,
             _ if next.is_alphabetic() || next == '_' => self.word(),
             _ => self.sign(next)?,
         }
@@ -143,27 +152,38 @@ impl<'a> Lexer<'a> {
             return Err(self.source.error(self.span(text.len()), "this is not a number", help));
         };
         if zeros.saturating_add(digits.len()) > MAX_DIGITS {
-            let help = format!("a number has at most {MAX_DIGITS} digits");
-            return Err(self.source.error(self.span(text.len()), "this number is too long", help));
+            return Err(self.too_long(text));
         }
         let number: IBig = digits.parse().expect("decimal digits");
-        self.push(Kind::Number(number * IBig::from(10).pow(zeros)), text.len());
+        self.push(TokenKind::Number(number * IBig::from(10).pow(zeros)), text.len());
         Ok(())
     }
 
-    fn exponent(&mut self) {
+    fn too_long(&self, number: &str) -> Error {
+        let help = format!("a number has at most {MAX_DIGITS} digits");
+        self.source.error(self.span(number.len()), "this number is too long", help)
+    }
+
+    fn exponent(&mut self) -> Result<()> {
         let text = self.run(|c| SUPERSCRIPTS.contains(&c));
+        if text.chars().count() > MAX_DIGITS {
+            return Err(self.too_long(text));
+        }
         let digits = text.chars().filter_map(|c| SUPERSCRIPTS.iter().position(|&s| s == c));
-        self.push(Kind::Symbol("**"), 0);
-        self.push(Kind::Number(digits.fold(IBig::ZERO, |n, digit| n * 10 + digit)), text.len());
+        self.push(TokenKind::Symbol("**"), 0);
+        self.push(
+            TokenKind::Number(digits.fold(IBig::ZERO, |n, digit| n * 10 + digit)),
+            text.len(),
+        );
+        Ok(())
     }
 
     fn word(&mut self) {
         let word = self.run(|c| c.is_alphanumeric() && !SUPERSCRIPTS.contains(&c) || c == '_');
         let kind = match KEYWORDS.iter().find(|&&keyword| keyword == word) {
-            Some(keyword) => Kind::Symbol(keyword),
-            None if word == "mod" => Kind::Symbol("%"),
-            None => Kind::Name(word.to_owned()),
+            Some(keyword) => TokenKind::Symbol(keyword),
+            None if word == "mod" => TokenKind::Symbol("%"),
+            None => TokenKind::Name(word.to_owned()),
         };
         self.push(kind, word.len());
     }
@@ -185,7 +205,7 @@ impl<'a> Lexer<'a> {
             ")" | "]" | "}" => drop(self.open_brackets.pop()),
             _ => {}
         }
-        self.push(Kind::Symbol(sign), text.len());
+        self.push(TokenKind::Symbol(sign), text.len());
         Ok(())
     }
 }

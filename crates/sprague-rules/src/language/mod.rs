@@ -20,7 +20,8 @@ pub mod recognise;
 mod source;
 mod syntax;
 
-use sprague_core::Result;
+use sprague_core::text::with_plain_line_ends;
+use sprague_core::{Budget, Result};
 
 pub use datum::{Datum, Type};
 pub use expression::{Expression, Probes};
@@ -29,16 +30,17 @@ pub use interpret::{Machine, Target, Values};
 use lower::Resolver;
 use source::Source;
 
-/// Reads rules. `origin` names the file in errors, `parameters` replace the values of `param`
-/// lines, and `resolve` finds the catalogue games that the rules call, by texts such as
-/// `slow-nim:k=2`.
+/// Reads rules under [`Budget::current`]. `origin` names the file in errors, `parameters` replace
+/// the values of `param` lines, and `resolve` finds the catalogue games that the rules call, by
+/// texts such as `slow-nim:k=2`.
 pub fn load(
     origin: &str,
     source: &str,
     parameters: &[(String, String)],
     resolve: &Resolver,
 ) -> Result<RuleGame> {
-    let source = Source::new(origin, &source.replace("\r\n", "\n").replace('\r', "\n"));
+    Budget::current().check_room(source.len() as u128, "reading the rules")?;
+    let source = Source::new(origin, &with_plain_line_ends(source));
     let file = parser::file(&source)?;
     lower::file(source, &file, parameters, resolve)
 }

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 use itertools::Itertools;
-use sprague_core::{Error, Result};
+use sprague_core::{Budget, Error, Result};
 
 use super::arithmetic;
 use super::arithmetic::natural;
@@ -20,12 +20,41 @@ pub(super) fn too_many() -> Error {
 
 /// Gathers items, refusing before they fill the memory.
 fn gather(items: impl IntoIterator<Item = Datum>) -> Result<Vec<Datum>> {
-    let mut words = 0;
+    const WORDS_PER_POLL: usize = 1 << 14;
+    let (mut words, mut next_poll) = (0, WORDS_PER_POLL);
     let weighed = items.into_iter().map(|item| {
         words += item.weight();
-        if words > MAX_WORDS { Err(too_many()) } else { Ok(item) }
+        if words > MAX_WORDS {
+            return Err(too_many());
+        } else if words > next_poll {
+            next_poll = words + WORDS_PER_POLL;
+            // The items are copied as they become a collection.
+            let budget = Budget::current();
+            budget.check()?;
+            budget.check_room(8 * words as u128, "a collection")?;
+        }
+        Ok(item)
     });
     weighed.collect()
+}
+
+/// The steps that an operation took to give this result.
+#[inline]
+pub(super) fn steps(op: Op, result: &Datum) -> usize {
+    const OPERATION: usize = 32;
+    match result {
+        Datum::Number(number) => {
+            let words = number.as_sign_words().1.len();
+            let per_word = match op {
+                Op::Factorial | Op::Fibonacci | Op::Binomial => 8 * words,
+                Op::Multiply | Op::Power | Op::Lcm => 1 + words / 16,
+                _ => 1,
+            };
+            OPERATION + words * per_word
+        }
+        _ if matches!(op, Op::Index | Op::Unpack) => OPERATION,
+        collection => 2 * OPERATION + 8 * collection.items().len(),
+    }
 }
 
 pub(super) fn range(first: &IBig, last: &IBig) -> impl Iterator<Item = Datum> + Clone + use<> {
@@ -45,7 +74,7 @@ pub fn apply(op: Op, arguments: &[Datum]) -> Result<Datum> {
         (Op::Divisors | Op::PrimeFactors, [n]) => factors(op, n.number())?,
         (Op::Primes, [most]) => primes(most.number())?,
         (Op::Digits, [n, base]) => digits(n.number(), base.number())?,
-        (Op::Zeckendorf, [n]) => zeckendorf(n.number()),
+        (Op::Zeckendorf, [n]) => zeckendorf(n.number())?,
         (Op::Partitions, [n, count]) => partitions(n, count)?,
         (Op::ToSet, [a]) => Datum::set(copies(a)),
         (Op::Sorted, [a]) => Datum::list(copies(a).into_iter().sorted()),
@@ -104,20 +133,28 @@ fn place(collection: &Datum, index: &Datum) -> Result<usize> {
 
 fn factors(op: Op, n: &IBig) -> Result<Datum> {
     let mut found = Vec::new();
-    let complete = u64::try_from(&natural(n, "the number to factorise")?).is_ok_and(|n| match op {
-        Op::Divisors => arithmetic::divisors(n, &mut found),
-        _ => arithmetic::factorise(n, |prime, _| found.push(prime)),
-    });
-    if !complete {
+    let trials =
+        u64::try_from(&natural(n, "the number to factorise")?).ok().and_then(|n| match op {
+            Op::Divisors => arithmetic::divisors(n, &mut found),
+            _ => arithmetic::factorise(n, |prime, _| found.push(prime)),
+        });
+    let Some(trials) = trials else {
         return Err(Error::too_large(format!("{n} is too large to factorise"))
             .with_help("the limit is 2^64, with at most one prime factor above 2^24"));
+    };
+    if trials > 1 << 12 {
+        Budget::current().spend(2 * trials)?;
     }
     Ok(Datum::set(found.into_iter().map(Datum::of)))
 }
 
 fn primes(most: &IBig) -> Result<Datum> {
     let most = usize::try_from(most.max(&IBig::ZERO)).ok().filter(|&most| most <= MAX_SIEVED);
-    Ok(Datum::set(arithmetic::primes(most.ok_or_else(too_many)?).into_iter().map(Datum::of)))
+    let most = most.ok_or_else(too_many)?;
+    if most > 1 << 16 {
+        Budget::current().check_room(4 * most as u128, "the list of primes")?;
+    }
+    Ok(Datum::set(arithmetic::primes(most).into_iter().map(Datum::of)))
 }
 
 /// The digits, the most significant first.
@@ -127,21 +164,24 @@ fn digits(n: &IBig, base: &IBig) -> Result<Datum> {
     }
     let first = IBig::from(natural(n, "the argument of digits")?);
     let shifted = std::iter::successors(Some(first), |n| (n >= base).then(|| n / base));
-    Ok(Datum::list(shifted.map(|n| Datum::Number(n % base)).collect_vec().into_iter().rev()))
+    Ok(Datum::list(gather(shifted.map(|n| Datum::Number(n % base)))?.into_iter().rev()))
 }
 
 /// The Fibonacci numbers, no two consecutive, that add up to `n`.
-fn zeckendorf(n: &IBig) -> Datum {
-    let first = (IBig::ONE, IBig::from(2));
-    let pairs = std::iter::successors(Some(first), |(a, b)| Some((b.clone(), a + b)));
-    let terms = pairs.map(|(a, _)| a).take_while(|term| term <= n).collect_vec();
+fn zeckendorf(n: &IBig) -> Result<Datum> {
+    let mut pair = (IBig::ONE, IBig::ONE);
+    while pair.1 <= *n {
+        pair = (pair.1.clone(), pair.0 + pair.1);
+    }
+    let downwards = std::iter::successors(Some(pair), |(a, b)| (a < b).then(|| (b - a, a.clone())));
     let mut rest = n.clone();
-    Datum::set(terms.into_iter().rev().filter_map(|term| {
+    let terms = downwards.filter_map(|(term, _)| {
         (term <= rest).then(|| {
             rest -= &term;
             Datum::Number(term)
         })
-    }))
+    });
+    Ok(Datum::set(gather(terms)?))
 }
 
 /// The ascending lists of `count` positive numbers that add up to `n`.

@@ -1,10 +1,10 @@
 //! Positions that are more than a list of numbers: `HTTH`, `play(31, 18)`, `10 {1, 3}`.
 
 use itertools::Itertools;
-use sprague_core::{Error, Game, Natural, Result, Shape};
+use sprague_core::{Budget, Error, Game, Meter, Natural, Result, Shape};
 
 use super::datum::Datum;
-use super::game::{Position, RuleGame, State, is_fault};
+use super::game::{MAX_COINS, Position, RuleGame, State, is_fault};
 use super::interpret::Values;
 use super::ir::{Definition, Kind};
 use super::lower::lone_constant;
@@ -12,24 +12,32 @@ use super::lower::lone_constant;
 const WON: &str = "won";
 
 /// Splits at the commas and blanks that no bracket encloses. `None` if brackets do not balance.
-fn fields(text: &str) -> Option<Vec<&str>> {
+fn fields(text: &str) -> Result<Option<Vec<&str>>> {
     let (mut depth, mut balanced) = (0, true);
     let pieces = text.split(|c: char| {
-        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        depth += i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
         balanced &= depth >= 0;
         depth == 0 && (c == ',' || c.is_whitespace())
     });
-    let pieces = pieces.filter(|piece| !piece.is_empty()).collect();
-    (balanced && depth == 0).then_some(pieces)
+    let (mut fields, mut meter) = (Vec::new(), Meter::new(&Budget::current()));
+    for piece in pieces {
+        meter.spend(4 * (1 + piece.len()))?;
+        meter.budget().reserve(&mut fields, 1, "the position")?;
+        fields.extend((!piece.is_empty()).then_some(piece));
+    }
+    Ok((balanced && depth == 0).then_some(fields))
 }
 
 /// The places of the heads, and the length of the row.
 fn read_coins(text: &str) -> Option<(Datum, usize)> {
     let coins = text.chars().filter(|&c| !c.is_whitespace() && c != ',');
-    let coins = coins.map(|coin| coin.to_ascii_uppercase()).collect_vec();
-    let heads = coins.iter().positions(|&coin| coin == 'H').map(|index| Datum::of(index + 1));
-    let is_row = !coins.is_empty() && coins.iter().all(|coin| "HT".contains(*coin));
-    is_row.then(|| (Datum::set(heads), coins.len()))
+    let coins = coins.map(|coin| coin.to_ascii_uppercase());
+    let length = coins
+        .clone()
+        .try_fold(0, |length, coin| matches!(coin, 'H' | 'T').then_some(length + 1))?;
+    // A longer row is refused by its length.
+    let heads = coins.take(MAX_COINS).positions(|coin| coin == 'H').map(|at| Datum::of(at + 1));
+    (length > 0).then(|| (Datum::set(heads), length))
 }
 
 impl RuleGame {
@@ -43,19 +51,22 @@ impl RuleGame {
             return self.start(0, [heads].into_iter().collect(), coins).map(Some);
         }
         let call = text.strip_suffix(')').and_then(|text| text.split_once('('));
-        let call = call.and_then(|(name, inside)| Some((name.trim(), fields(inside)?)));
+        let call = match call {
+            Some((name, inside)) => fields(inside)?.map(|fields| (name.trim(), fields)),
+            None => None,
+        };
         let named = call.as_ref().and_then(|(name, _)| {
             games.iter().position(|game| game.foreign.is_none() && game.name == *name)
         });
         let needs_own_reader = self.shape() == Shape::Other || text.contains('{');
         match (named, call) {
             (Some(game), Some((_, fields))) => self.read_fields(game, &fields).map(Some),
-            _ if !needs_own_reader || fields(text).is_some_and(|all| all.contains(&"+")) => {
+            _ if !needs_own_reader || fields(text)?.is_some_and(|all| all.contains(&"+")) => {
                 Ok(None)
             }
             _ if text.contains("^{") => Ok(None),
             (_, Some(("", fields))) => self.read_fields(0, &fields).map(Some),
-            _ => self.read_fields(0, &fields(text).unwrap_or_default()).map(Some),
+            _ => self.read_fields(0, &fields(text)?.unwrap_or_default()).map(Some),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sprague_core::Error;
+use sprague_core::{Error, ErrorKind, Remedy};
 
 /// A stretch of the source, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,13 +70,15 @@ impl Source {
         let start = self.whole().start;
         match (error.place(), &self.earlier) {
             (Some(_), _) => error,
+            // A place holds a copy of the text, for which there is no room.
+            _ if error.kind() == ErrorKind::Memory => error,
             (_, Some(earlier)) if span.start < start => earlier.locate(span, error),
             _ => error.at(&self.origin, &self.text[start..], span.start - start..span.end - start),
         }
     }
 
     /// Bad input at `span`, with the way forward.
-    pub fn error(&self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Error {
+    pub fn error(&self, span: Span, message: impl Into<String>, help: impl Into<Remedy>) -> Error {
         self.locate(span, Error::input(message).with_help(help))
     }
 }

@@ -259,7 +259,7 @@ fn agrees_with_flattened(rules: &RuleGame, rng: &mut fastrand::Rng, text: &str) 
     let Position::Own(state) = rules.position(&numbers).ok()? else { return None };
     let spread = |values: &[Datum]| values.iter().flat_map(Datum::items).cloned().collect_vec();
     let list = |program: &ir::Program, values: &[Datum]| {
-        let budget = Budget::default().with_timeout(std::time::Duration::from_millis(20));
+        let budget = Budget::default().capped(sprague_core::Limit::given(10_000_000));
         let mut found = std::collections::BTreeSet::new();
         let listed = Machine::new(program, &budget, values).options(0, &mut |_, rule, parts| {
             found.insert((
@@ -294,4 +294,36 @@ fn the_description_has_every_condition() {
     let source = "game g(n):\n  end if n == 3  # stop\n  if n > 5:\n    move n - 2\n";
     let description = load("test", source, &[], &small_catalogue).unwrap().describe();
     assert_eq!(description, "g(n): end if n == 3; if n > 5: move n - 2");
+}
+
+#[test]
+fn reading_rules_is_metered_and_linear() {
+    let steps = |text: &str, limit| {
+        let budget = Budget::default().capped(sprague_core::Limit::given(limit));
+        let _scope = budget.enter();
+        load("test", text, &[], &small_catalogue).map(|_| budget.spent())
+    };
+    for line in ["move n - #", "if n > #: move n - 1", "game h#(n): move g(n - 1)"] {
+        let lines = |count| (0..count).map(|k: u32| line.replace('#', &k.to_string())).join("; ");
+        let [short, long] = [500, 2000].map(|count| format!("game g(n): move 0; {}", lines(count)));
+        let few = steps(&short, u64::MAX).unwrap();
+        assert!(steps(&long, u64::MAX).unwrap() < 5 * few, "{line}");
+        assert!(steps(&long, few).unwrap_err().is_limit(), "{line}");
+    }
+    for huge in ["is_prime(2^60000 + 1)", "sum(k for k in 1..10^7)", "fibonacci(9000)"] {
+        let text = format!("let c = {huge}; game g(n): move n - 1");
+        assert!(steps(&text, 50_000).unwrap_err().is_limit(), "{huge}");
+    }
+}
+
+#[test]
+fn large_numbers_are_told_from_primes() {
+    let is_prime = |number: &str| {
+        let test = Expression::parse("test", &format!("is_prime({number})"), &[]).unwrap();
+        test.evaluate(&[], &Budget::default())
+    };
+    // Of these, the first and the last are Mersenne primes.
+    assert_eq!(is_prime("2^61 - 1").unwrap(), 1.into());
+    assert_eq!(is_prime("3^700 * 47").unwrap(), 0.into());
+    assert!(is_prime("2^1279 - 1").unwrap_err().message().contains("cannot prove"));
 }

@@ -290,3 +290,61 @@ fn solving_one_position_matches_the_plain_solver() {
         Comparison::new(Convention::Misere).check(&position.parts()[0].clone().into());
     }
 }
+
+fn solved(rules: &str, position: &str, options: &Options) -> crate::Result<crate::Solution> {
+    crate::solve(&crate::Notation::without_files().question(&[rules, position])?, options)
+}
+
+#[test]
+fn finite_games_with_large_numbers_are_not_taken_for_endless() {
+    for (rules, position, value) in [
+        // Kayles has the period 4 1 2 8 1 4 7 2 1 8 2 7, so the one option is worth 1 xor 8.
+        ("game g(n): move kayles(1000) + kayles(999)", "1", 0),
+        ("game g(n): move kayles(1000) + nim(1)", "1", 1),
+        ("game g(s: set): move s | {k^3} for k in 1..7 if k^3 not in s", "{}", 1),
+        ("game g(s: set): move s | {1000 * (len(s) + 1)} if len(s) < 5", "{}", 1),
+        ("game g(n, k): move (2 * n + 1, k - 1)", "1 1501", 1),
+    ] {
+        let solution = solved(rules, position, &Options::default()).unwrap();
+        assert_eq!(solution.grundy, Some(Value::from(value)), "{rules}");
+        assert!(!solution.method.contains("endless"), "{rules}: {}", solution.method);
+    }
+}
+
+#[test]
+fn a_huge_catalogue_position_needs_no_huge_table() {
+    let mut small = Options::default();
+    small.budget = small.budget.with_memory(20 << 20);
+    for option in ["nim(10^9)", "nim(10^5, 10^5 + 1)", "wythoff(10^6, 0)"] {
+        let rules = game(&format!("game g(n): move {option} if n < 10^9")).unwrap();
+        let found = outcomes(&rules, &Bounds::up_to(3u8), &small).unwrap();
+        assert_eq!(found.entries().map(|entry| found.text(&entry)).join(" "), "P P P P");
+    }
+    let rules = game("game g(n): move nim(10^9) if n < 10^9").unwrap();
+    let found = table(&rules, &Bounds::up_to(3u8), &small).unwrap();
+    assert!(found.entries().eq(vec![TableEntry::Value(Value::ZERO); 4]));
+}
+
+#[test]
+fn every_table_engine_counts_its_steps_alike_on_every_run() {
+    for (rules, position, method) in [
+        ("game g(n): move n - k for k in 1..n // 2", "2000", "compiled"),
+        (
+            "game g(x, y): move (x - k, y) for k in 1..x; move (x - k, y - k) for k in 1..y",
+            "200 200",
+            "line",
+        ),
+        ("game g(n): move n - k^2 for k in 1..isqrt(n)", "20000", "subtraction"),
+        ("game g(s: set): move s - {k} for k in s", "{1, 2, 3, 4, 5, 6, 7}", "reachable"),
+    ] {
+        let under = |steps| {
+            let mut options = Options::default();
+            options.budget = options.budget.capped(sprague_core::Limit::given(steps));
+            (solved(rules, position, &options), options.budget.spent())
+        };
+        let (solution, steps) = under(u64::MAX);
+        assert!(solution.unwrap().method.contains(method), "{rules}");
+        assert_eq!(under(u64::MAX).1, steps, "{rules}");
+        assert!(under(steps / 8).0.unwrap_err().message().contains("steps"), "{rules}");
+    }
+}

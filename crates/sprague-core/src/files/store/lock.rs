@@ -24,12 +24,12 @@ pub(super) struct Locking {
     /// The time between counts.
     pub beat: Duration,
     /// How many beats a run may miss before it is taken for dead.
-    pub patience: u32,
+    pub max_missed_beats: u32,
 }
 
 impl Locking {
     pub const SYSTEM: Self =
-        Self { try_lock: File::try_lock, beat: Duration::from_secs(1), patience: 10 };
+        Self { try_lock: File::try_lock, beat: Duration::from_secs(1), max_missed_beats: 10 };
 }
 
 #[derive(Debug)]
@@ -140,7 +140,7 @@ fn write_count(mut file: &File, signature: &str, count: u64) -> io::Result<()> {
 }
 
 fn changes(path: &Path, found: &str, locking: Locking) -> bool {
-    (0..locking.patience).any(|_| {
+    (0..locking.max_missed_beats).any(|_| {
         thread::sleep(locking.beat);
         read(path) != found
     })

@@ -9,9 +9,9 @@ const KINDS: [Stored; 3] = [Stored::HeapCheckpoint, Stored::BoardCheckpoint, Sto
 const NO_LOCKS: Locking = Locking {
     try_lock: |_| Err(TryLockError::Error(io::ErrorKind::Unsupported.into())),
     beat: Duration::from_millis(5),
-    patience: 10_000,
+    max_missed_beats: 10_000,
 };
-const IMPATIENT: Locking = Locking { patience: 3, ..NO_LOCKS };
+const SHORT_LEASE: Locking = Locking { max_missed_beats: 3, ..NO_LOCKS };
 
 fn scratch() -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
@@ -40,7 +40,7 @@ fn without_locks_a_run_that_stands_still_loses_the_file_and_writes_no_more() {
     let (_folder, path) = scratch();
     let open = |locking| Store::open_with(&path, Stored::BoardCheckpoint, locking).unwrap();
     let paused = open(Locking { beat: Duration::from_secs(3600), ..NO_LOCKS });
-    let next = open(IMPATIENT);
+    let next = open(SHORT_LEASE);
     next.save(|out| out.write_all(b"next")).unwrap();
     let is_shut_out = || {
         let attempts = [paused.save(|out| out.write_all(b"old")), paused.append(b"old")];

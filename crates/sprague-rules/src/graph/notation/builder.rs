@@ -7,7 +7,7 @@ use sprague_core::text::{shorten, tidy};
 use sprague_core::{Error, Result};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Accept, NOTATIONS, lines};
+use super::{Accept, NOTATIONS, lines, metered};
 use crate::graph::Graph;
 
 const MAX_EDGES: usize = 1 << 23;
@@ -27,7 +27,10 @@ pub struct Builder<'a> {
 
 /// A name as it reads back once typed.
 pub fn plain_name(name: &str) -> String {
-    tidy(name).nfc().map(|c| if c.is_whitespace() { ' ' } else { c }).collect()
+    if name.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return name.to_owned();
+    }
+    metered::each(tidy(name).nfc()).map(|c| if c.is_whitespace() { ' ' } else { c }).collect()
 }
 
 impl<'a> Builder<'a> {
@@ -37,6 +40,9 @@ impl<'a> Builder<'a> {
     }
 
     fn locate(&self, error: Error, place: &str) -> Error {
+        if let Some(limit) = metered::stopped() {
+            return limit;
+        }
         let start = place.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
         error.at("the graph", self.text, start..start + place.len())
     }
@@ -70,9 +76,11 @@ impl<'a> Builder<'a> {
 
     /// The vertex with this name, which is added if it is new.
     pub fn vertex(&mut self, spelling: &str, place: &str) -> Result<usize> {
+        metered::spend(16 + spelling.len())?;
         if let Some(&vertex) = self.index.get(spelling) {
             return Ok(vertex);
         }
+        metered::check_room(4 * spelling.len())?;
         let name = plain_name(spelling);
         if name.chars().any(|c| c.is_control() || c == char::REPLACEMENT_CHARACTER) {
             return Err(self.error(place, "this name is not text").with_help(NOTATIONS));
@@ -134,14 +142,16 @@ impl<'a> Builder<'a> {
             let message = format!("the graph has more than {MAX_EDGES} edges, which is the limit");
             return Err(self.locate(Error::too_large(message), place));
         }
-        self.edges.push((from, to));
-        Ok(())
+        metered::push(&mut self.edges, (from, to))
     }
 
     /// Where every edge is listed from both its ends, keeps one of the two and returns true.
     pub fn merge_mutual(&mut self) -> bool {
         let mut balance: HashMap<(usize, usize), isize> = HashMap::new();
-        for &(from, to) in &self.edges {
+        for &(from, to) in metered::each(&self.edges) {
+            if metered::ask(|budget| budget.reserve_entry(&mut balance, metered::GRAPH)).is_err() {
+                return false;
+            }
             *balance.entry((from.min(to), from.max(to))).or_default() += from.cmp(&to) as isize;
         }
         let is_mutual = balance.values().all(|&balance| balance == 0);

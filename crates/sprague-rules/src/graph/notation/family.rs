@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 use sprague_core::text::{fold_name, nearest, shorten, single_number};
-use sprague_core::{Error, Natural, Result};
+use sprague_core::{Error, Natural, Remedy, Result, Setting};
 
 use super::{Accept, Builder, NOTATIONS, lines};
 use crate::graph::{Family, Graph, Kind};
 
+/// Longer text is a file of one line.
+const MAX_TEXT: usize = 1 << 20;
 const OTHER_NAMES: [(&str, Kind); 7] = [
     ("clique", Kind::Complete),
     ("complete-bipartite", Kind::Bipartite),
@@ -26,7 +28,7 @@ fn kind_named(name: &str) -> Option<Kind> {
 /// The family member that the whole text names, if it names one. `3x4` alone is a grid.
 pub fn read_family(text: &str) -> Result<Option<Family>> {
     let text = text.trim();
-    if text.contains('\n') {
+    if text.len() > MAX_TEXT || text.contains('\n') {
         return Ok(None);
     }
     if let Some((kind, sizes)) = textbook_name(text) {
@@ -73,7 +75,7 @@ fn read_size(text: &str) -> Result<Natural> {
     }
     let error = Error::input(format!("`{text}` is not a whole number"));
     Err(if text == "n" {
-        error.with_help("a free size is for the commands that take --to")
+        error.with_help(Remedy::from("a free size is for the commands that take ") + Setting::To)
     } else {
         error
     })
@@ -95,11 +97,11 @@ pub(super) fn read(text: &str, accept: Accept) -> Result<Option<Graph>> {
 /// The error for a word that is no graph.
 pub(super) fn unknown(word: &str) -> Error {
     let names = || Kind::ALL.iter().map(|&(_, name, _)| name);
+    let word = &shorten(word);
     let help = match nearest(&fold_name(word), names()).first() {
         Some(name) => format!("did you mean the family {name}?"),
         None if lines::is_digits(word) => format!("name a family, as in path:{word}"),
         None => format!("{NOTATIONS}; the families are {}", names().join(", ")),
     };
-    Error::input(format!("`{}` is not a graph, a family of graphs or a file", shorten(word)))
-        .with_help(help)
+    Error::input(format!("`{word}` is not a graph, a family of graphs or a file")).with_help(help)
 }

@@ -6,18 +6,19 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 use sprague_core::text::{fold_name, shorten};
-use sprague_core::{Error, Result};
+use sprague_core::{Error, Remedy, Result, Setting};
 
 use super::formats::{
     adjacency, dimacs, dot, edge_list, gml, graph6, json, lists, matrix, sections, xml,
 };
-use super::{Builder, detect, family, links};
+use super::{Builder, detect, family, links, metered};
 
 /// The format of a graph file. `docs/reference/graph-files.md` describes each.
 ///
 /// ```
-/// assert_eq!("edge-list".parse::<sprague::GraphFormat>()?, sprague::GraphFormat::EdgeList);
-/// # Ok::<(), sprague::Error>(())
+/// # use sprague_rules::graph::GraphFormat;
+/// assert_eq!("edge-list".parse::<GraphFormat>()?, GraphFormat::EdgeList);
+/// # Ok::<(), sprague_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,10 +67,10 @@ pub enum GraphFormat {
     Tgf,
 }
 
-type Reader = fn(&mut Builder<'_>) -> Result<()>;
+type ReadFormat = fn(&mut Builder<'_>) -> Result<()>;
 
 /// Each format in order, with its name, its extensions and its reader.
-const FORMATS: [(GraphFormat, &str, &[&str], Reader); 21] = {
+const FORMATS: [(GraphFormat, &str, &[&str], ReadFormat); 21] = {
     use GraphFormat::*;
     [
         (Links, "links", &[], links::read),
@@ -113,7 +114,9 @@ impl GraphFormat {
 
     /// The format that an unmistakable start of the text shows, or else the file's extension.
     pub fn of_file(path: &Path, text: &str) -> Option<Self> {
-        detect::signature(text).or_else(|| Self::find(path.extension()?.to_str()?))
+        // A limit that is reached here stops the reading too.
+        let signature = metered::read(|| Ok(detect::signature(text))).ok().flatten();
+        signature.or_else(|| Self::find(path.extension()?.to_str()?))
     }
 
     /// Refuses typed text that is the name of a missing file, which could pass for one vertex.
@@ -135,8 +138,15 @@ impl GraphFormat {
     }
 
     /// The help for text that does not fit this format.
-    pub(super) fn other_formats(self) -> String {
-        format!("the format was taken to be {self}; --graph-format names one of {}", Self::list())
+    pub(super) fn other_formats(self) -> Remedy {
+        Remedy::from(format!("the format was taken to be {self}; "))
+            + Setting::GraphFormat
+            + format!(" names one of {}", Self::list()).as_str()
+    }
+
+    /// The advice to name this format, after the words `lead`.
+    pub(super) fn advice(self, lead: &str) -> Remedy {
+        Remedy::from(format!("{lead}give ")) + Setting::GraphFormat + format!(" {self}").as_str()
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::metered;
+
 /// The lines that say something, without their comments. A leading tab stays: it ends a cell.
 pub fn content(text: &str) -> impl Iterator<Item = &str> + Clone {
     let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() || ",;\u{1a}".contains(c));
     let is_frame =
         |line: &str| line.starts_with("sep=") || line.starts_with("```") && line.len() < 12;
-    text.split(['\n', '\r'])
+    metered::each(text.split(['\n', '\r']))
         .map(|line| without_comment(line).trim_end().trim_start_matches(' '))
         .filter(move |line| !is_blank(line) && !is_frame(line))
 }
@@ -52,7 +54,7 @@ pub fn without_attributes(line: &str) -> &str {
 /// The characters that stand outside double quotes, with their offsets.
 pub fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut quoted = false;
-    text.char_indices().filter(move |&(_, c)| {
+    metered::each(text.char_indices()).filter(move |&(_, c)| {
         quoted ^= c == '"';
         !quoted && c != '"'
     })
@@ -80,12 +82,18 @@ fn each_piece(text: &str, is_separator: impl Fn(char) -> bool) -> impl Iterator<
 }
 
 pub fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
-    each_piece(text, is_separator).collect()
+    collect(each_piece(text, is_separator))
+}
+
+fn collect<'a>(mut pieces: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut list: Vec<_> = pieces.by_ref().take(1024).collect();
+    _ = pieces.try_for_each(|piece| metered::push(&mut list, piece));
+    list
 }
 
 /// As [`split`], without the empty pieces.
 pub fn pieces(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
-    each_piece(text, is_separator).filter(|piece| !piece.is_empty()).collect()
+    collect(each_piece(text, is_separator).filter(|piece| !piece.is_empty()))
 }
 
 /// The pieces between spaces. `"New York"` and `(0, 1)` are one word each.

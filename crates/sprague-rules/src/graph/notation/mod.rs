@@ -10,6 +10,7 @@ mod format;
 mod formats;
 mod lines;
 mod links;
+mod metered;
 #[cfg(test)]
 mod tests;
 
@@ -69,9 +70,13 @@ pub fn read(source: GraphText<'_>, accept: Accept) -> Result<Graph> {
 
 /// Reads the graph before any `without`, and the set of its vertices that are not left out.
 pub(crate) fn read_whole(source: GraphText<'_>, accept: Accept) -> Result<(Graph, FixedBitSet)> {
+    metered::read(|| read_with_removals(source, accept))
+}
+
+fn read_with_removals(source: GraphText<'_>, accept: Accept) -> Result<(Graph, FixedBitSet)> {
     let text = source.text.trim_start_matches('\u{feff}');
     let is_typed = source.format.is_none_or(|format| format == GraphFormat::Links);
-    let (head, removed) = if is_typed { split_without(text) } else { (text, None) };
+    let (head, removed) = if is_typed { find_without(text) } else { (text, None) };
     let named = if is_typed { family::read(head, accept)? } else { None };
     let graph = match named {
         Some(graph) => graph,
@@ -103,7 +108,7 @@ fn read_in_format(text: &str, format: Option<GraphFormat>, accept: Accept) -> Re
         Some(format) => format,
         None => detect::layout(&builder)?,
     };
-    format.read(&mut builder).map_err(|error| match error.help() {
+    format.read(&mut builder).map_err(|error| match error.remedy() {
         None if !error.is_limit() => error.with_help(format.other_formats()),
         _ => error,
     })?;
@@ -112,7 +117,11 @@ fn read_in_format(text: &str, format: Option<GraphFormat>, accept: Accept) -> Re
 
 /// The graph before the word `without`, and the list after it. The word counts only after a family
 /// or in a text of one line: elsewhere it belongs to a file's own names and notes.
-pub(crate) fn split_without(text: &str) -> (&str, Option<&str>) {
+pub(crate) fn split_without(text: &str) -> Result<(&str, Option<&str>)> {
+    metered::read(|| Ok(find_without(text)))
+}
+
+fn find_without(text: &str) -> (&str, Option<&str>) {
     let text_start = text.trim_start();
     let line = lines::without_comment(text_start.lines().next().unwrap_or(""));
     let is_gap = |c: char| c == ',' || c.is_whitespace();

@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use sprague_core::ErrorKind;
+use sprague_core::{Budget, ErrorKind, Limit};
 
 use super::{Accept, GraphFormat, GraphText, read, write};
 use crate::graph::{Graph, Kind};
@@ -236,5 +236,51 @@ fn any_text_is_refused_or_read_back() {
             assert_eq!(again.edges().len(), graph.edges().len(), "{text:?}");
             assert!(again.names().iter().sorted().eq(graph.names().iter().sorted()), "{text:?}");
         }
+    }
+}
+
+#[test]
+fn every_reader_stops_at_a_limit_and_gives_no_part_of_the_graph() {
+    const EDGES: usize = 3000;
+    let nodes = "<node id='1'/><node id='2'/>";
+    for (format, head, edge, tail) in [
+        ("links", "", "1-2,", ""),
+        ("table", "", "1 2\n", ""),
+        ("edge-list", "", "1,2\n", ""),
+        ("headed-edge-list", "u,v\n", "1,2\n", ""),
+        ("counted-edge-list", "2 3000\n", "1 2\n", ""),
+        ("matrix-market", "%%MatrixMarket symmetric\n2 2 3000\n", "1 2\n", ""),
+        ("adjacency-list", "1:", " 2", ""),
+        ("multiline-adjacency-list", "1 3000\n", "2\n", ""),
+        ("lgl", "# 1\n", "2\n", ""),
+        ("lists", "[", "(1, 2), ", "]"),
+        ("dimacs", "p edge 2 3000\n", "e 1 2\n", ""),
+        ("dot", "graph {", "1 -- 2;", "}"),
+        ("gml", "graph [ node [ id 1 ] node [ id 2 ]", " edge [ source 1 target 2 ]", " ]"),
+        (
+            "graphml",
+            &format!("<graphml><graph>{nodes}"),
+            "<edge source='1' target='2'/>",
+            "</graph></graphml>",
+        ),
+        ("json", "{\"edges\": [[1, 2]", ", [1, 2]", "]}"),
+        ("pajek", "*Vertices 2\n*Edges\n", "1 2\n", ""),
+        ("leda", "LEDA.GRAPH\nvoid\nvoid\n-2\n2\n|{1}|\n|{2}|\n3000\n", "1 2 0\n", ""),
+        ("tgf", "1\n2\n#\n", "1 2\n", ""),
+    ] {
+        let text = format!("{head}{}{tail}", edge.repeat(EDGES));
+        let source = GraphText { text: &text, format: Some(format.parse().unwrap()) };
+        let under = |budget: &Budget| {
+            let _scope = budget.enter();
+            read(source, Accept::default())
+        };
+        let ample = Budget::default().capped(Limit::given(u64::MAX));
+        assert!(under(&ample).unwrap().edges().len() >= EDGES, "{format}");
+        for steps in [0, ample.spent() / 4, ample.spent() * 3 / 4] {
+            let error = under(&Budget::default().capped(Limit::given(steps))).unwrap_err();
+            assert!(error.message().contains("steps"), "{format}: {error}");
+        }
+        let error = under(&Budget::default().with_memory(20_000)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Memory, "{format}: {error}");
     }
 }

@@ -1,17 +1,17 @@
 //! Partial evaluation of expressions.
 
-use sprague_core::Budget;
+use sprague_core::Limit;
 
 use super::{Flattener, LONGEST_UNROLLED_RANGE, Partial, is_loop};
 use crate::language::Machine;
 use crate::language::datum::Datum;
 use crate::language::ir::{Clause, Expr, Fold, Op};
-use crate::language::operation::{apply, index_within};
+use crate::language::operation::{apply, index_within, steps};
 use crate::language::source::Span;
 
 const MAX_ITEMS: usize = 1000;
-/// The work allowed for a constant set. A limit of time would make the engine depend on the machine.
-const MAX_STEPS: usize = 1 << 20;
+/// The work allowed for one constant set.
+const FIXED_SET: Limit = Limit::RULE_ANALYSIS.with_steps(1 << 26);
 
 impl Expr {
     /// Whether an expression of flattened rules is a collection.
@@ -154,9 +154,9 @@ impl Flattener<'_> {
         if expr.any(&mut is_open) {
             return None;
         }
-        let budget = Budget::default().with_memory(1 << 20);
-        let mut machine = Machine::new(self.program, &budget, &[]).with_patience(MAX_STEPS);
-        let set = machine.evaluate(expr).ok()?;
+        let budget = self.budget.capped(FIXED_SET);
+        budget.check().ok()?;
+        let set = Machine::new(self.program, &budget, &[]).evaluate(expr).ok()?;
         (set.items().len() <= MAX_ITEMS).then_some(set)
     }
 
@@ -280,9 +280,11 @@ impl Flattener<'_> {
         if let Some(known) = arguments.iter().map(Partial::constant).collect::<Option<Vec<_>>>() {
             let is_long = op == Op::Range
                 && known[1].number() - known[0].number() >= LONGEST_UNROLLED_RANGE.into();
+            self.budget.check().ok()?;
             // A fault is left in place: the position may never lead to it.
             if let Some(value) = (!is_long).then(|| apply(op, &known).ok()).flatten() {
                 self.spend(value.items().len() / MAX_ITEMS)?;
+                self.budget.spend(steps(op, &value) as u64).ok()?;
                 return Some(Partial::Whole(Expr::Constant(value)));
             }
         }

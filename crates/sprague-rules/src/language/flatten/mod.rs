@@ -7,6 +7,8 @@
 
 mod expression;
 
+use sprague_core::{Budget, Limit};
+
 use super::datum::Datum;
 use super::ir::{Clause, Definition, Expr, Fold, Kind, Op, Program, Rule, Slot, Term};
 use super::recognise::Affine;
@@ -15,7 +17,7 @@ use super::source::Span;
 const MAX_UNROLLED: usize = 32;
 /// A range is unrolled only if it is shorter still.
 const LONGEST_UNROLLED_RANGE: i64 = 12;
-/// Bounds the size of the result, and so the time to compile it.
+/// Bounds the size of the result.
 const MAX_NODES: usize = 40_000;
 const MAX_DEPTH: usize = 200;
 
@@ -31,6 +33,8 @@ enum Partial {
 
 struct Flattener<'a> {
     program: &'a Program,
+    /// Bounds the work on constants.
+    budget: Budget,
     /// The length of every list of heaps.
     heaps: usize,
     frame: Vec<Partial>,
@@ -60,6 +64,7 @@ pub fn flatten(program: &Program, heaps: usize) -> Option<Program> {
     let widths = program.games.iter().map(|game| width(game, heaps)).collect::<Option<Vec<_>>>()?;
     let mut flattener = Flattener {
         program,
+        budget: Budget::current().capped(Limit::RULE_ANALYSIS),
         heaps,
         frame: Vec::new(),
         written: Vec::new(),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use sprague_core::text::nearest;
 use sprague_core::{Error, Result};
 
-use super::{Lowerer, Typed, builtin};
+use super::{Lowerer, STEPS_PER_NODE, Typed, builtin};
 use crate::language::datum::{Datum, Type};
 use crate::language::ir::{Expr, Fold, Op};
 use crate::language::source::Span;
@@ -25,6 +25,7 @@ pub(super) fn not(condition: Expr, span: Span) -> Expr {
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: &Node) -> Result<Typed> {
         let span = node.span;
+        self.meter.spend(STEPS_PER_NODE + self.locals.len())?;
         match &node.form {
             Form::Number(number) => Ok((Expr::Constant(Datum::of(number.clone())), Type::Number)),
             Form::Name(name) => self.variable(name, span),
@@ -75,7 +76,8 @@ impl Lowerer<'_> {
         if let Some(slot) = self.locals.iter().rposition(|(local, _)| local == name) {
             return Some((Expr::Variable(slot), self.locals[slot].1.clone()));
         }
-        if let Some((_, value, of_type)) = self.constants.iter().find(|(known, ..)| known == name) {
+        if let Some(&index) = self.constant_index.get(name) {
+            let (_, value, of_type) = &self.constants[index];
             return Some((Expr::Constant(value.clone()), of_type.clone()));
         }
         match name {
@@ -209,7 +211,7 @@ impl Lowerer<'_> {
     fn call(&mut self, name: &Name, nodes: &[Node], span: Span) -> Result<Typed> {
         let arguments: Vec<Typed> = nodes.iter().map(|node| self.expression(node)).try_collect()?;
         let text = name.text.as_str();
-        if let Some(helper) = self.helpers.iter().find(|helper| helper.name.text == text) {
+        if let Some(helper) = self.helper(text) {
             if helper.arguments.len() != arguments.len() {
                 let names = helper.arguments.iter().map(|name| &name.text).join(", ");
                 let message = format!("`{text}` does not take {} arguments", arguments.len());
@@ -220,8 +222,9 @@ impl Lowerer<'_> {
                 self.instance(helper, types.into_iter().map(Type::widened).collect())?;
             return Ok((Expr::Call(index, exprs, span), result));
         }
-        if let Some(probe) = self.probe(text, arguments.iter().map(|a| a.0.clone()).collect(), span)
-        {
+        let is_probe = self.probes.iter().any(|(probe, _)| *probe == text);
+        let exprs = || arguments.iter().map(|(expr, _)| expr.clone()).collect();
+        if let Some(probe) = is_probe.then(|| self.probe(text, exprs(), span)).flatten() {
             let is_flat = |of_type: &Type| of_type.item().unwrap_or(of_type).is_number();
             return match arguments.iter().find(|(_, of_type)| !is_flat(of_type)) {
                 Some((_, found)) => Err(self.mismatch(span, &Type::Number, found)),

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use sprague_core::{MoveKind, Result};
 
-use super::Lowerer;
 use super::expression::not;
+use super::{Lowerer, STEPS_PER_NODE};
 use crate::language::datum::Type;
 use crate::language::ir::{Clause, Definition, Expr, Fold, Kind, Label, Op, Rule};
 use crate::language::source::Span;
@@ -34,6 +34,8 @@ impl Lowerer<'_> {
         }
         for game in games {
             let definition = self.scoped(|this| this.heading(game))?;
+            self.meter.spend(STEPS_PER_NODE)?;
+            self.game_index.insert(definition.name.clone(), self.program.games.len());
             self.program.games.push(definition);
         }
         games.iter().enumerate().try_for_each(|(index, game)| self.body(index, game))
@@ -116,13 +118,17 @@ impl Lowerer<'_> {
         let orders = orders.collect_vec();
         let (mut rules, mut forbidden, mut going_on) = (Vec::new(), Vec::new(), Vec::new());
         for statement in &text.statements {
+            // Only the mirror images of one statement can be equal.
+            let (first_rule, first_ban, first_end) = (rules.len(), forbidden.len(), going_on.len());
             for order in &orders {
+                self.meter.spend(STEPS_PER_NODE * (1 + order.len()))?;
+                self.meter.budget().reserve(&mut rules, 1, "reading the rules")?;
                 let rule = self.scoped(|this| this.rule(statement, &View { game, order }))?;
                 let span = statement.span;
                 match statement.action {
-                    Action::Move(..) | Action::Win => add_new(&mut rules, rule),
-                    Action::Forbid => add_new(&mut forbidden, (passable(rule), span)),
-                    Action::End => add_new(&mut going_on, not(passable(rule), span)),
+                    Action::Move(..) | Action::Win => add_new(&mut rules, first_rule, rule),
+                    Action::Forbid => add_new(&mut forbidden, first_ban, (passable(rule), span)),
+                    Action::End => add_new(&mut going_on, first_end, not(passable(rule), span)),
                     Action::Symmetric => {}
                 }
             }
@@ -132,7 +138,11 @@ impl Lowerer<'_> {
             return Err(self.source().error(text.name.span, "this game has no move", help));
         }
         if let Some(all) = going_on.into_iter().tree_reduce(|a, b| Expr::And(Box::new([a, b]))) {
-            rules.iter_mut().for_each(|rule| rule.clauses.insert(0, Clause::If(all.clone())));
+            let size = all.size();
+            for rule in &mut rules {
+                self.meter.spend(16 * size)?;
+                rule.clauses.insert(0, Clause::If(all.clone()));
+            }
         }
         let definition = &mut self.program.games[game];
         (definition.rules, definition.forbidden) = (rules, forbidden);
@@ -141,7 +151,7 @@ impl Lowerer<'_> {
 
     /// Declares the coordinates under the names that the view gives them.
     fn enter(&mut self, view: &View, span: Span) -> Vec<Clause> {
-        let definition = self.program.games[view.game].clone();
+        let definition = self.program.games[view.game].heading();
         for &written in &(0..view.order.len()).sorted_by_key(|&i| view.order[i]).collect_vec() {
             let (name, kind) = &definition.coordinates[written];
             self.declare(name, kind.of_values());
@@ -184,8 +194,8 @@ fn passable(rule: Rule) -> Expr {
     }
 }
 
-fn add_new<T: PartialEq>(items: &mut Vec<T>, item: T) {
-    if !items.contains(&item) {
+fn add_new<T: PartialEq>(items: &mut Vec<T>, first: usize, item: T) {
+    if !items[first..].contains(&item) {
         items.push(item);
     }
 }

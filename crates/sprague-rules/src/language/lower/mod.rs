@@ -5,8 +5,9 @@ mod expression;
 mod game;
 mod option;
 
+use hashbrown::HashMap;
 use sprague_core::text::nearest;
-use sprague_core::{AnyGame, Budget, Error, Result};
+use sprague_core::{AnyGame, Budget, Error, Meter, Result};
 
 use super::datum::{Datum, Type};
 use super::game::RuleGame;
@@ -18,6 +19,8 @@ use super::syntax::{Constant, File, Helper, Name, Node, Pattern, Phrase};
 
 pub type Resolver<'a> = dyn Fn(&str) -> Result<AnyGame> + 'a;
 type Typed = (Expr, Type);
+
+const STEPS_PER_NODE: usize = 128;
 
 /// The helper functions and constants of a file, which claims about its game may use.
 #[derive(Debug, Default)]
@@ -41,6 +44,11 @@ struct Lowerer<'a> {
     resolve: &'a Resolver<'a>,
     probes: &'a [(&'a str, Type)],
     constants: Vec<(String, Datum, Type)>,
+    /// The places of the file's constants, helper functions and games in their lists.
+    constant_index: HashMap<String, usize>,
+    helper_index: HashMap<&'a str, usize>,
+    game_index: HashMap<String, usize>,
+    meter: Meter,
     instances: Vec<Instance>,
     /// The variables in scope; each one's slot is its index.
     locals: Vec<(String, Type)>,
@@ -66,7 +74,7 @@ pub(super) fn file(
         let setting = settings.iter().find(|(key, _)| constant.is_parameter && *key == name);
         let (value, of_type) = lowerer.define(constant, setting.map(|(_, text)| text.as_str()))?;
         parameters.extend(setting.map(|_| (name.clone(), value.clone())));
-        lowerer.constants.push((name, value, of_type));
+        lowerer.add_constant(name, value, of_type);
     }
     lowerer.games(&file.games)?;
     let definitions = Definitions { helpers: file.helpers.clone(), constants: lowerer.constants };
@@ -83,9 +91,9 @@ pub(super) fn lone_expression(
     let node = parser::lone_expression(&source)?;
     let mut lowerer = Lowerer::new(source, &definitions.helpers, &no_games, probes);
     let is_free = |name: &str| probes.iter().all(|(probe, _)| *probe != name);
-    lowerer
-        .constants
-        .extend(definitions.constants.iter().filter(|(name, ..)| is_free(name)).cloned());
+    for (name, value, of_type) in definitions.constants.iter().filter(|(name, ..)| is_free(name)) {
+        lowerer.add_constant(name.clone(), value.clone(), of_type.clone());
+    }
     for (name, of_type) in variables {
         lowerer.declare(name, of_type.clone());
     }
@@ -97,7 +105,7 @@ pub(super) fn lone_expression(
 pub(super) fn lone_constant(origin: &str, text: &str) -> Result<(Datum, Type)> {
     let (program, expr, of_type) =
         lone_expression(Source::new(origin, text), &Definitions::default(), &[], &[])?;
-    Ok((Machine::new(&program, &Budget::default(), &[]).evaluate(&expr)?, of_type))
+    Ok((Machine::new(&program, &Budget::current(), &[]).evaluate(&expr)?, of_type))
 }
 
 impl<'a> Lowerer<'a> {
@@ -108,8 +116,29 @@ impl<'a> Lowerer<'a> {
         probes: &'a [(&'a str, Type)],
     ) -> Self {
         let program = Program { source, games: Vec::new(), functions: Vec::new(), frame_size: 0 };
-        let (constants, instances, locals) = Default::default();
-        Self { program, helpers, resolve, probes, constants, instances, locals, depth: 0 }
+        Self {
+            program,
+            helpers,
+            resolve,
+            probes,
+            constants: Vec::new(),
+            constant_index: HashMap::new(),
+            helper_index: helpers.iter().map(|helper| helper.name.text.as_str()).zip(0..).collect(),
+            game_index: HashMap::new(),
+            meter: Meter::new(&Budget::current()),
+            instances: Vec::new(),
+            locals: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    fn add_constant(&mut self, name: String, value: Datum, of_type: Type) {
+        self.constant_index.insert(name.clone(), self.constants.len());
+        self.constants.push((name, value, of_type));
+    }
+
+    fn helper(&self, name: &str) -> Option<&'a Helper> {
+        self.helper_index.get(name).map(|&index| &self.helpers[index])
     }
 
     fn source(&self) -> &Source {
@@ -175,7 +204,7 @@ impl<'a> Lowerer<'a> {
         let lowered = self.expression(node);
         self.locals = outer;
         let (expr, of_type) = lowered?;
-        Ok((Machine::new(&self.program, &Budget::default(), &[]).evaluate(&expr)?, of_type))
+        Ok((Machine::on_meter(&self.program, &mut self.meter, &[]).evaluate(&expr)?, of_type))
     }
 
     fn declare(&mut self, name: &str, of_type: Type) -> Slot {

@@ -1,7 +1,7 @@
 //! Reads what follows `move` as a sum of positions.
 
 use itertools::Itertools;
-use sprague_core::{Game, Result, Shape};
+use sprague_core::{ErrorKind, Game, Result, Shape};
 
 use super::expression::not;
 use super::game::View;
@@ -24,7 +24,7 @@ impl Lowerer<'_> {
             }
             Form::Call(name, arguments, _) => match &arguments[..] {
                 _ if self.local_game(&name.text).is_some() => true,
-                _ if self.helpers.iter().any(|helper| helper.name.text == name.text) => false,
+                _ if self.helper(&name.text).is_some() => false,
                 [Node { form: Form::Comprehension(_, body, _), .. }] if name.text == "sum" => {
                     self.is_sum(body, view)
                 }
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
     }
 
     fn local_game(&self, name: &str) -> Option<usize> {
-        self.program.games.iter().position(|game| game.foreign.is_none() && game.name == name)
+        self.game_index.get(name).copied()
     }
 
     pub(super) fn terms(&mut self, node: &Node, view: &View) -> Result<Vec<Term>> {
@@ -105,7 +105,7 @@ impl Lowerer<'_> {
     }
 
     fn term(&mut self, game: usize, nodes: &[Node], span: Span, view: &View) -> Result<Vec<Term>> {
-        let definition = self.program.games[game].clone();
+        let definition = self.program.games[game].heading();
         let (name, coordinates) = (&definition.name, &definition.coordinates);
         if let [Node { form: Form::Items(Bracket::Round, items), .. }] = nodes
             && coordinates[0].1 == Kind::Number
@@ -160,12 +160,16 @@ impl Lowerer<'_> {
         for (key, node) in settings {
             text += &format!(":{}={}", key.text, self.constant(node)?.0.items().iter().join(","));
         }
+        self.meter.spend(4 * self.program.games.len())?;
         let known = self.program.games.iter().filter(|game| game.name == text);
         let known = known.filter_map(|game| game.foreign.clone()).next();
         let rules = known.map_or_else(|| (self.resolve)(&text), Ok).map_err(|error| {
+            if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::Cancelled) {
+                return error;
+            }
             let unknown = self.unknown_function(name);
             let is_slip = unknown.help().is_some_and(|help| !help.starts_with("define"));
-            let help = error.help().or(unknown.help()).unwrap_or_default();
+            let help = error.remedy().or(unknown.remedy()).cloned().unwrap_or_else(|| "".into());
             if is_slip { unknown.clone() } else { self.source().error(span, error.message(), help) }
         })?;
         let mut arguments = Vec::new();

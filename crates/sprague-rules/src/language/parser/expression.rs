@@ -3,8 +3,8 @@
 use dashu_int::IBig;
 use sprague_core::Result;
 
-use super::Parser;
-use crate::language::lexer::Kind;
+use super::{Parser, STEPS_PER_NODE};
+use crate::language::lexer::TokenKind;
 use crate::language::source::Span;
 use crate::language::syntax::{Bracket, Form, Name, Node, Phrase};
 
@@ -58,6 +58,7 @@ impl Parser<'_> {
     pub(super) fn bare_tuple(&mut self) -> Result<Node> {
         let mut items = vec![self.expression()?];
         while self.eat(",") {
+            self.meter.budget().reserve(&mut items, 1, "reading the rules")?;
             items.push(self.expression()?);
         }
         let span = items[0].span.to(self.last_span());
@@ -68,6 +69,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn expression(&mut self) -> Result<Node> {
+        self.meter.spend(STEPS_PER_NODE)?;
         let value = self.operand()?;
         if !self.sees_conditional() {
             return Ok(value);
@@ -85,13 +87,16 @@ impl Parser<'_> {
         let mut depth = 0;
         let rest = self.tokens.iter().skip(self.at + 1);
         let mut outermost = rest.map(|token| &token.kind).filter(|kind| {
-            depth += i32::from(matches!(kind, Kind::Symbol("(" | "[" | "{")));
-            depth -= i32::from(matches!(kind, Kind::Symbol(")" | "]" | "}")));
+            depth += i32::from(matches!(kind, TokenKind::Symbol("(" | "[" | "{")));
+            depth -= i32::from(matches!(kind, TokenKind::Symbol(")" | "]" | "}")));
             depth < 0
                 || depth == 0
-                    && matches!(kind, Kind::Break | Kind::Symbol("if" | "for" | "else" | ":"))
+                    && matches!(
+                        kind,
+                        TokenKind::Break | TokenKind::Symbol("if" | "for" | "else" | ":")
+                    )
         });
-        self.sees("if") && outermost.next() == Some(&Kind::Symbol("else"))
+        self.sees("if") && outermost.next() == Some(&TokenKind::Symbol("else"))
     }
 
     /// An expression with no conditional outside brackets.
@@ -100,7 +105,7 @@ impl Parser<'_> {
     }
 
     fn operator(&self) -> Option<(&'static str, usize)> {
-        let Kind::Symbol(sign) = self.peek().kind else { return None };
+        let TokenKind::Symbol(sign) = self.peek().kind else { return None };
         let level = LEVELS.iter().position(|signs| signs.contains(&sign))?;
         (sign != "not" || self.is_ahead(1, "in")).then_some((sign, level))
     }
@@ -166,7 +171,7 @@ impl Parser<'_> {
     }
 
     fn signed(&mut self) -> Result<Node> {
-        if let Kind::Symbol(sign @ ("-" | "+")) = self.peek().kind {
+        if let TokenKind::Symbol(sign @ ("-" | "+")) = self.peek().kind {
             return self.prefixed(sign, Self::signed);
         }
         let base = self.indexed()?;
@@ -204,18 +209,19 @@ impl Parser<'_> {
         let token = self.peek().clone();
         self.at += 1;
         let form = match token.kind {
-            Kind::Number(number) => Form::Number(number),
-            Kind::Name(text) if self.eat("(") => self.call(Name { text, span: token.span })?,
-            Kind::Symbol("xor") if self.eat("(") => {
+            TokenKind::Number(number) => Form::Number(number),
+            TokenKind::Name(text) if self.eat("(") => self.call(Name { text, span: token.span })?,
+            TokenKind::Symbol("xor") if self.eat("(") => {
                 self.call(Name { text: "nim_sum".to_owned(), span: token.span })?
             }
-            Kind::Name(text) => Form::Name(text),
-            Kind::Symbol("(") => self.bracketed(Bracket::Round, ")")?,
-            Kind::Symbol("[") => self.bracketed(Bracket::Square, "]")?,
-            Kind::Symbol("{") => self.bracketed(Bracket::Curly, "}")?,
+            TokenKind::Name(text) => Form::Name(text),
+            TokenKind::Symbol("(") => self.bracketed(Bracket::Round, ")")?,
+            TokenKind::Symbol("[") => self.bracketed(Bracket::Square, "]")?,
+            TokenKind::Symbol("{") => self.bracketed(Bracket::Curly, "}")?,
             _ => {
                 self.at -= 1;
-                let after_dots = self.at > 0 && self.tokens[self.at - 1].kind == Kind::Symbol("..");
+                let after_dots =
+                    self.at > 0 && self.tokens[self.at - 1].kind == TokenKind::Symbol("..");
                 let help = match after_dots || self.sees("..") {
                     true => "a range names both of its ends, as in `1..n`",
                     false => "a number, a name or a bracket belongs here",
@@ -243,7 +249,7 @@ impl Parser<'_> {
 
     fn bracketed(&mut self, bracket: Bracket, close: &str) -> Result<Form> {
         let mut elements = self.separated(close, Self::element)?;
-        let has_comma = self.tokens[self.at - 2].kind == Kind::Symbol(",");
+        let has_comma = self.tokens[self.at - 2].kind == TokenKind::Symbol(",");
         if elements.len() == 1 && !has_comma {
             let (node, phrases) = elements.remove(0);
             return Ok(match bracket {

@@ -3,9 +3,9 @@
 mod expression;
 
 use sprague_core::text::nearest;
-use sprague_core::{Error, MoveKind, Result};
+use sprague_core::{Budget, Error, Meter, MoveKind, Result};
 
-use super::lexer::{Kind, Token, tokens};
+use super::lexer::{Token, TokenKind, tokens};
 use super::source::{Source, Span};
 use super::syntax::{
     Action, Constant, Coordinate, File, Form, GameText, Helper, Name, Node, Pattern, Phrase,
@@ -28,18 +28,22 @@ const STATEMENTS: [&str; 12] = [
 ];
 /// The most brackets or blocks inside one another, and the most phrases on one statement.
 const MAX_NESTING: usize = 48;
+const STEPS_PER_NODE: usize = 256;
 
 struct Parser<'a> {
     source: &'a Source,
     tokens: Vec<Token>,
     at: usize,
     nesting: usize,
+    /// The last token at which a block began, and the indentation of its line.
+    last_block: (usize, Option<usize>),
+    meter: Meter,
 }
 
 pub(super) fn file(source: &Source) -> Result<File> {
     let mut parser = Parser::new(source)?;
     let mut file = File::default();
-    while parser.peek().kind != Kind::End {
+    while parser.peek().kind != TokenKind::End {
         parser.item(&mut file)?;
     }
     Ok(file)
@@ -51,14 +55,16 @@ pub(super) fn lone_expression(source: &Source) -> Result<Node> {
     let node = parser.bare_tuple()?;
     parser.end_of_line()?;
     match parser.peek().kind {
-        Kind::End => Ok(node),
+        TokenKind::End => Ok(node),
         _ => Err(parser.expected("the end of the expression", "join conditions with `and`")),
     }
 }
 
 impl<'a> Parser<'a> {
     fn new(source: &'a Source) -> Result<Self> {
-        Ok(Self { source, tokens: tokens(source)?, at: 0, nesting: 0 })
+        let mut meter = Meter::new(&Budget::current());
+        let tokens = tokens(source, &mut meter)?;
+        Ok(Self { source, tokens, at: 0, nesting: 0, last_block: (0, None), meter })
     }
 
     fn ahead(&self, count: usize) -> &Token {
@@ -75,8 +81,8 @@ impl<'a> Parser<'a> {
 
     fn is_ahead(&self, count: usize, word: &str) -> bool {
         match &self.ahead(count).kind {
-            Kind::Symbol(symbol) => *symbol == word,
-            Kind::Name(name) => name == word,
+            TokenKind::Symbol(symbol) => *symbol == word,
+            TokenKind::Name(name) => name == word,
             _ => false,
         }
     }
@@ -98,7 +104,7 @@ impl<'a> Parser<'a> {
     fn expected(&self, wanted: &str, help: &str) -> Error {
         let token = self.peek();
         let found = match token.kind {
-            Kind::Break | Kind::End => "the end of the line".to_owned(),
+            TokenKind::Break | TokenKind::End => "the end of the line".to_owned(),
             _ => format!("`{}`", self.source.quote(token.span)),
         };
         let help = if self.sees("=") { "to compare, write `==`" } else { help };
@@ -122,7 +128,7 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, help: &str) -> Result<Name> {
-        let Token { kind: Kind::Name(text), span, .. } = self.peek().clone() else {
+        let Token { kind: TokenKind::Name(text), span, .. } = self.peek().clone() else {
             return Err(self.expected("a name", help));
         };
         self.at += 1;
@@ -130,7 +136,7 @@ impl<'a> Parser<'a> {
     }
 
     fn end_of_line(&mut self) -> Result<()> {
-        if self.peek().kind != Kind::Break {
+        if self.peek().kind != TokenKind::Break {
             let help = match (self.sees("iff"), self.sees(",")) {
                 (true, _) => "write `==` between two conditions, with brackets round each",
                 (_, true) => "put a list in braces, as in `for k in {1, 2, 3}`",
@@ -150,6 +156,8 @@ impl<'a> Parser<'a> {
     ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(close) {
+            self.meter.spend(STEPS_PER_NODE)?;
+            self.meter.budget().reserve(&mut items, 1, "reading the rules")?;
             items.push(item(self)?);
             if !self.sees(close) && !self.eat(",") {
                 return Err(self.expected(&format!("`,` or `{close}`"), "separate items by commas"));
@@ -170,7 +178,7 @@ impl<'a> Parser<'a> {
             let help = "write it as in `param k = 2` or `let most = 10`";
             let name = self.name(help)?;
             let mut value = None;
-            if !is_parameter || self.peek().kind != Kind::Break {
+            if !is_parameter || self.peek().kind != TokenKind::Break {
                 self.expect("=", help)?;
                 value = Some(self.bare_tuple()?);
             }
@@ -184,7 +192,7 @@ impl<'a> Parser<'a> {
     }
 
     fn sees_helper(&self) -> bool {
-        let named = matches!(self.ahead(1).kind, Kind::Name(_));
+        let named = matches!(self.ahead(1).kind, TokenKind::Name(_));
         self.sees("def") || self.sees("let") && named && self.is_ahead(2, "(")
     }
 
@@ -195,7 +203,7 @@ impl<'a> Parser<'a> {
         self.expect("(", help)?;
         let arguments = self.separated(")", |parser| parser.name(help))?;
         if self.eat(":") {
-            self.at += usize::from(self.peek().kind == Kind::Break);
+            self.at += usize::from(self.peek().kind == TokenKind::Break);
             self.eat("return");
         } else {
             self.expect("=", help)?;
@@ -215,14 +223,14 @@ impl<'a> Parser<'a> {
             Ok(Coordinate { name, kind, default })
         })?;
         self.expect(":", help)?;
-        self.at += usize::from(self.peek().kind == Kind::Break);
+        self.at += usize::from(self.peek().kind == TokenKind::Break);
         let (mut statements, mut phrases) = (Vec::new(), Vec::new());
         let is_indented = self.peek().indent.is_none_or(|width| width > indent);
         let first = self.peek().span;
         loop {
             let outside = is_indented && self.peek().indent.is_some_and(|width| width <= indent);
             let ends = self.sees("game") || self.sees("param") || self.sees("let") && outside;
-            if ends || self.peek().kind == Kind::End {
+            if ends || self.peek().kind == TokenKind::End {
                 let body = Span { start: first.start, end: self.last_span().end.max(first.start) };
                 return Ok(GameText { name, coordinates, statements, body });
             } else if self.sees_helper() {
@@ -236,6 +244,10 @@ impl<'a> Parser<'a> {
     /// Reads one statement or block under `phrases`, to which a `let` adds.
     fn statement(&mut self, phrases: &mut Vec<Phrase>, out: &mut Vec<Statement>) -> Result<()> {
         let start = self.peek().span;
+        // Each statement takes a copy of the phrases above it.
+        let copied = phrases.iter().map(|phrase| phrase.node().span).map(|s| s.end - s.start);
+        self.meter.spend(STEPS_PER_NODE + 16 * copied.sum::<usize>())?;
+        self.meter.budget().reserve(out, 1, "reading the rules")?;
         if phrases.len() > MAX_NESTING {
             return Err(self.too_deep());
         } else if self.sees("for") || self.sees("if") {
@@ -260,15 +272,15 @@ impl<'a> Parser<'a> {
     /// Whether the next line holds more phrases, and is not the head of a block.
     fn line_continues(&self) -> bool {
         let next_line = self.tokens.get(self.at + 1..).unwrap_or_default();
-        let length = next_line.iter().take_while(|token| token.kind != Kind::Break).count();
+        let length = next_line.iter().take_while(|token| token.kind != TokenKind::Break).count();
         let has_phrase = |count| self.is_ahead(count, "for") || self.is_ahead(count, "if");
         // A statement indented beneath it shows a head whose colon was forgotten.
         let is_deeper = self.ahead(length + 2).indent > self.ahead(1).indent;
         let heads_block = is_deeper && self.ahead(1).indent.is_some() && !has_phrase(length + 2);
-        self.peek().kind == Kind::Break
+        self.peek().kind == TokenKind::Break
             && has_phrase(1)
             && !heads_block
-            && next_line[..length].iter().all(|token| token.kind != Kind::Symbol(":"))
+            && next_line[..length].iter().all(|token| token.kind != TokenKind::Symbol(":"))
     }
 
     fn action(&mut self, phrases: &mut Vec<Phrase>) -> Result<Action> {
@@ -312,7 +324,10 @@ impl<'a> Parser<'a> {
     }
 
     fn block(&mut self, outer: Vec<Phrase>, out: &mut Vec<Statement>) -> Result<()> {
-        let indent = self.tokens[..=self.at].iter().rev().find_map(|token| token.indent);
+        let (earlier, indent) = self.last_block;
+        let since = &self.tokens[earlier..=self.at];
+        let indent = since.iter().rev().find_map(|token| token.indent).or(indent);
+        self.last_block = (self.at, indent);
         let mut inner = outer.clone();
         self.phrases(&mut inner)?;
         let head = inner[outer.len()..].to_vec();
@@ -340,12 +355,12 @@ impl<'a> Parser<'a> {
         out: &mut Vec<Statement>,
     ) -> Result<()> {
         self.expect(":", "the head of a block ends with a colon")?;
-        if self.peek().kind != Kind::Break {
+        if self.peek().kind != TokenKind::Break {
             return self.statement(&mut phrases, out);
         }
         self.at += 1;
         let inside = |token: &Token| {
-            token.kind != Kind::End && (token.indent.is_none() || token.indent > indent)
+            token.kind != TokenKind::End && (token.indent.is_none() || token.indent > indent)
         };
         if !inside(self.peek()) {
             return Err(self.expected("an indented line", "indent the lines of the block"));

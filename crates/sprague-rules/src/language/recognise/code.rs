@@ -5,7 +5,7 @@
 //! may be empty, and in which order the parts come.
 
 use itertools::Itertools;
-use sprague_core::Budget;
+use sprague_core::{Budget, Limit, Meter};
 
 use super::affine::{Affine, Constraints};
 use super::plain_game;
@@ -52,15 +52,17 @@ pub fn code(program: &Program) -> Option<Code> {
         return None;
     }
     let mut digits = vec![Digit(0); (last + 1 + period) as usize];
-    pieces.iter().try_for_each(|piece| mark(program, piece, &mut digits))?;
+    let mut meter = Meter::new(&Budget::current().capped(Limit::RULE_ANALYSIS));
+    pieces.iter().try_for_each(|piece| mark(program, piece, &mut digits, &mut meter))?;
     let cycle = digits.split_off(last as usize + 1);
     (digits[0].0 & 3 == 0).then(|| Code::new(digits, cycle))
 }
 
-fn mark(program: &Program, piece: &Piece, digits: &mut [Digit]) -> Option<()> {
-    let budget = Budget::default();
-    let mut machine = Machine::new(program, &budget, &[]);
-    for amount in piece.least..=piece.most.unwrap_or(digits.len() as u64 - 1) {
+fn mark(program: &Program, piece: &Piece, digits: &mut [Digit], meter: &mut Meter) -> Option<()> {
+    let last = piece.most.unwrap_or(digits.len() as u64 - 1);
+    meter.spend(last.saturating_sub(piece.least) as usize).ok()?;
+    let mut machine = Machine::on_meter(program, meter, &[]);
+    for amount in piece.least..=last {
         let mut is_allowed = true;
         for (filter, wanted) in &piece.filters {
             machine.set(piece.slot, Datum::of(amount));

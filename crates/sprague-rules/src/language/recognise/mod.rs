@@ -4,6 +4,7 @@
 
 mod affine;
 mod code;
+mod countdown;
 mod lines;
 mod subtraction;
 
@@ -12,6 +13,7 @@ use sprague_core::MoveKind;
 use super::ir::{Clause, Definition, Expr, Kind, Op, Program, Rule};
 pub use affine::Affine;
 pub use code::code;
+pub use countdown::counts_down;
 pub use lines::{Ray, rays};
 pub use subtraction::amounts;
 

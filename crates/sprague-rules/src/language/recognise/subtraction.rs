@@ -27,9 +27,10 @@ pub fn amounts(program: &Program, largest: u64, budget: &Budget) -> Option<Vec<u
             let is_allowed = rule.clauses.iter().all(|clause| passes(machine, clause));
             machine.set(HEAP, Datum::of(largest));
             let amount = amount.small().filter(|&amount: &u64| amount > 0 && is_allowed);
+            budget.reserve(&mut amounts, 1, "the subtraction set")?;
             amounts.push(amount.ok_or(Stop::Enough)?);
             machine.note_progress();
-            Ok(budget.check_memory(16 * amounts.len() as u128, "the subtraction set")?)
+            Ok(())
         });
         listed.ok()?;
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sprague_core::Result;
 
-use crate::graph::notation::{Builder, GraphFormat, lines, links};
+use crate::graph::notation::{Builder, GraphFormat, lines, links, metered};
 
 /// The House of Graphs lists these, among others, under a graph.
 const INVARIANTS: [&str; 8] = [
@@ -135,8 +135,8 @@ pub fn read_multiline(builder: &mut Builder<'_>) -> Result<()> {
 /// A line `# VERTEX`, then a line for each neighbour, perhaps with a weight.
 pub fn read_lgl(builder: &mut Builder<'_>) -> Result<()> {
     let mut current = None;
-    for line in builder.text.lines() {
-        match (&line.split_whitespace().collect_vec()[..], current) {
+    for line in metered::each(builder.text.lines()) {
+        match (&line.split_whitespace().take(3).collect_vec()[..], current) {
             ([], _) => {}
             (["#", vertex], _) => current = Some(builder.vertex(vertex, line)?),
             ([name, weight @ ..], Some(from))

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 use sprague_core::Result;
 
-use crate::graph::notation::{Builder, lines};
+use crate::graph::notation::{Builder, lines, metered};
 
 fn words(line: &str) -> SmallVec<[&str; 4]> {
     line.split_whitespace().take(6).collect()
@@ -51,14 +51,15 @@ pub fn read(builder: &mut Builder<'_>) -> Result<()> {
         builder.directed |= line.starts_with('a');
         let broken = || builder.error(line, "expected an edge e U V; is the file cut short?");
         let (from, to) = lines::number(from).zip(lines::number(to)).ok_or_else(broken)?;
-        edges.push((from, to, line));
+        metered::push(&mut edges, (from, to, line))?;
     }
     add_numbered(vertices, &edges, problem, builder)?;
     // Some writers list each edge in both directions and count it once.
     if edges.len() == 2 * promised.min(edges.len()) && !builder.directed {
         builder.merge_mutual();
     }
-    let distinct = || builder.edges.iter().map(|&(a, b)| (a.min(b), a.max(b))).unique().count();
+    let distinct =
+        || metered::each(&builder.edges).map(|&(a, b)| (a.min(b), a.max(b))).unique().count();
     match builder.edges.len() {
         found if found > promised && distinct() <= promised => Ok(()),
         found => check_promise(promised, found, builder),
@@ -92,7 +93,9 @@ pub fn read_matrix_market(builder: &mut Builder<'_>) -> Result<()> {
         let (from, to, value) =
             entry.ok_or_else(|| builder.error(line, "expected an entry ROW COLUMN VALUE"))?;
         found += 1;
-        edges.extend((value != 0.0).then_some((from, to, line)));
+        if value != 0.0 {
+            metered::push(&mut edges, (from, to, line))?;
+        }
     }
     check_promise(promised, found, builder)?;
     add_numbered(size, &edges, header, builder)?;

@@ -8,9 +8,9 @@ use itertools::{Itertools, iproduct};
 use smallvec::{SmallVec, smallvec};
 use sprague_core::Result;
 
-use crate::graph::notation::Builder;
+use crate::graph::notation::{Builder, metered};
 
-const DEEPEST_SUBGRAPH: usize = 64;
+const MAX_NESTING: usize = 64;
 const KEYWORDS: [&str; 6] = ["graph", "node", "edge", "digraph", "subgraph", "strict"];
 
 pub fn is_dot(text: &str) -> bool {
@@ -21,8 +21,13 @@ pub fn is_dot(text: &str) -> bool {
 
 pub fn read(builder: &mut Builder<'_>) -> Result<()> {
     let (open, subgraphs, named) = Default::default();
-    let mut parser =
-        Parser { rest: Tokens(builder.text).peekable(), builder, open, subgraphs, named };
+    let mut parser = Parser {
+        rest: metered::each(Tokens(builder.text)).peekable(),
+        builder,
+        open,
+        subgraphs,
+        named,
+    };
     let strict = parser.accept("strict");
     parser.builder.directed = parser.accept("digraph");
     if !parser.builder.directed {
@@ -39,7 +44,7 @@ pub fn read(builder: &mut Builder<'_>) -> Result<()> {
     if strict {
         let directed = builder.directed;
         let key = |&(a, b): &(usize, usize)| if directed { (a, b) } else { (a.min(b), a.max(b)) };
-        builder.edges = builder.edges.iter().copied().unique_by(key).collect();
+        builder.edges = metered::each(&builder.edges).copied().unique_by(key).collect();
     }
     Ok(())
 }
@@ -100,7 +105,7 @@ enum End {
 }
 
 struct Parser<'a, 'b> {
-    rest: Peekable<Tokens<'a>>,
+    rest: Peekable<metered::Each<Tokens<'a>>>,
     builder: &'b mut Builder<'a>,
     /// The vertices of each subgraph, in order and as a set.
     subgraphs: Vec<(Vec<usize>, HashSet<usize>)>,
@@ -226,7 +231,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn subgraph(&mut self) -> Result<End> {
-        if let Some(place) = self.peek().filter(|_| self.open.len() == DEEPEST_SUBGRAPH) {
+        if let Some(place) = self.peek().filter(|_| self.open.len() == MAX_NESTING) {
             return Err(self.builder.error(place, "subgraphs are nested too deeply"));
         }
         let mut subgraph = self.subgraphs.len();

@@ -2,11 +2,11 @@
 
 use hashbrown::HashMap;
 use itertools::Itertools;
-use sprague_core::{Error, Result};
+use sprague_core::{Error, Remedy, Result};
 
-use super::table::{Row, SAMPLE, Table, named_ends, plain};
+use super::table::{Row, SAMPLE, TextTable, named_ends, plain};
 use super::{dimacs, matrix};
-use crate::graph::notation::{Builder, lines, links};
+use crate::graph::notation::{Builder, GraphFormat, lines, links, metered};
 
 /// Headings of the two ends that could as well be vertices.
 const SHORT_HEADINGS: [(&str, &str); 4] = [("u", "v"), ("i", "j"), ("v1", "v2"), ("n1", "n2")];
@@ -19,14 +19,14 @@ const WEIGHT_WORDS: [&str; 10] =
 
 /// Where the edges are.
 #[derive(Clone, Copy)]
-struct Layout {
+struct EdgeColumns {
     first_row: usize,
     ends: (usize, usize),
 }
 
 /// A table whose first row shows what it holds.
 pub fn read_any(builder: &mut Builder<'_>) -> Result<()> {
-    let table = Table::read(builder)?;
+    let table = TextTable::read(builder)?;
     if table.has_attributes {
         return read_rows(&table, builder);
     }
@@ -53,24 +53,26 @@ pub fn read_any(builder: &mut Builder<'_>) -> Result<()> {
                 "this is an edge, or it promises {edges} edges and the file is cut short at {}",
                 counts.found
             );
-            return Err(builder.error(line, message).with_help(IF_AN_EDGE));
+            return Err(builder.error(line, message).with_help(if_an_edge()));
         }
     }
     check_doubts(&table, builder)?;
     read_rows(&table, builder)
 }
 
-const IF_AN_EDGE: &str =
-    "if it is an edge, put the heading source,target above it or give --graph-format edge-list";
+fn if_an_edge() -> Remedy {
+    Remedy::from("if it is an edge, put the heading source,target above it")
+        .or(GraphFormat::EdgeList.advice(""))
+}
 
 /// Every row is an edge, unless it is a heading such as `source,target`.
 pub fn read_plain(builder: &mut Builder<'_>) -> Result<()> {
-    let table = Table::read(builder)?;
+    let table = TextTable::read(builder)?;
     let counts = Counts::fitting(&table).filter(|_| !table.has_attributes);
     if counts.is_some_and(|counts| counts.edges == Some(counts.found)) {
         builder.warnings.push(format!(
-            "the line \"{}\" was read as an edge; if it is the size of the graph, give \
-             --graph-format counted-edge-list",
+            "the line \"{}\" was read as an edge; if it is the size of the graph, name the \
+             format counted-edge-list",
             table.row(0).line
         ));
     }
@@ -81,23 +83,23 @@ pub fn read_plain(builder: &mut Builder<'_>) -> Result<()> {
 }
 
 pub fn read_headed(builder: &mut Builder<'_>) -> Result<()> {
-    let table = Table::read(builder)?;
+    let table = TextTable::read(builder)?;
     let layout = match named_ends(table.row(0).cells()) {
-        Some(ends) => Layout { first_row: 1, ends },
+        Some(ends) => EdgeColumns { first_row: 1, ends },
         None => other_heading(&table, builder)?,
     };
     read_columns(&table, layout, builder)
 }
 
 pub fn read_counted(builder: &mut Builder<'_>) -> Result<()> {
-    let table = Table::read(builder)?;
+    let table = TextTable::read(builder)?;
     let expected = || builder.error(table.row(0).line, "expected VERTICES or VERTICES EDGES");
     Counts::of(&table).ok_or_else(expected)?.read(&table, builder)
 }
 
 /// A heading such as `source,target`, perhaps under titles. `start,end` is an edge if `start` comes
 /// again as an end, other than in a repeat of the heading.
-fn named_heading(table: &Table<'_>) -> Option<Layout> {
+fn named_heading(table: &TextTable<'_>) -> Option<EdgeColumns> {
     let mut sample = table.rows().take(SAMPLE).enumerate();
     let (at, ends) = sample.find_map(|(at, row)| Some((at, named_ends(row.cells())?)))?;
     let heading = table.row(at);
@@ -109,12 +111,12 @@ fn named_heading(table: &Table<'_>) -> Option<Layout> {
     let is_usual = names.map(plain) == ["source", "target"];
     let is_first = table.rows().take(at).all(is_title);
     let is_heading = is_first && (is_usual && table.is_delimited || !table.rows().any(recurs));
-    is_heading.then_some(Layout { first_row: at + 1, ends })
+    is_heading.then_some(EdgeColumns { first_row: at + 1, ends })
 }
 
 /// Whether the first row cannot be an edge: it has an empty corner, as a data frame's index has,
 /// or words above columns of numbers.
-fn has_other_heading(table: &Table<'_>) -> bool {
+fn has_other_heading(table: &TextTable<'_>) -> bool {
     let first = table.row(0);
     let is_worded = |column: usize| {
         lines::real(first.cell(column)).is_none()
@@ -131,7 +133,7 @@ fn has_other_heading(table: &Table<'_>) -> bool {
 }
 
 /// The ends under a heading that does not call them `source` and `target`.
-fn other_heading(table: &Table<'_>, builder: &Builder<'_>) -> Result<Layout> {
+fn other_heading(table: &TextTable<'_>, builder: &Builder<'_>) -> Result<EdgeColumns> {
     let heading = table.row(0);
     let cells = heading.cells().map(plain).collect_vec();
     let find = |word: &str| cells.iter().position(|cell| cell == word);
@@ -146,11 +148,11 @@ fn other_heading(table: &Table<'_>, builder: &Builder<'_>) -> Result<Layout> {
         let error = builder.error(heading.line, "this heading does not say where the edges are");
         error.with_help("call the columns of their two ends source and target")
     })?;
-    Ok(Layout { first_row: 1, ends })
+    Ok(EdgeColumns { first_row: 1, ends })
 }
 
 /// Refuses rows that would be another graph if read in another way.
-fn check_doubts(table: &Table<'_>, builder: &mut Builder<'_>) -> Result<()> {
+fn check_doubts(table: &TextTable<'_>, builder: &mut Builder<'_>) -> Result<()> {
     let first = table.row(0);
     let ends = |first_row| table.rows_from(first_row).flat_map(|row| [row.cell(0), row.cell(1)]);
     let is_pair = |end: &str| {
@@ -163,7 +165,7 @@ fn check_doubts(table: &Table<'_>, builder: &mut Builder<'_>) -> Result<()> {
     }
     if is_adjacency_list(table) {
         let message = "these rows could be edges with weights, or vertices with two neighbours";
-        let help = "give --graph-format edge-list or --graph-format adjacency-list";
+        let help = GraphFormat::EdgeList.advice("").or(GraphFormat::AdjacencyList.advice(""));
         return Err(builder.error(first.line, message).with_help(help));
     }
     let names = [first.cell(0), first.cell(1)];
@@ -199,14 +201,14 @@ fn check_doubts(table: &Table<'_>, builder: &mut Builder<'_>) -> Result<()> {
 }
 
 fn heading_or_edge(row: Row<'_>, builder: &Builder<'_>) -> Error {
-    builder.error(row.line, "this line could be a heading or an edge").with_help(format!(
-        "if it is a heading, change it to source,target or give --graph-format headed-edge-list; \
-         {IF_AN_EDGE}"
-    ))
+    let help = Remedy::from("if it is a heading, change it to source,target")
+        .or(GraphFormat::HeadedEdgeList.advice(""))
+        .or(if_an_edge());
+    builder.error(row.line, "this line could be a heading or an edge").with_help(help)
 }
 
 /// Whether each row is a vertex with two neighbours, whose own rows list it in turn.
-fn is_adjacency_list(table: &Table<'_>) -> bool {
+fn is_adjacency_list(table: &TextTable<'_>) -> bool {
     let mut lists = HashMap::new();
     let mut is_new = |row: Row<'_>| {
         let [vertex, a, b] = [0, 1, 2].map(|column| row.cell(column).to_owned());
@@ -218,7 +220,11 @@ fn is_adjacency_list(table: &Table<'_>) -> bool {
         })
 }
 
-fn read_columns(table: &Table<'_>, layout: Layout, builder: &mut Builder<'_>) -> Result<()> {
+fn read_columns(
+    table: &TextTable<'_>,
+    layout: EdgeColumns,
+    builder: &mut Builder<'_>,
+) -> Result<()> {
     let heading = table.row(layout.first_row - 1);
     if layout.first_row == table.height() {
         return Err(builder.error(heading.line, "no edge follows the heading"));
@@ -243,7 +249,7 @@ fn read_columns(table: &Table<'_>, layout: Layout, builder: &mut Builder<'_>) ->
     Ok(())
 }
 
-fn read_rows(table: &Table<'_>, builder: &mut Builder<'_>) -> Result<()> {
+fn read_rows(table: &TextTable<'_>, builder: &mut Builder<'_>) -> Result<()> {
     let width = if table.has_attributes { 2 } else { table.row(0).width().clamp(2, 3) };
     for row in table.rows() {
         let fault = match row.width() {
@@ -286,7 +292,7 @@ struct Counts {
 }
 
 impl Counts {
-    fn of(table: &Table<'_>) -> Option<Self> {
+    fn of(table: &TextTable<'_>) -> Option<Self> {
         let numbers =
             |at| table.rows().nth(at)?.cells().map(lines::number).collect::<Option<Vec<_>>>();
         let (vertices, edges, first_row) = match (&numbers(0)?[..], numbers(1).as_deref()) {
@@ -300,7 +306,7 @@ impl Counts {
     }
 
     /// The counts, if edges follow and all their ends are among that many vertices.
-    fn fitting(table: &Table<'_>) -> Option<Self> {
+    fn fitting(table: &TextTable<'_>) -> Option<Self> {
         let counts = Self::of(table).filter(|counts| counts.found > 0)?;
         let (mut least, mut largest) = (1, 0);
         for row in table.rows_from(counts.first_row) {
@@ -313,7 +319,7 @@ impl Counts {
         Some(Self { largest, ..counts })
     }
 
-    fn read(&self, table: &Table<'_>, builder: &mut Builder<'_>) -> Result<()> {
+    fn read(&self, table: &TextTable<'_>, builder: &mut Builder<'_>) -> Result<()> {
         let mut edges = Vec::new();
         for row in table.rows_from(self.first_row) {
             let ends = lines::number(row.cell(0)).zip(lines::number(row.cell(1)));
@@ -321,7 +327,7 @@ impl Counts {
                 row.width() == 2 || row.width() == 3 && lines::real(row.cell(2)).is_some();
             let expected = || builder.error(row.line, "expected the numbers of an edge's two ends");
             let (from, to) = ends.filter(|_| is_edge).ok_or_else(expected)?;
-            edges.push((from, to, row.line));
+            metered::push(&mut edges, (from, to, row.line))?;
         }
         let header = table.row(0).line;
         dimacs::check_promise(self.edges.unwrap_or(self.found), self.found, builder)?;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use sprague_core::Result;
 
 use super::nodes::Nodes;
-use crate::graph::notation::Builder;
+use crate::graph::notation::{Builder, metered};
 
 /// The tokens in the rest of the text. A string that is never closed runs to the end.
 struct Tokens<'a>(&'a str);
@@ -30,7 +30,7 @@ impl<'a> Iterator for Tokens<'a> {
 }
 
 pub fn is_gml(text: &str) -> bool {
-    let mut tokens = Tokens(text);
+    let mut tokens = metered::each(Tokens(text));
     loop {
         match (tokens.next(), tokens.next()) {
             (Some("graph"), Some("[")) => return true,
@@ -47,7 +47,7 @@ fn value(token: &str) -> Cow<'_, str> {
 }
 
 pub fn read(builder: &mut Builder<'_>) -> Result<()> {
-    let (mut tokens, mut nodes) = (Tokens(builder.text), Nodes::default());
+    let (mut tokens, mut nodes) = (metered::each(Tokens(builder.text)), Nodes::default());
     // The keys of the lists that are open, and the fields of the node or edge among them.
     let (mut path, mut fields, mut has_graph) = (Vec::new(), [None; 3], false);
     while let Some(key) = tokens.next() {
@@ -58,7 +58,7 @@ pub fn read(builder: &mut Builder<'_>) -> Result<()> {
                     nodes.label(label.or(name).map(value));
                 }
                 (&["graph", place @ "edge"], [Some(from), Some(to), _]) => {
-                    nodes.edge(value(from), value(to), place);
+                    nodes.edge(value(from), value(to), place)?;
                 }
                 (&["graph", place @ "node"], _) => {
                     return Err(builder.error(place, "this node has no id"));

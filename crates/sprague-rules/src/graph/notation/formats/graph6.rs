@@ -2,7 +2,7 @@
 
 use sprague_core::Result;
 
-use crate::graph::notation::{Builder, family, lines};
+use crate::graph::notation::{Builder, family, lines, metered};
 
 const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
 
@@ -33,6 +33,7 @@ pub fn read(builder: &mut Builder<'_>) -> Result<()> {
     if let Some(second) = codes.next() {
         return Err(builder.second_graph(second));
     }
+    metered::check_room(code.len())?;
     let digits: Vec<u8> = digits(code).bytes().map(|byte| byte - 63).collect();
     let (size, data) = match &digits[..] {
         [63, 63, rest @ ..] => rest.split_at_checked(6),
@@ -44,7 +45,8 @@ pub fn read(builder: &mut Builder<'_>) -> Result<()> {
     builder.declare(0, count, code)?;
     let bits = data.iter().flat_map(|digit| (0..6).rev().map(move |bit| digit >> bit & 1 == 1));
     if code.starts_with(':') {
-        return read_sparse(count, bits.collect(), code, builder);
+        metered::check_room(6 * data.len())?;
+        return read_sparse(count, metered::each(bits).collect(), code, builder);
     }
     builder.directed = code.starts_with('&');
     let cells = if builder.directed { count * count } else { count * count.saturating_sub(1) / 2 };
@@ -66,7 +68,7 @@ pub fn read(builder: &mut Builder<'_>) -> Result<()> {
         let pair = move |inner| if directed { (outer, inner) } else { (inner, outer) };
         (0..if directed { count } else { outer }).map(pair)
     });
-    let mut edges = pairs.zip(bits).filter(|&(_, present)| present);
+    let mut edges = metered::each(pairs.zip(bits)).filter(|&(_, present)| present);
     edges.try_for_each(|((from, to), _)| builder.edge(from, to, code))
 }
 
@@ -74,7 +76,7 @@ pub fn read(builder: &mut Builder<'_>) -> Result<()> {
 fn read_sparse(count: usize, bits: Vec<bool>, code: &str, builder: &mut Builder<'_>) -> Result<()> {
     let width = count.next_power_of_two().trailing_zeros().max(1) as usize;
     let mut current = 0;
-    for record in bits.chunks_exact(width + 1) {
+    for record in metered::each(bits.chunks_exact(width + 1)) {
         current += usize::from(record[0]);
         let other = record[1..].iter().fold(0, |value, &bit| value << 1 | usize::from(bit));
         if current.max(other) >= count {

@@ -5,16 +5,27 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use sprague_core::Result;
 
 use super::lists;
 use super::nodes::Nodes;
 use super::table::named_ends;
-use crate::graph::notation::Builder;
+use crate::graph::notation::{Builder, metered};
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
+
+/// An item of a list or a member of an object, at which a limit may stop the parser.
+struct Counted<'a>(&'a RawValue);
+
+impl<'a> Deserialize<'a> for Counted<'a> {
+    fn deserialize<D: Deserializer<'a>>(parser: D) -> Result<Self, D::Error> {
+        metered::spend(64).map_err(D::Error::custom)?;
+        Deserialize::deserialize(parser).map(Self)
+    }
+}
 
 /// A node, an edge or a neighbour.
 #[derive(Default, Deserialize)]
@@ -41,7 +52,9 @@ pub fn is_json(text: &str) -> bool {
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str, builder: &Builder<'_>) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
-        if error.is_eof() {
+        if let Some(limit) = metered::stopped() {
+            return limit;
+        } else if error.is_eof() {
             return builder.cut_short("its closing bracket");
         }
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or(text);
@@ -53,7 +66,17 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str, builder: &Builder<'_>) -> Result
 }
 
 fn list<'a>(value: &'a RawValue, builder: &Builder<'_>) -> Result<Vec<&'a RawValue>> {
-    parse(value.get(), builder)
+    items(value.get(), builder)
+}
+
+fn items<'a>(text: &'a str, builder: &Builder<'_>) -> Result<Vec<&'a RawValue>> {
+    Ok(parse::<Vec<Counted<'a>>>(text, builder)?.into_iter().map(|item| item.0).collect())
+}
+
+fn object<'a>(text: &'a str, builder: &Builder<'_>) -> Result<Object<'a>> {
+    let members: BTreeMap<String, Counted<'a>> = parse(text, builder)?;
+    metered::check_room(80 * members.len())?;
+    Ok(metered::each(members).map(|(key, value)| (key, value.0)).collect())
 }
 
 /// The members of an object, in the order of the text.
@@ -114,14 +137,14 @@ fn read_edges(edges: Vec<&RawValue>, builder: &mut Builder<'_>) -> Result<()> {
 pub fn read(builder: &mut Builder<'_>) -> Result<()> {
     let text = builder.text.trim();
     if text.starts_with('[') {
-        let items = parse(text, builder)?;
+        let items = items(text, builder)?;
         return if is_json(text) { read_edges(items, builder) } else { lists::read(builder) };
     }
-    let mut top: Object<'_> = parse(text, builder)?;
+    let mut top = object(text, builder)?;
     builder.directed = top.get("directed").is_some_and(|value| value.get() == "true");
     let wrapped = |key| top.get(key).filter(|value| value.get().starts_with('{'));
     if let Some(inner) = wrapped("elements") {
-        top = parse(inner.get(), builder)?;
+        top = object(inner.get(), builder)?;
     }
     let edges = ["edges", "links", "adjacency"].iter().find_map(|key| top.get_key_value(*key));
     let nodes = top.get("nodes").or(top.get("vertices"));
@@ -171,12 +194,12 @@ fn read_nodes<'a>(
     for (at, edge) in edges.into_iter().enumerate() {
         if !by_node {
             let (from, to) = ends(edge, builder)?;
-            nodes.edge(from, to, edge.get());
+            nodes.edge(from, to, edge.get())?;
             continue;
         }
         for neighbour in list(edge, builder)? {
             let id = item(neighbour, builder)?.id.unwrap_or(neighbour);
-            nodes.edge(ids[at].clone(), name(id, builder)?, neighbour.get());
+            nodes.edge(ids[at].clone(), name(id, builder)?, neighbour.get())?;
         }
     }
     nodes.finish(builder)?;
@@ -189,8 +212,9 @@ fn read_nodes<'a>(
 /// The columns of a data frame: lists, or objects whose keys are its index.
 fn read_columns(from: &RawValue, to: &RawValue, builder: &mut Builder<'_>) -> Result<()> {
     let [sources, targets] = [from, to].map(|column| match column.get().starts_with('{') {
-        true => parse(column.get(), builder).map(|cells| members(cells).collect_vec()),
-        false => list(column, builder).map(|l| l.into_iter().map(|c| (String::new(), c)).collect()),
+        true => object(column.get(), builder).map(|cells| members(cells).collect_vec()),
+        false => list(column, builder)
+            .map(|cells| metered::each(cells).map(|cell| (String::new(), cell)).collect()),
     });
     let (sources, targets) = (sources?, targets?);
     if !sources.iter().map(|(key, _)| key).eq(targets.iter().map(|(key, _)| key)) {
@@ -204,6 +228,7 @@ fn read_columns(from: &RawValue, to: &RawValue, builder: &mut Builder<'_>) -> Re
 /// Each key is a vertex. Its value lists the neighbours, or maps them to attributes or to the
 /// entries of a matrix.
 fn read_lists(top: Object<'_>, builder: &mut Builder<'_>) -> Result<()> {
+    builder.check_count(top.len(), builder.text.trim())?;
     for (vertex, value) in members(top.clone()) {
         builder.vertex(&vertex, value.get())?;
     }
@@ -214,7 +239,8 @@ fn read_lists(top: Object<'_>, builder: &mut Builder<'_>) -> Result<()> {
             }
             continue;
         }
-        for (neighbour, entry) in members(parse(value.get(), builder)?) {
+        for (neighbour, entry) in members(object(value.get(), builder)?) {
+            metered::spend(32)?;
             if !top.contains_key(&neighbour) {
                 return Err(
                     builder.error(entry.get(), "expected nodes and edges, or adjacency lists")

@@ -4,11 +4,11 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
-use sprague_core::Result;
+use sprague_core::{Remedy, Result};
 
 use super::literal::{Form, Literal, parse};
 use super::matrix;
-use crate::graph::notation::{Builder, lines};
+use crate::graph::notation::{Builder, GraphFormat, lines};
 
 const HEADS: [&str; 7] =
     ["Graph", "DiGraph", "EdgeView", "OutEdgeView", "array", "matrix", "Matrix"];
@@ -44,7 +44,8 @@ fn check_lines(values: &[Literal<'_>], builder: &Builder<'_>) -> Result<()> {
     let is_two = |line: &str| line.contains(") (") && lines::words(line).count() == 2;
     if values.len() > 2 && content.all(is_two) {
         let error = builder.error(values[0].text, "this could be an edge or the name of a vertex");
-        return Err(error.with_help("put commas between edges, or give --graph-format edge-list"));
+        let help = Remedy::from("put commas between edges").or(GraphFormat::EdgeList.advice(""));
+        return Err(error.with_help(help));
     }
     Ok(())
 }

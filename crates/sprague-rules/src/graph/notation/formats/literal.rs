@@ -2,7 +2,7 @@
 
 use sprague_core::Result;
 
-use crate::graph::notation::Builder;
+use crate::graph::notation::{Builder, metered};
 
 const DEEPEST: usize = 64;
 /// What may stand between two values, and whether it is an arrow. Longer links come first.
@@ -83,7 +83,7 @@ impl<'a> Parser<'a, '_> {
                 }
                 None => return Err(self.builder.cut_short("its closing bracket")),
                 Some(',' | ';') if !values.is_empty() => self.rest = &self.rest[1..],
-                _ => values.push(self.linked(depth)?),
+                _ => metered::push(&mut values, self.linked(depth)?)?,
             }
         }
     }

@@ -4,8 +4,8 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 use sprague_core::Result;
 
-use super::table::{Row, Table};
-use crate::graph::notation::{Builder, lines};
+use super::table::{Row, TextTable};
+use crate::graph::notation::{Builder, GraphFormat, lines, metered};
 
 pub fn entry(cell: &str) -> Option<f64> {
     match cell {
@@ -26,7 +26,7 @@ struct Frame {
 }
 
 impl Frame {
-    fn of(table: &Table<'_>) -> Self {
+    fn of(table: &TextTable<'_>) -> Self {
         let (first, height) = (table.row(0), table.height());
         let is_unspaced = first.width() == 1 && lines::is_digits(first.cell(0));
         let has_labels = height > 1
@@ -41,32 +41,34 @@ impl Frame {
         Self { size: height - usize::from(has_heading), has_heading, has_labels, is_unspaced }
     }
 
-    fn rows<'t>(self, table: &'t Table<'_>) -> impl Iterator<Item = Row<'t>> + Clone {
+    fn rows<'t>(self, table: &'t TextTable<'_>) -> impl Iterator<Item = Row<'t>> + Clone {
         table.rows_from(usize::from(self.has_heading))
     }
 
-    fn names<'t>(self, table: &'t Table<'_>) -> impl Iterator<Item = &'t str> {
+    fn names<'t>(self, table: &'t TextTable<'_>) -> impl Iterator<Item = &'t str> {
         table.row(0).cells().skip(table.row(0).width().saturating_sub(self.size))
     }
 
-    fn is_labelled_alike(self, table: &Table<'_>) -> bool {
+    fn is_labelled_alike(self, table: &TextTable<'_>) -> bool {
         !self.has_labels || self.names(table).eq(self.rows(table).map(|row| row.cell(0)))
     }
 
     /// The entries of a row, if it has the right number of them.
     fn entries(self, row: Row<'_>) -> Option<Vec<f64>> {
-        let digits = || row.cell(0).matches(|_| true).map(entry).collect();
+        let digits = || metered::each(row.cell(0).matches(|_| true)).map(entry).collect();
         let entries: Option<Vec<_>> = match self.is_unspaced {
             true if row.width() == 1 => digits(),
             true => None,
             false => row.cells().skip(usize::from(self.has_labels)).map(entry).collect(),
         };
+        // Once a limit is reached, no more rows are worth their cost.
+        metered::spend(row.line.len()).ok()?;
         entries.filter(|entries| entries.len() == self.size)
     }
 }
 
 /// Whether a table is a matrix, and not edges.
-pub fn is_matrix(table: &Table<'_>, builder: &Builder<'_>) -> Result<bool> {
+pub fn is_matrix(table: &TextTable<'_>, builder: &Builder<'_>) -> Result<bool> {
     let frame = Frame::of(table);
     let rows = || frame.rows(table).map(|row| frame.entries(row));
     let is_bits = |cell: &str| cell.bytes().all(|byte| matches!(byte, b'0' | b'1'));
@@ -108,16 +110,18 @@ pub fn is_matrix(table: &Table<'_>, builder: &Builder<'_>) -> Result<bool> {
     let is_symmetric = (0..3).array_combinations().all(|[a, b]| small[a][b] == small[b][a]);
     if is_hollow && is_symmetric && !is_binary {
         let error = builder.error(first.line, "these rows could be a matrix or edges with weights");
-        return Err(error.with_help("give --graph-format matrix or --graph-format edge-list"));
+        return Err(
+            error.with_help(GraphFormat::Matrix.advice("").or(GraphFormat::EdgeList.advice("")))
+        );
     }
     Ok(is_binary && (is_hollow || !frame.has_heading))
 }
 
 pub fn read(builder: &mut Builder<'_>) -> Result<()> {
-    read_table(&Table::read(builder)?, builder)
+    read_table(&TextTable::read(builder)?, builder)
 }
 
-pub fn read_table(table: &Table<'_>, builder: &mut Builder<'_>) -> Result<()> {
+pub fn read_table(table: &TextTable<'_>, builder: &mut Builder<'_>) -> Result<()> {
     let (frame, first) = (Frame::of(table), table.row(0));
     if !frame.is_labelled_alike(table) {
         return Err(builder.error(first.line, "the rows are not named as the columns are"));
@@ -142,6 +146,7 @@ pub fn add<'t>(
             );
             return Err(builder.error(line, message));
         };
+        metered::spend(8 * size)?;
         if builder.vertex_count() == 0 {
             builder.declare(0, size, line)?;
         }

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use sprague_core::Result;
 use sprague_core::text::shorten;
 
-use crate::graph::notation::Builder;
 use crate::graph::notation::builder::plain_name;
+use crate::graph::notation::{Builder, metered};
 
 pub type Label<'a> = Option<Cow<'a, str>>;
 
@@ -38,8 +38,8 @@ impl<'a> Nodes<'a> {
         }
     }
 
-    pub fn edge(&mut self, from: Cow<'a, str>, to: Cow<'a, str>, place: &'a str) {
-        self.edges.push(([from, to], place));
+    pub fn edge(&mut self, from: Cow<'a, str>, to: Cow<'a, str>, place: &'a str) -> Result<()> {
+        metered::push(&mut self.edges, ([from, to], place))
     }
 
     /// Labels name the vertices if every node has its own, and otherwise ids do.

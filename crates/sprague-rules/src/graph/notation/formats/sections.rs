@@ -5,13 +5,13 @@ use sprague_core::Result;
 
 use super::dimacs::check_promise;
 use super::nodes::{Label, Nodes};
-use crate::graph::notation::{Builder, lines};
+use crate::graph::notation::{Builder, lines, metered};
 
 /// Whether lines numbered in order stand above a lone `#`, and are not themselves numbered edges.
 pub fn is_tgf(text: &str) -> bool {
     let first = usize::from(!text.starts_with('0'));
     let mut could_be_edges = true;
-    for (line, id) in text.lines().zip(first..) {
+    for (line, id) in metered::each(text.lines()).zip(first..) {
         let mut words = line.split_whitespace();
         match words.next() {
             Some("#") => return words.next().is_none() && !could_be_edges,
@@ -28,7 +28,8 @@ pub fn is_tgf(text: &str) -> bool {
 /// Lines `ID [LABEL]`, a line `#`, then lines `ID ID [LABEL]`.
 pub fn read_tgf(builder: &mut Builder<'_>) -> Result<()> {
     let mut nodes = Nodes::default();
-    let mut content = builder.text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let mut content =
+        metered::each(builder.text.lines()).map(str::trim).filter(|line| !line.is_empty());
     loop {
         let line = content.next().ok_or_else(|| builder.cut_short("the line # after its nodes"))?;
         if line == "#" {
@@ -42,14 +43,14 @@ pub fn read_tgf(builder: &mut Builder<'_>) -> Result<()> {
         let ends = line.split_whitespace().next_tuple();
         let (from, to) =
             ends.ok_or_else(|| builder.error(line, "expected the two ends of an edge"))?;
-        nodes.edge(from.into(), to.into(), line);
+        nodes.edge(from.into(), to.into(), line)?;
     }
     nodes.finish(builder)
 }
 
 /// `*Vertices N` and lines `NUMBER LABEL`, then sections of edges, arcs or lists of them.
 pub fn read_pajek(builder: &mut Builder<'_>) -> Result<()> {
-    let content = builder.text.lines().map(str::trim);
+    let content = metered::each(builder.text.lines()).map(str::trim);
     let (mut nodes, mut section) = (Nodes::default(), String::new());
     let mut labels: Option<Vec<(Label<'_>, &str)>> = None;
     for line in content.filter(|line| !line.is_empty() && !line.starts_with('%')) {
@@ -80,10 +81,10 @@ pub fn read_pajek(builder: &mut Builder<'_>) -> Result<()> {
             ("edges" | "arcs", Some(_)) => {
                 let to =
                     words.next().ok_or_else(|| builder.error(line, "this edge lacks an end"))?;
-                nodes.edge(first.into(), to.into(), line);
+                nodes.edge(first.into(), to.into(), line)?;
             }
             ("edgeslist" | "arcslist", Some(_)) => {
-                words.for_each(|to| nodes.edge(first.into(), to.into(), line));
+                words.try_for_each(|to| nodes.edge(first.into(), to.into(), line))?;
             }
             _ => return Err(builder.error(line, "expected *Vertices and their number")),
         }
@@ -118,7 +119,7 @@ pub fn read_leda(builder: &mut Builder<'_>) -> Result<()> {
     for line in content {
         let ends = line.split_whitespace().next_tuple();
         let (from, to) = ends.ok_or_else(|| builder.error(line, "this edge lacks an end"))?;
-        nodes.edge(from.into(), to.into(), line);
+        nodes.edge(from.into(), to.into(), line)?;
         found += 1;
     }
     check_promise(promised, found, builder)?;

@@ -5,7 +5,7 @@ use sprague_core::Result;
 use sprague_core::text::tidy;
 
 use super::adjacency::without_invariants;
-use crate::graph::notation::{Builder, lines};
+use crate::graph::notation::{Builder, lines, metered};
 
 /// How many lines decide the separator and the heading.
 pub const SAMPLE: usize = 50;
@@ -19,12 +19,12 @@ const SECOND_ENDS: [&str; 11] = [
 
 /// The letters and digits of a heading, in lower case.
 pub fn plain(cell: &str) -> String {
-    cell.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase()
+    metered::each(cell.chars()).filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase()
 }
 
 /// The columns of the two ends, if these cells are a heading that names them.
 pub fn named_ends<'c>(cells: impl Iterator<Item = &'c str>) -> Option<(usize, usize)> {
-    let cells = cells.map(plain).collect_vec();
+    let cells = metered::each(cells).map(plain).collect_vec();
     let find = |words: &[&str]| words.iter().find_map(|word| cells.iter().position(|c| c == word));
     find(&FIRST_ENDS).zip(find(&SECOND_ENDS))
 }
@@ -57,7 +57,7 @@ pub fn separator(sample: &[&str]) -> Option<u8> {
 
 /// The cells lie end to end in one string, since a file may have millions.
 #[derive(Default)]
-pub struct Table<'a> {
+pub struct TextTable<'a> {
     /// Each row's line, and the number of cells up to its end.
     rows: Vec<(&'a str, usize)>,
     cells: String,
@@ -87,11 +87,11 @@ impl<'t> Row<'t> {
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'t str> + Clone {
-        (0..self.width()).map(move |column| self.cell(column))
+        metered::each(0..self.width()).map(move |column| self.cell(column))
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> TextTable<'a> {
     pub fn read(builder: &Builder<'a>) -> Result<Self> {
         let lines = lines::content(without_invariants(builder.text));
         let sample = lines.clone().take(SAMPLE).collect_vec();
@@ -106,7 +106,13 @@ impl<'a> Table<'a> {
                     )?;
                 }
             }
-            (None, Some(separator)) => table.read_delimited(lines.collect(), separator, builder)?,
+            (None, Some(separator)) => {
+                let mut all = Vec::new();
+                for line in lines {
+                    metered::push(&mut all, line)?;
+                }
+                table.read_delimited(all, separator, builder)?;
+            }
             (None, None) => {
                 for line in lines {
                     let bare = lines::without_attributes(line);
@@ -129,8 +135,11 @@ impl<'a> Table<'a> {
         builder: &Builder<'_>,
     ) -> Result<()> {
         self.is_delimited = true;
+        // The reader of CSV keeps a copy of each line, and a word for each of its cells.
+        let longest = lines.iter().map(|line| line.len()).max().unwrap_or(0);
+        metered::check_room(builder.text.len() + 9 * longest)?;
         let mut text = String::with_capacity(builder.text.len() + 1);
-        for line in &lines {
+        for line in metered::each(&lines) {
             let bare = lines::without_attributes(line);
             self.has_attributes |= bare.len() < line.len();
             text.extend([bare, "\n"]);
@@ -195,11 +204,11 @@ impl<'a> Table<'a> {
             if self.ends.last().copied().unwrap_or(0) < self.cells.len() {
                 filled = self.ends.len() + 1;
             }
-            self.ends.push(self.cells.len());
+            metered::push(&mut self.ends, self.cells.len())?;
         }
         self.ends.truncate(filled);
         if filled > start {
-            self.rows.push((line, filled));
+            metered::push(&mut self.rows, (line, filled))?;
         }
         Ok(())
     }
@@ -220,7 +229,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn rows_from(&self, first: usize) -> impl Iterator<Item = Row<'_>> + Clone {
-        (first..self.height()).map(|at| self.row(at))
+        metered::each(first..self.height()).map(|at| self.row(at))
     }
 }
 
@@ -235,5 +244,5 @@ fn pairs_in_one_line<'a>(sample: &[&'a str]) -> Option<Vec<&'a str>> {
     [';', ',', ' ']
         .into_iter()
         .map(split)
-        .find(|pairs| pairs.len() > 1 && pairs.iter().all(is_pair))
+        .find(|pairs| pairs.len() > 1 && metered::each(pairs).all(is_pair))
 }

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use sprague_core::Result;
 
 use super::nodes::Nodes;
-use crate::graph::notation::Builder;
+use crate::graph::notation::{Builder, metered};
 
 pub fn read_graphml(builder: &mut Builder<'_>) -> Result<()> {
     read("graphml", builder)
@@ -46,6 +46,7 @@ fn read(root: &str, builder: &mut Builder<'_>) -> Result<()> {
         let start = reader.buffer_position();
         let event = reader.read_event();
         let place = between(start, reader.buffer_position());
+        metered::spend(32 + place.len())?;
         let broken = |cause| builder.error(place, format!("the XML is broken: {cause}"));
         let (tag, is_open) = match event.map_err(broken)? {
             Event::Start(tag) => (Tag(tag, place), true),
@@ -87,7 +88,7 @@ fn read(root: &str, builder: &mut Builder<'_>) -> Result<()> {
                 nodes.label(get("label")?.map(Cow::Owned));
             }
             "edge" => {
-                nodes.edge(tag.need("source", builder)?, tag.need("target", builder)?, place);
+                nodes.edge(tag.need("source", builder)?, tag.need("target", builder)?, place)?;
                 let own = get(if root == "gexf" { "type" } else { "directed" })?;
                 builder.directed |= own.map_or(arrows, |own| own == "true" || own == "directed");
             }

@@ -25,15 +25,15 @@ pub(super) fn mode_for_rules(mode: Mode, program: &Program) -> Option<Mode> {
 
 /// Why an engine stops without an answer.
 #[derive(Debug)]
-pub enum Halt {
-    /// Play goes round in a cycle, or grows far beyond where it started.
+pub(super) enum NoAnswer {
+    /// Play goes round in a cycle, or its numbers rise move after move with no bound in sight.
     Endless,
     /// Another engine may do better.
     Unsuited,
     Failed(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for NoAnswer {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
