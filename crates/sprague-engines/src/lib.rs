@@ -1,7 +1,6 @@
 //! Engines turn rules into values.
 
 pub mod cycles;
-mod effort;
 pub mod explore;
 pub mod misere;
 pub mod search;
@@ -9,4 +8,4 @@ pub mod sum_search;
 pub mod table;
 pub mod walk;
 
-pub use effort::{Effort, is_huge};
+pub use explore::is_huge;

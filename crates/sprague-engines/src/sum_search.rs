@@ -15,8 +15,9 @@ use crate::explore::{Number, Numbering, bounded, discard};
 
 const METHOD: &str = "exhaustive search of the sum";
 const WHAT: &str = "the search";
-/// What it costs to make an option of a part, and one of a sum for each of its parts.
-const STEPS_PER_MOVE: usize = 40;
+/// What it costs to make an option of a part; and one of a sum, with more for each of its parts.
+const STEPS_PER_MOVE: usize = 80;
+const STEPS_PER_OPTION: usize = 20;
 const STEPS_PER_PART: usize = 3;
 /// Marks the number of the part in which the player must move.
 const ENTAILED: u32 = 1 << 31;
@@ -224,7 +225,7 @@ impl SumSearch {
         }
         while let Some(frame) = stack.last_mut() {
             let state = self.sums.position(frame.sum);
-            meter.spend(STEPS_PER_PART * state.len())?;
+            meter.spend(STEPS_PER_OPTION + STEPS_PER_PART * state.len())?;
             let settled = frame.quickest_win.is_some() && !self.exact_lengths;
             let option = if settled { None } else { self.parts.option(state, &mut frame.cursor) };
             let Some((turn, option)) = option else {

@@ -44,7 +44,7 @@ impl Limit {
     /// An engine that is written for one game of the catalogue.
     pub const CATALOGUE_ENGINE: Self = Self::on("this game's engine", 30 * BILLION);
     /// `genus`, `canonical` and `quotient`.
-    pub const MISERE: Self = Self::on("misère theory", 60 * BILLION);
+    pub const MISERE: Self = Self::on("misère theory", 90 * BILLION);
     /// Each game of a survey, when no last heap is given.
     pub const SURVEYED_GAME: Self = Self::on("each game of a survey", 2 * BILLION);
     /// A value, or more moves, once the question is answered.

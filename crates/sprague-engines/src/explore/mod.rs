@@ -4,14 +4,24 @@
 //! the heap. Both count steps and bytes, so the walk itself counts only work of its own.
 
 mod numbering;
+#[cfg(test)]
+mod tests;
 
+use dashu_base::BitTest;
 use sprague_core::text::shorten;
 use sprague_core::{Budget, Error, ErrorKind, Limit, Meter, Part, Remedy, Result, Setting};
 
-use crate::is_huge;
 pub use numbering::{Number, Numbering, discard};
 
 const UNFINISHED: &str = "the search was not finished";
+
+/// Whether a position has a number that no exhaustive search could count down from.
+pub fn is_huge(part: &Part) -> bool {
+    if let Some(inner) = part.inner_parts() {
+        return inner.iter().any(is_huge);
+    }
+    part.numbers().is_some_and(|numbers| numbers.iter().any(|number| number.bit_len() > 28))
+}
 
 /// Runs a search from `roots` under [`Limit::SEARCH`]. Huge heaps get only [`Limit::HUGE_HEAPS`],
 /// which is enough if they reach few positions, as when every move divides.

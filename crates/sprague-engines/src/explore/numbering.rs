@@ -190,18 +190,22 @@ impl<K: Send + 'static, V: Send + 'static> Drop for Numbering<K, V> {
     }
 }
 
-/// Drops a list that may hold millions of allocations, which takes seconds. If the question is
-/// cancelled or out of time, what is left goes to another thread, so that the caller need not wait.
-pub fn discard<T: Send + 'static>(mut list: Vec<T>) {
+/// Drops a collection that may hold millions of allocations, which takes seconds. If the question
+/// is cancelled or out of time, what is left goes to another thread, so the caller need not wait.
+pub fn discard<I>(items: impl IntoIterator<IntoIter = I>)
+where
+    I: ExactSizeIterator + Send + 'static,
+{
     const BATCH: usize = 1 << 14;
-    while std::mem::needs_drop::<T>() && list.len() > BATCH {
+    let mut items = items.into_iter();
+    while std::mem::needs_drop::<I::Item>() && items.len() > BATCH {
         let stop = Budget::current().check().err().map(|error| error.kind());
         if matches!(stop, Some(ErrorKind::Cancelled | ErrorKind::Time)) {
-            // If no thread can start, the list is dropped here.
-            _ = std::thread::Builder::new().spawn(move || drop(list));
+            // If no thread can start, the rest is dropped here.
+            _ = std::thread::Builder::new().spawn(move || drop(items));
             return;
         }
-        list.truncate(list.len() - BATCH);
+        items.by_ref().take(BATCH).for_each(drop);
     }
 }
 
@@ -321,7 +325,7 @@ mod tests {
             let flag = Arc::new(AtomicBool::new(is_cancelled));
             let _scope = Budget::default().with_cancel_flag(flag).enter();
             let (sender, receiver) = mpsc::channel();
-            discard((0..20_000).map(|_| Witness(sender.clone())).collect());
+            discard((0..20_000).map(|_| Witness(sender.clone())).collect::<Vec<_>>());
             assert_eq!(receiver.recv().unwrap() != thread::current().id(), is_cancelled);
         }
     }

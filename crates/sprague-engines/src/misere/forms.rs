@@ -3,13 +3,13 @@
 //! A form is the set of its options' forms, stored once, so games are equal exactly when their
 //! forms are the same. Invariant: a form is numbered after its options.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
-use sprague_core::Result;
+use sprague_core::{Meter, Result};
 
 use super::{Heap, Heaps};
-use sprague_core::Meter;
+use crate::explore::discard;
 
 const WHAT: &str = "the canonical form";
 
@@ -21,7 +21,7 @@ impl Form {
 }
 
 struct Node {
-    options: Rc<[Form]>,
+    options: Arc<[Form]>,
     losing: bool,
     birthday: usize,
     nim_size: Option<usize>,
@@ -29,7 +29,7 @@ struct Node {
 
 pub struct Forms {
     nodes: Vec<Node>,
-    by_options: HashMap<Rc<[Form]>, Form>,
+    by_options: HashMap<Arc<[Form]>, Form>,
     sums: HashMap<(Form, Form), Form>,
     nim_heaps: Vec<Form>,
     of_heaps: Vec<Form>,
@@ -37,7 +37,7 @@ pub struct Forms {
 
 impl Default for Forms {
     fn default() -> Self {
-        let zero = Node { options: Rc::new([]), losing: false, birthday: 0, nim_size: Some(0) };
+        let zero = Node { options: Arc::new([]), losing: false, birthday: 0, nim_size: Some(0) };
         Self {
             by_options: HashMap::from_iter([(zero.options.clone(), Form::ZERO)]),
             nodes: vec![zero],
@@ -45,6 +45,13 @@ impl Default for Forms {
             nim_heaps: vec![Form::ZERO],
             of_heaps: Vec::new(),
         }
+    }
+}
+
+impl Drop for Forms {
+    fn drop(&mut self) {
+        discard(std::mem::take(&mut self.nodes));
+        discard(std::mem::take(&mut self.by_options));
     }
 }
 
@@ -89,6 +96,8 @@ impl Forms {
             return Ok(form);
         }
         meter.hold(200 + size_of_val(&options[..]), WHAT)?;
+        meter.budget().reserve(&mut self.nodes, 1, WHAT)?;
+        meter.budget().reserve_entry(&mut self.by_options, WHAT)?;
         let is_nim = options.iter().enumerate().all(|(size, &to)| self.nim_size(to) == Some(size));
         let node = Node {
             losing: !options.iter().any(|&option| self.is_losing(option)),
@@ -139,6 +148,7 @@ impl Forms {
             if stack.len() == waiting {
                 let sum = self.with_options(options, meter)?;
                 meter.hold(96, WHAT)?;
+                meter.budget().reserve_entry(&mut self.sums, WHAT)?;
                 self.sums.insert((left.min(right), left.max(right)), sum);
             }
         }
@@ -150,6 +160,7 @@ impl Forms {
         for next in self.of_heaps.len()..=heap {
             let mut options = Vec::new();
             heaps.each_option(next, meter, |option, meter| {
+                meter.budget().reserve(&mut options, 1, WHAT)?;
                 let add = |sum, &heap: &Heap| self.add(sum, self.of_heaps[heap], meter);
                 options.push(option.iter().try_fold(Form::ZERO, add)?);
                 Ok(())

@@ -6,11 +6,11 @@
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use smallvec::SmallVec;
-use sprague_core::Result;
 use sprague_core::value::mex;
+use sprague_core::{Meter, Result};
 
 use super::{Genus, Heap, Heaps, Tameness};
-use sprague_core::Meter;
+use crate::explore::discard;
 
 const WHAT: &str = "the search for the genus";
 
@@ -43,7 +43,7 @@ impl Record {
 }
 
 /// A sum with its Nim heaps of one taken out, since they only flip the last bit of every value.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Reduced {
     heaps: SmallVec<[u32; 8]>,
     odd: bool,
@@ -60,6 +60,12 @@ pub struct Genera {
     /// The options of the heaps that the search has met.
     options: HashMap<u32, Vec<Reduced>>,
     memo: HashMap<SmallVec<[u32; 8]>, Genus>,
+}
+
+impl Drop for Genera {
+    fn drop(&mut self) {
+        discard(std::mem::take(&mut self.memo));
+    }
 }
 
 impl Genera {
@@ -99,6 +105,8 @@ impl Genera {
             Some(0 | 1) => None,
             Some(size) => Some(*self.first_with_nim_half.entry(size / 2).or_insert(heap)),
         };
+        meter.budget().reserve(&mut self.records, 1, WHAT)?;
+        meter.budget().reserve(&mut self.reduced, 1, WHAT)?;
         self.nim_sizes.push(nim_size);
         let odd = nim_size != first.map_or(Some(0), |first| self.nim_sizes[first]);
         self.reduced.push(Reduced { heaps: first.iter().map(|&heap| heap as u32).collect(), odd });
@@ -153,6 +161,7 @@ impl Genera {
                     continue;
                 };
                 meter.hold(320 + 4 * position.len(), WHAT)?;
+                meter.budget().reserve_entry(&mut self.memo, WHAT)?;
                 self.memo.insert(position, genus);
             }
             stack.pop();
@@ -191,7 +200,8 @@ impl Genera {
             heaps.each_option(heap as Heap, meter, |option, meter| {
                 if options.insert(self.reduce(option)) { meter.hold(96, WHAT) } else { Ok(()) }
             })?;
-            self.options.insert(heap, options.into_iter().collect());
+            // The order decides the steps of the search, so it must not be that of the hashes.
+            self.options.insert(heap, options.into_iter().sorted_unstable().collect());
         }
         Ok(())
     }

@@ -1,12 +1,11 @@
 //! Exhaustive misère search and random games, for the tests.
 
 use hashbrown::HashMap;
-use sprague_core::Budget;
 use sprague_core::value::mex;
+use sprague_core::{Budget, Meter};
 use sprague_rules::code::Code;
 
 use super::{Family, Heap, Heaps, Tameness};
-use sprague_core::Meter;
 
 pub fn meter() -> Meter {
     Meter::new(&Budget::default())

@@ -111,15 +111,15 @@ fn quotients_agree_with_search_and_are_reduced() {
 }
 
 #[test]
-fn rationed_quotients_agree_with_search() {
+fn weighted_quotients_agree_with_search() {
     let mut mixed = 0;
     for seed in 0..200 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut heaps = random_heaps(&mut random);
-        let (rationed, digits) = (heaps.len(), [0, random.u8(1..8), random.u8(..8)]);
+        let (weighted, digits) = (heaps.len(), [0, random.u8(1..8), random.u8(..8)]);
         let free = heaps.family(&Code::from_digits(&digits, &[]));
         let last = heaps.coded(free, 7, &mut meter()).unwrap();
-        let mut quotient = Quotient::rationed(vec![free], random.u32(1..4));
+        let mut quotient = Quotient::weighted(vec![free], random.u32(1..4));
         meter().attempt(1 << 22, |meter| quotient.extend(&heaps, last, meter)).unwrap();
         let (monoid, mut plain) = (quotient.monoid(), Plain::new(&heaps));
         for _ in 0..50 {
@@ -127,7 +127,7 @@ fn rationed_quotients_agree_with_search() {
             let value = monoid.value_of_sum(&position);
             if monoid.covers(value) {
                 assert_eq!(monoid.is_losing(value), plain.is_losing(&position), "seed {seed}");
-                mixed += usize::from(!position.iter().map(|&heap| heap < rationed).all_equal());
+                mixed += usize::from(!position.iter().map(|&heap| heap < weighted).all_equal());
             }
         }
     }

@@ -15,19 +15,19 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use sprague_core::files::{Store, Stored};
-use sprague_core::{Convention, Error, Methods, Options, Result, Sum};
+use sprague_core::{Convention, Error, Methods, Options, Remedy, Result, Setting, Sum};
 
 use super::knowledge::Knowledge;
-use super::table::Entry;
+use super::transpositions::Entry;
 
 const SIGNATURE: &[u8] = Stored::BoardCheckpoint.signature();
 /// The rest of the first line.
 const VERSION: &[u8] = b"1\n";
-const LONGEST_BLOCK: usize = 1 << 25;
+const MAX_BLOCK_BYTES: usize = 1 << 25;
 const ENTRIES_IN_A_BLOCK: usize = 1 << 12;
 /// Entries that took less work are quicker to find again than to save.
-const LEAST_WORK_SAVED: u32 = 2;
-const LEAST_INTERVAL: Duration = Duration::from_secs(1);
+const MIN_WORK_SAVED: u32 = 2;
+const MIN_INTERVAL: Duration = Duration::from_secs(1);
 /// Saving takes at most about one part in this many of the time.
 const WORK_PER_SAVE: u32 = 20;
 
@@ -54,10 +54,17 @@ pub fn hold_checkpoint(position: &Sum, options: &Options) -> Result<Option<Arc<S
         || options.methods == Methods::Plain
         || options.convention == Convention::Misere && parts.len() > 1
     {
-        return Err(Error::input("the work on this position cannot be saved in a checkpoint").with_help(
-            "`solve` saves the search of boards and graphs, but not with --plain, in a compound \
-             or in a misère sum; for heap games see `period` and `values`",
-        ));
+        let searched = "only the search of boards and graphs is saved, and not in a compound or in a \
+                        misère sum";
+        let mut remedy = Remedy::from(searched);
+        if options.methods == Methods::Plain {
+            remedy = Remedy::from("leave out ") + Setting::Plain;
+        } else if parts.iter().all(|part| part.heap().is_some()) {
+            let heaps = Remedy::from("for heap games see ") + Setting::Question("period");
+            remedy = remedy.or(heaps + " and " + Setting::Question("values"));
+        }
+        let message = "the work on this position cannot be saved in a checkpoint";
+        return Err(Error::input(message).with_help(remedy));
     }
     let store = hold(path)?;
     if open(&store)?.is_none() {
@@ -84,7 +91,7 @@ impl Checkpoint {
     pub fn new(path: &Path, kind: &str, numbers: &[usize]) -> Result<Self> {
         let numbers = numbers.iter().flat_map(|&number| (number as u32).to_le_bytes());
         let identity = kind.bytes().chain([0]).chain(numbers).collect();
-        Ok(Self { store: hold(path)?, identity, due: Instant::now() + LEAST_INTERVAL, kept: 0 })
+        Ok(Self { store: hold(path)?, identity, due: Instant::now() + MIN_INTERVAL, kept: 0 })
     }
 
     pub fn is_due(&self) -> bool {
@@ -135,7 +142,7 @@ impl Checkpoint {
             }
             write_block(out, &[])
         })?;
-        self.due = Instant::now() + LEAST_INTERVAL.max(started.elapsed() * WORK_PER_SAVE);
+        self.due = Instant::now() + MIN_INTERVAL.max(started.elapsed() * WORK_PER_SAVE);
         Ok(())
     }
 
@@ -163,7 +170,7 @@ impl Checkpoint {
             entry.key.into_iter().chain([state]).flat_map(u64::to_le_bytes)
         };
         let blocks =
-            entries.filter(|entry| entry.work >= LEAST_WORK_SAVED).chunks(ENTRIES_IN_A_BLOCK);
+            entries.filter(|entry| entry.work >= MIN_WORK_SAVED).chunks(ENTRIES_IN_A_BLOCK);
         self.save(blocks.into_iter().map(|block| block.flat_map(bytes).collect::<Vec<u8>>()))
     }
 
@@ -230,11 +237,11 @@ fn read_block(file: &mut impl io::BufRead, block: &mut Vec<u8>) -> io::Result<bo
     let (mut length, mut checksum) = ([0; 4], [0; 4]);
     file.read_exact(&mut length)?;
     let length = u32::from_le_bytes(length) as usize;
-    if length <= LONGEST_BLOCK {
+    if length <= MAX_BLOCK_BYTES {
         block.resize(length, 0);
         file.read_exact(block)?;
         file.read_exact(&mut checksum)?;
     }
-    let is_sound = length <= LONGEST_BLOCK && crc32fast::hash(block).to_le_bytes() == checksum;
+    let is_sound = length <= MAX_BLOCK_BYTES && crc32fast::hash(block).to_le_bytes() == checksum;
     if is_sound { Ok(true) } else { Err(io::ErrorKind::InvalidData.into()) }
 }

@@ -18,6 +18,8 @@ use super::spaces::graph::{Deletion, GraphGame};
 /// The memory of the searches inside a module, as a share of the whole. The table of the outer
 /// search leaves this much free.
 const INNER_SHARE: u64 = 32;
+/// What it costs to find the modules of a graph and set up its search, for each pair of vertices.
+const STEPS_PER_PAIR: u64 = 4;
 
 pub(super) struct Decomposer {
     lists: Vec<Vec<usize>>,
@@ -42,9 +44,10 @@ impl Decomposer {
     }
 
     /// A search of the positions that can be reached from `set`.
-    pub fn open(self: &Arc<Self>, set: &FixedBitSet, setup: &Setup<'_>) -> Result<Quotient> {
+    pub fn open(self: &Arc<Self>, set: &FixedBitSet, setup: &Setup<'_>) -> Result<ShrunkGraph> {
+        setup.budget.spend(STEPS_PER_PAIR * (set.count_ones(..) as u64).pow(2))?;
         let modules: Vec<_> =
-            self.modules(set).into_iter().map(|m| self.evaluate(m, setup.budget)).try_collect()?;
+            self.modules(set).into_iter().map(|m| self.evaluate(m, setup)).try_collect()?;
         let mut kept = set.clone();
         for module in &modules {
             kept.difference_with(&module.members);
@@ -55,16 +58,22 @@ impl Decomposer {
         let labelled = modules.iter().filter(|module| module.heaps != [0]);
         game.modules =
             labelled.map(|module| (places[module.kept[0]], module.heaps.clone())).collect();
-        Ok(Quotient { graph: Arc::clone(self), modules, kept, search: setup.graph(&game, places)? })
+        let search = setup.graph(&game, places)?;
+        Ok(ShrunkGraph { graph: Arc::clone(self), modules, kept, search, memory: setup.memory })
     }
 
-    fn open_inner(self: &Arc<Self>, set: &FixedBitSet, budget: &Budget) -> Result<Quotient> {
+    fn open_inner(
+        self: &Arc<Self>,
+        set: &FixedBitSet,
+        memory: u64,
+        budget: &Budget,
+    ) -> Result<ShrunkGraph> {
         let convention = Convention::Normal;
-        self.open(set, &Setup { convention, budget, checkpoint: None, mirrors: false })
+        self.open(set, &Setup { convention, budget, memory, checkpoint: None, mirrors: false })
     }
 
-    fn evaluate(self: &Arc<Self>, members: FixedBitSet, budget: &Budget) -> Result<Module> {
-        budget.check()?;
+    fn evaluate(self: &Arc<Self>, members: FixedBitSet, setup: &Setup<'_>) -> Result<Module> {
+        let Setup { memory, budget, .. } = *setup;
         let count = members.count_ones(..);
         let ends: usize =
             members.ones().map(|v| self.neighbours[v].intersection_count(&members)).sum();
@@ -72,7 +81,7 @@ impl Decomposer {
         let (kept, heaps) = match ends {
             0 => (2 - count % 2, vec![0]),
             _ if ends == count * (count - 1) => (1, vec![0]),
-            _ => (1, self.open_inner(&members, budget)?.option_values(budget)?),
+            _ => (1, self.open_inner(&members, memory, budget)?.option_values(budget)?),
         };
         Ok(Module { kept: members.ones().take(kept).collect(), members, heaps })
     }
@@ -159,14 +168,16 @@ fn set_of(capacity: usize, members: impl IntoIterator<Item = usize>) -> FixedBit
 }
 
 /// A graph with its modules shrunk.
-pub(super) struct Quotient {
+pub(super) struct ShrunkGraph {
     graph: Arc<Decomposer>,
     modules: Vec<Module>,
     kept: FixedBitSet,
     search: Box<dyn SetSearch>,
+    /// The most bytes that the tables of that search may take.
+    memory: u64,
 }
 
-impl Quotient {
+impl ShrunkGraph {
     fn option_values(&mut self, budget: &Budget) -> Result<Vec<Grundy>> {
         let mut values = Vec::new();
         for vertex in self.kept.ones() {
@@ -192,12 +203,12 @@ impl Quotient {
         if loose.is_clear() {
             return Ok((whole, 0));
         }
-        let inner = budget.clone().with_memory(budget.memory() / INNER_SHARE);
-        Ok((whole, self.graph.open_inner(&loose, &inner)?.value(&loose, &inner)?))
+        let mut inner = self.graph.open_inner(&loose, self.memory / INNER_SHARE, budget)?;
+        Ok((whole, inner.value(&loose, budget)?))
     }
 }
 
-impl SetSearch for Quotient {
+impl SetSearch for ShrunkGraph {
     fn value(&mut self, set: &FixedBitSet, budget: &Budget) -> Result<Grundy> {
         let (whole, heap) = self.shrink(set, budget)?;
         Ok(self.search.value(&whole, budget)? ^ heap)

@@ -8,12 +8,15 @@ use std::path::Path;
 use fixedbitset::FixedBitSet;
 use sprague_core::files::write_file;
 use sprague_core::game::Solver;
-use sprague_core::{AnyGame, Budget, Convention, Options, Result};
+use sprague_core::{AnyGame, Budget, Convention, Meter, Options, Result};
 use sprague_verify::search::{Claims, Part, Rules};
 
 use super::Grundy;
 use super::sets::{SetSearch, Setup};
 use super::solver::{Board, searched};
+
+/// What the checker takes to find the parts of an option, for each element.
+const STEPS_PER_ELEMENT: usize = 20;
 
 /// The game with the search attached, and with certificates for its nimbers.
 pub fn certified<G: Board>(rules: G) -> AnyGame {
@@ -43,14 +46,14 @@ fn prove<G: Board>(game: &G, position: &G::Position, path: &Path, options: &Opti
     let (rules, root) = Rules::new(&game.name(), &text)?;
     // The checker numbers the elements as the text does.
     let position = game.read(&text)?.unwrap_or_else(|| position.clone());
-    // The search has an account of its own, or the entries would count against its half.
-    let half = options.budget.for_new_question().with_memory(options.budget.memory() / 2);
+    // The other half is for the certificate.
+    let memory = options.budget.memory() / 2;
     let search =
-        game.open(&position, &Setup { budget: &half, ..Setup::new(options, Convention::Normal) })?;
+        game.open(&position, &Setup { memory, ..Setup::new(options, Convention::Normal) })?;
     let mut proof = Proof {
         rules: &rules,
         search,
-        budget: &half,
+        budget: &options.budget,
         claims: Claims::default(),
         unproved: Vec::new(),
     };
@@ -95,8 +98,7 @@ impl Proof<'_> {
 
     /// Adds the entries that make one entry hold.
     fn support(&mut self, set: &FixedBitSet, nimber: u64) -> Result<()> {
-        self.budget.check()?;
-        let options = self.options(set);
+        let options = self.options(set)?;
         for lower in 0..nimber {
             let is_shown = self.show_option(&options, lower)?;
             assert!(is_shown, "every lower nimber is the value of an option");
@@ -107,7 +109,7 @@ impl Proof<'_> {
             let Some(largest) = missing.pop() else { continue };
             let forbidden = nimber ^ known ^ self.claim_all(missing)?;
             if !self.claims.rule_out(self.rules, &largest.set, forbidden)
-                && !self.show_option(&self.options(&largest.set), forbidden)?
+                && !self.show_option(&self.options(&largest.set)?, forbidden)?
             {
                 self.claim_all([largest])?;
             }
@@ -116,16 +118,19 @@ impl Proof<'_> {
     }
 
     /// Each option with its parts, those with the smallest parts first.
-    fn options(&self, set: &FixedBitSet) -> Vec<(FixedBitSet, Vec<Part>)> {
+    fn options(&self, set: &FixedBitSet) -> Result<Vec<(FixedBitSet, Vec<Part>)>> {
+        let mut meter = Meter::new(self.budget);
         let with_parts = |option| {
+            meter.spend(STEPS_PER_ELEMENT * set.count_ones(..))?;
             let parts = self.rules.parts(&option);
-            (option, parts)
+            Ok((option, parts))
         };
-        let mut options: Vec<_> = self.rules.options(set).into_iter().map(with_parts).collect();
+        let options = self.rules.options(set).into_iter().map(with_parts);
+        let mut options = options.collect::<Result<Vec<_>>>()?;
         options.sort_by_cached_key(|(_, parts)| {
             parts.iter().map(|part| part.set.count_ones(..).pow(2)).sum::<usize>()
         });
-        options
+        Ok(options)
     }
 
     /// Makes sure that some option is valued `wanted`. False if none has that value.

@@ -1,12 +1,15 @@
 //! The search for a game of the library user's own.
 
 use sprague_core::game::{Move, SearchedBy, visit_moves};
-use sprague_core::{AnyGame, Budget, Convention, Error, Game, MoveKind, Result};
+use sprague_core::{AnyGame, Budget, Convention, Error, Game, Meter, MoveKind, Result};
 
 use super::driver::Search;
-use super::sets::Setup;
-use super::solver::{Answers, METHOD, SearchSolver};
+use super::sets::{METHOD, Setup};
+use super::solver::{Answers, SearchSolver};
 use super::{Grundy, Space};
+
+/// The least that it costs to split and key a part of an option.
+const STEPS_PER_PART: usize = 10;
 
 /// What the search engine needs beyond the rules: a key of `WORDS` words for each position. The
 /// other methods only make it faster. Every play must end, and every move must be ordinary.
@@ -98,14 +101,15 @@ impl<G: Searchable<W>, const W: usize> Space<W> for OwnSpace<G> {
     fn options(
         &self,
         node: &G::Position,
-        budget: &Budget,
+        meter: &mut Meter,
         mut visit: impl FnMut(&[G::Position], Grundy),
     ) -> Result<()> {
-        let mut count = 0;
+        let (mut count, budget) = (0, &meter.budget().clone());
         let add = |option: Move<'_, G::Position>| {
             if option.kind != MoveKind::Ordinary {
                 return Err(Error::input("the search engine takes only ordinary moves").into());
             }
+            meter.spend(STEPS_PER_PART * option.to.len())?;
             count += 1;
             if count > 1 << 16 {
                 budget.check_memory(

@@ -11,11 +11,13 @@ use super::driver::Search;
 use super::spaces::graph::{GraphGame, GraphSpace};
 use super::{Grundy, Space};
 
+pub(super) const METHOD: &str = "a search of the components, pruned on nimbers";
+
 /// Nimbers of what can be left of one board, each a set of its cells or vertices.
 pub trait SetSearch: Send {
     /// How the answers are found, as a noun phrase.
     fn method(&self) -> &'static str {
-        super::solver::METHOD
+        METHOD
     }
 
     fn value(&mut self, set: &FixedBitSet, budget: &Budget) -> Result<Grundy>;
@@ -33,6 +35,8 @@ pub trait SetSearch: Send {
 pub struct Setup<'a> {
     pub convention: Convention,
     pub budget: &'a Budget,
+    /// The most bytes that its tables may take, if the question has that many left.
+    pub memory: u64,
     pub checkpoint: Option<&'a Path>,
     /// Whether mirror strategies may be used.
     pub mirrors: bool,
@@ -40,9 +44,13 @@ pub struct Setup<'a> {
 
 impl<'a> Setup<'a> {
     pub fn new(options: &'a Options, convention: Convention) -> Self {
-        let (checkpoint, mirrors) =
-            (options.checkpoint.as_deref(), options.methods == Methods::Best);
-        Self { convention, budget: &options.budget, checkpoint, mirrors }
+        Self {
+            convention,
+            budget: &options.budget,
+            memory: options.budget.memory(),
+            checkpoint: options.checkpoint.as_deref(),
+            mirrors: options.methods == Methods::Best,
+        }
     }
 
     pub(super) fn checkpoint(
@@ -63,9 +71,9 @@ impl<'a> Setup<'a> {
         kind: &str,
         numbers: impl FnOnce() -> Vec<usize>,
     ) -> Result<Search<S, W>> {
-        let mut search = Search::new(space, self.convention, self.budget.memory())?;
+        let mut search = Search::new(space, self.convention, self.memory, self.budget)?;
         if let Some(checkpoint) = self.checkpoint(&format!("{kind}, {W} words"), numbers)? {
-            search.resume(checkpoint)?;
+            search.resume(checkpoint, self.budget)?;
         }
         Ok(search)
     }

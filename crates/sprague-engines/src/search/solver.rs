@@ -8,9 +8,8 @@ use sprague_core::value::Known;
 use sprague_core::{AnyGame, Budget, Convention, Game, Moves, Outcome, Result, Stop, Value};
 
 use super::Grundy;
-use super::sets::{SetSearch, Setup};
+use super::sets::{METHOD, SetSearch, Setup};
 
-pub(super) const METHOD: &str = "a search of the components, pruned on nimbers";
 const MISERE_METHOD: &str = "a search of the whole position in misère play";
 
 /// A game whose positions are subsets of the position that play started from.

@@ -1,15 +1,15 @@
 //! What the search needs to know about a game.
 
-use sprague_core::{Budget, Result};
+use sprague_core::{Meter, Result};
 
-use super::table::Key;
+use super::transpositions::Key;
 
 /// A nimber. None exceeds the length of a play, which the search bounds.
 pub type Grundy = u32;
 
 /// One part of one option.
 #[derive(Clone, Copy)]
-pub struct Part<N, const W: usize> {
+pub struct KeyedPart<N, const W: usize> {
     pub node: N,
     pub key: Key<W>,
     /// The place of the option in its [`Expansion`].
@@ -24,7 +24,7 @@ pub(crate) const NO_SLOT: u32 = u32::MAX;
 /// The options of a position. Each is a Nim heap, plus the parts that name it, in any order.
 pub struct Expansion<N, const W: usize> {
     pub heaps: Vec<Grundy>,
-    pub parts: Vec<Part<N, W>>,
+    pub parts: Vec<KeyedPart<N, W>>,
 }
 
 impl<N: Clone, const W: usize> Expansion<N, W> {
@@ -41,7 +41,7 @@ impl<N: Clone, const W: usize> Expansion<N, W> {
         let mut add = |node: N| {
             let (key, difficulty) = (Key::new(space.key(&node)), space.difficulty(&node));
             let slot = space.endgame_slot(&node).filter(|_| split).unwrap_or(NO_SLOT);
-            self.parts.push(Part { node, key, option, difficulty, slot });
+            self.parts.push(KeyedPart { node, key, option, difficulty, slot });
         };
         for node in nodes {
             if split {
@@ -59,17 +59,21 @@ impl<N: Clone, const W: usize> Expansion<N, W> {
 pub trait Space<const W: usize>: Send + Sync + Sized {
     type Node: Clone + Send + Sync;
 
+    /// The longest play that is searched, for which each thread reserves its stack.
+    const MAX_DEPTH: usize = 10_000;
+
     /// The number of slots in the endgame table.
     const ENDGAME_SLOTS: usize = 0;
 
     /// The difficulty from which it pays to rank options by their own options.
     const LOOK_AHEAD_FROM: u32 = u32::MAX;
 
-    /// Hands over each option, as a sum of nodes and a Nim heap.
+    /// Hands over each option, as a sum of nodes and a Nim heap, and counts the steps that it
+    /// takes to make, split and key them.
     fn options(
         &self,
         node: &Self::Node,
-        budget: &Budget,
+        meter: &mut Meter,
         visit: impl FnMut(&[Self::Node], Grundy),
     ) -> Result<()>;
 
@@ -86,10 +90,10 @@ pub trait Space<const W: usize>: Send + Sync + Sized {
     fn expand(
         &self,
         node: &Self::Node,
-        budget: &Budget,
+        meter: &mut Meter,
         expansion: &mut Expansion<Self::Node, W>,
     ) -> Result<()> {
-        self.options(node, budget, |nodes, heap| expansion.add(self, nodes, heap, true))
+        self.options(node, meter, |nodes, heap| expansion.add(self, nodes, heap, true))
     }
 
     /// A second key for a part, which merges more and costs more. It is asked for only when the
@@ -110,7 +114,7 @@ pub trait Space<const W: usize>: Send + Sync + Sized {
     }
 
     /// Whether the part has this nimber, where a method of the game's own is faster than the search.
-    fn settle(&self, _part: &Self::Node, _nimber: Grundy) -> Option<bool> {
-        None
+    fn settle(&self, _part: &Self::Node, _nimber: Grundy, _: &mut Meter) -> Result<Option<bool>> {
+        Ok(None)
     }
 }

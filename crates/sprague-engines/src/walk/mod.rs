@@ -12,8 +12,9 @@ use wins::{Wins, Worth};
 
 const METHOD: &str = "mex over every reachable position";
 const WHAT: &str = "the search";
-/// What it costs to make a move and use it, and to keep one part of it for later.
-const STEPS_PER_MOVE: usize = 20;
+/// What it costs to make a move and use it, to make one of its parts, and to keep that for later.
+const STEPS_PER_MOVE: usize = 40;
+const STEPS_PER_PART: usize = 25;
 const STEPS_PER_PENDING_PART: usize = 40;
 
 /// Gives the values that need no walk, such as those of another game with a theorem.
@@ -211,7 +212,7 @@ impl Walk {
         let (mut wins, mut pending, mut bytes) = (Wins::default(), Vec::new(), 0);
         let budget = meter.budget().clone();
         part.each_move(&budget, |option| {
-            meter.spend(STEPS_PER_MOVE)?;
+            meter.spend(STEPS_PER_MOVE + STEPS_PER_PART * option.to.len())?;
             match (option.kind, self.settled_sum(option.to, meter)?) {
                 (MoveKind::Ordinary, Some(sum)) => {
                     wins.reserve(1, &budget)?;

@@ -2,7 +2,7 @@
 //!
 //! A quotient answers for heaps of any size, but may be infinite. A search of the sum always ends,
 //! but may take for ever. Nothing tells beforehand which will win, so they take turns, with growing
-//! allowances. After its first turn, the quotient of several games is rationed: the smaller games
+//! allowances. After its first turn, the quotient of several games is weighted: the smaller games
 //! need only as many parts as the sum can break into.
 
 use itertools::Itertools;
@@ -38,7 +38,7 @@ pub(crate) struct SumQuotient {
     search_has_won: bool,
     /// Whether the quotient has outgrown its limits.
     is_too_large: bool,
-    /// The codes that a rationed quotient leaves free; empty if it is not rationed.
+    /// The codes that a weighted quotient leaves free; empty if it is not weighted.
     free: Vec<Code>,
 }
 
@@ -166,12 +166,12 @@ impl SumQuotient {
         ))
     }
 
-    /// Starts afresh with a rationed quotient, if any code is to be free.
+    /// Starts afresh with a weighted quotient, if any code is to be free.
     fn restrict(&mut self, free: Vec<Code>, most_weight: u32) {
         if !free.is_empty() {
             let mut heaps = Heaps::default();
             let families = free.iter().map(|code| heaps.family(code)).collect();
-            let quotient = Quotient::rationed(families, most_weight);
+            let quotient = Quotient::weighted(families, most_weight);
             *self = Self { heaps, quotient, free, ..Self::default() };
         }
     }
@@ -265,7 +265,7 @@ impl SumQuotient {
 
     /// An answer about these parts, with the basis that the quotient gives it.
     pub fn known<T>(&self, answer: T, parts: &[Part]) -> Known<T> {
-        let kind = if self.free.is_empty() { "misère" } else { "rationed misère" };
+        let kind = if self.free.is_empty() { "misère" } else { "weighted misère" };
         let method = format!("a verified {kind} quotient of order {}", self.monoid().order());
         let periods =
             parts.iter().filter_map(|part| self.period_of(part)).map(|(_, period)| period);

@@ -10,13 +10,12 @@
 //! positions that those contexts cannot tell apart are searched once.
 
 use hashbrown::HashMap;
-use sprague_core::Result;
+use sprague_core::{Meter, Result};
 
 use super::contexts::Contexts;
 use super::monoid::WHAT;
 use super::{Element, Monoid, Word};
 use crate::misere::{Heap, Heaps};
-use sprague_core::Meter;
 
 /// A heap that a least failure may contain.
 struct Suspect {

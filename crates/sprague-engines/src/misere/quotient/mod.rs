@@ -5,7 +5,7 @@
 //! repeat. The least failure rises in every round, but the rounds end only if the quotient is
 //! finite, and no test for that is known.
 //!
-//! A quotient may be *rationed*: only the heaps of some codes come in any number, and the others
+//! A quotient may be *weighted*: only the heaps of some codes come in any number, and the others
 //! have weights whose total is limited. That is often finite where the joint quotient is not. A heap
 //! weighs at least 1 and as much as any of its options, so no move leaves the positions covered.
 //!
@@ -18,21 +18,20 @@ mod monoid;
 mod recalibrate;
 mod structure;
 
-use sprague_core::Result;
 use sprague_core::value::Period;
+use sprague_core::{Meter, Result};
 
 use super::{Family, Heap, Heaps};
 use contexts::Contexts;
 use failure::Verifier;
 pub use monoid::{Element, Monoid, Word};
 use recalibrate::{recalibrate, with_weighted_heap};
-use sprague_core::Meter;
 
 pub struct Quotient {
     monoid: Monoid,
     verifier: Verifier,
     counter_period: u32,
-    /// In a rationed quotient, the families whose heaps weigh nothing.
+    /// In a weighted quotient, the families whose heaps weigh nothing.
     free: Option<Vec<Family>>,
 }
 
@@ -54,9 +53,9 @@ impl Quotient {
         }
     }
 
-    /// The quotient of no heaps, rationed for all but the `free` families.
-    pub fn rationed(free: Vec<Family>, most_weight: u32) -> Self {
-        assert!(most_weight > 0, "a ration allows some heap");
+    /// The quotient of no heaps, in which all but the `free` families have weights.
+    pub fn weighted(free: Vec<Family>, most_weight: u32) -> Self {
+        assert!(most_weight > 0, "the limit allows some heap");
         Self { monoid: Monoid::trivial(most_weight), free: Some(free), ..Self::default() }
     }
 

@@ -9,10 +9,9 @@
 
 use hashbrown::HashMap;
 use itertools::Itertools;
-use sprague_core::{Error, Result};
+use sprague_core::{Error, Meter, Result};
 
 use crate::misere::{Heap, Heaps};
-use sprague_core::Meter;
 
 pub type Element = u32;
 
@@ -80,7 +79,7 @@ impl Monoid {
         if size >= UNSEEN as usize {
             return Err(Error::too_large("a candidate quotient has over 2^32 elements"));
         }
-        meter.check_room(size * 32, WHAT)?;
+        meter.budget().check_room(32 * size as u128, WHAT)?;
         let mut monoid = Self::trivial(self.most_weight);
         let (mut found, mut number) = (vec![0], vec![UNSEEN; size]);
         number[0] = 0;
@@ -107,6 +106,7 @@ impl Monoid {
             monoid.actions.push(Action { heap, image: Vec::new(), generated: found.len() });
         }
         meter.check_room(monoid.working_bytes(), WHAT)?;
+        meter.budget().check_room((monoid.working_bytes() / COPIES) as u128, WHAT)?;
         monoid.actions[0].image = (0..found.len() as Element).collect();
         for Action { heap, image, .. } in &mut monoid.actions[1..] {
             let apply = action(*heap);

@@ -1,11 +1,10 @@
 //! From a candidate and its least failure to a candidate that is right up to and including it.
 
 use hashbrown::HashMap;
-use sprague_core::Result;
+use sprague_core::{Meter, Result};
 
 use super::{Element, Monoid};
 use crate::misere::{Heap, Heaps};
-use sprague_core::Meter;
 
 pub(super) fn recalibrate(
     mut monoid: Monoid,

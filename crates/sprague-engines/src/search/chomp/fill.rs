@@ -5,7 +5,7 @@
 //! at once. Those sets would be larger than the table for the top rows, whose bites are read instead.
 
 use bytemuck::Pod;
-use sprague_core::{Convention, Error, ErrorKind, Result};
+use sprague_core::{Convention, Meter, Result};
 
 use super::ranking::Ranking;
 use crate::search::bits::Bits;
@@ -14,6 +14,8 @@ use crate::search::sets::Setup;
 /// Sets of this many bytes stay near the cache; a large table gains from more all the same.
 const SMALL_BLOCK: u64 = 4 << 20;
 const SAVED_BLOCK: usize = 1 << 20;
+/// What a bar costs, beside two steps for each word of its sets.
+const STEPS_PER_BAR: usize = 20;
 
 /// The nimber of every bar by rank, or `None` if one does not fit `T` or a set of `N` words.
 pub(super) fn fill<T, const N: usize>(
@@ -25,9 +27,11 @@ where
 {
     let (budget, count, shape) = (setup.budget, ranking.count(), ranking.shape());
     let bytes = u128::from(count) * size_of::<T>() as u128;
-    budget.check_memory(bytes, "the table of smaller bars")?;
-    let spare = (budget.memory() - bytes as u64).min(4 * SMALL_BLOCK.max(count / 8));
-    let mut filler = Filler::<T, N>::new(ranking, spare, setup.convention)?;
+    let values = budget.zeroed::<T>(count.into(), "the table of smaller bars")?;
+    let left = setup.memory.saturating_sub(bytes as u64).min(budget.memory_left());
+    // The sets of the block being filled take as much again as those that are kept.
+    let spare = (left / 2).min(4 * SMALL_BLOCK.max(count / 8));
+    let mut filler = Filler::<T, N>::new(ranking, values, spare, setup)?;
     // Values are saved as they lie in memory, so the byte order is part of the name.
     let kind = format!("chomp, {N} words, {:?}", 1u16.to_ne_bytes());
     let (mut checkpoint, mut done) = (setup.checkpoint(&kind, || shape.to_vec())?, 0);
@@ -43,13 +47,14 @@ where
     }
     let (mut top, mut sets) = (vec![0; filler.top_rows], Vec::new());
     loop {
-        let end = filler.fill_block(&top, done, &mut sets);
+        let filled = filler.fill_block(&top, done, &mut sets);
         if filler.overflowed {
             return Ok(None);
         }
-        done = done.max(end);
+        done = done.max(*filled.as_ref().unwrap_or(&0));
         budget.report("bars", done as u64, Some(count), "");
-        let (stopped, is_last) = (budget.check(), !advance(&mut top, shape));
+        let is_last = filled.is_ok() && !advance(&mut top, shape);
+        let stopped = filled.and_then(|_| budget.check());
         if let Some(file) =
             checkpoint.as_mut().filter(|file| is_last || stopped.is_err() || file.is_due())
         {
@@ -81,11 +86,13 @@ struct Filler<'a, T, const N: usize> {
     /// The value of the corner alone. Misère play differs in nothing else.
     last_value: usize,
     overflowed: bool,
+    meter: Meter,
 }
 
 impl<'a, T: Pod + Into<usize> + TryFrom<usize>, const N: usize> Filler<'a, T, N> {
     /// Keeps sets for as many of the lower rows as `spare` bytes allow.
-    fn new(ranking: &'a Ranking, spare: u64, convention: Convention) -> Result<Self> {
+    fn new(ranking: &'a Ranking, values: Vec<T>, spare: u64, setup: &Setup<'_>) -> Result<Self> {
+        let mut meter = Meter::new(setup.budget);
         let rows = ranking.shape().len();
         let cost = |row| {
             (ranking.tails(row, usize::MAX) * (size_of::<Bits<N>>() + size_of::<u32>())) as u64
@@ -95,23 +102,26 @@ impl<'a, T: Pod + Into<usize> + TryFrom<usize>, const N: usize> Filler<'a, T, N>
         while top_rows > 0 && spent + cost(top_rows - 1) <= spare {
             top_rows -= 1;
             spent += cost(top_rows);
+            meter.spend(cost(top_rows) as usize / 8)?;
             narrower[top_rows] = ranking.narrower(top_rows, &narrower[top_rows + 1]);
         }
         let room = |row| if row > top_rows { ranking.tails(row, usize::MAX) } else { 0 };
         let bites = (0..=rows).map(|row| vec![Bits::EMPTY; room(row)]).collect();
-        let (mut values, count) =
-            (Vec::new(), usize::try_from(ranking.count()).unwrap_or(usize::MAX));
-        values.try_reserve_exact(count).map_err(|cause| {
-            Error::new(ErrorKind::Memory, "this machine cannot hold the table of bars")
-                .caused_by(cause)
-        })?;
-        values.resize(count, T::zeroed());
-        let last_value = usize::from(convention == Convention::Misere);
-        Ok(Self { ranking, values, top_rows, narrower, bites, last_value, overflowed: false })
+        let last_value = usize::from(setup.convention == Convention::Misere);
+        Ok(Self {
+            ranking,
+            values,
+            top_rows,
+            narrower,
+            bites,
+            last_value,
+            overflowed: false,
+            meter,
+        })
     }
 
     /// Fills the bars with these top rows, unless they end by `done`. Returns where they end.
-    fn fill_block(&mut self, top: &[usize], done: usize, sets: &mut Vec<Bits<N>>) -> usize {
+    fn fill_block(&mut self, top: &[usize], done: usize, sets: &mut Vec<Bits<N>>) -> Result<usize> {
         let (ranking, row) = (self.ranking, top.len());
         let (start, width) =
             (ranking.rank(top.iter().copied()), top.last().copied().unwrap_or(usize::MAX));
@@ -124,6 +134,7 @@ impl<'a, T: Pod + Into<usize> + TryFrom<usize>, const N: usize> Filler<'a, T, N>
                 for bitten in
                     (usize::from(column == 0)..row).take_while(|&bitten| top[bitten] > column)
                 {
+                    self.meter.spend(row + tails / 4)?;
                     let after = top
                         .iter()
                         .enumerate()
@@ -136,14 +147,20 @@ impl<'a, T: Pod + Into<usize> + TryFrom<usize>, const N: usize> Filler<'a, T, N>
                     &self.narrower[row],
                 );
             }
-            self.fill_tails(row, start, width, sets);
+            self.fill_tails(row, start, width, sets)?;
         }
-        start + count
+        Ok(start + count)
     }
 
     /// Fills the tails from `row` that are at most `width` wide. Their bars lie from `start` on, and
     /// `sets` holds the values of their bites in higher rows.
-    fn fill_tails(&mut self, row: usize, start: usize, width: usize, sets: &mut [Bits<N>]) {
+    fn fill_tails(
+        &mut self,
+        row: usize,
+        start: usize,
+        width: usize,
+        sets: &mut [Bits<N>],
+    ) -> Result<()> {
         let ranking = self.ranking;
         let mut bitten = Bits::single(self.settle(start, sets[0]));
         if start == 0 {
@@ -154,7 +171,7 @@ impl<'a, T: Pod + Into<usize> + TryFrom<usize>, const N: usize> Filler<'a, T, N>
             for (length, &set) in sets.iter().enumerate().skip(1) {
                 bitten = bitten | Bits::single(self.settle(start + length, set | bitten));
             }
-            return;
+            return self.meter.spend((STEPS_PER_BAR + 2 * N) * sets.len());
         }
         let mut bites = std::mem::take(&mut self.bites[row + 1]);
         bites[0] = bitten;
@@ -167,10 +184,11 @@ impl<'a, T: Pod + Into<usize> + TryFrom<usize>, const N: usize> Filler<'a, T, N>
             widen(&mut bites[..tails], before, &self.narrower[row + 1]);
             let sets = &mut sets[offset..offset + tails];
             sets.iter_mut().zip(&bites).for_each(|(set, &bitten)| *set = *set | bitten);
-            self.fill_tails(row + 1, start + offset, length, sets);
+            self.fill_tails(row + 1, start + offset, length, sets)?;
             before = tails;
         }
         self.bites[row + 1] = bites;
+        self.meter.spend(STEPS_PER_BAR + 2 * N)
     }
 
     /// Stores and returns the value of the bar whose options have the values in `set`.

@@ -131,3 +131,22 @@ impl<T: Copy + Send + Into<usize>> SetSearch for ChompTable<T> {
         self.value(set, budget).map(Some)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sprague_core::{Convention, Limit, Options};
+
+    use super::*;
+
+    #[test]
+    fn a_table_counts_steps_for_each_bar() {
+        let filled = |steps_per_bar: u64| {
+            let limit = Limit::given(steps_per_bar * Ranking::new(&[8; 8]).count());
+            let mut options = Options::default();
+            options.budget = options.budget.capped(limit);
+            tabulate(&[8; 8], &Setup::new(&options, Convention::Normal)).map(drop)
+        };
+        assert_eq!(filled(10).unwrap_err().kind(), ErrorKind::Size);
+        filled(100).unwrap();
+    }
+}

@@ -3,18 +3,21 @@
 //! Rows lie end to end with an unused bit between them, so two cells touch exactly when their bits
 //! are 1 or a row apart. A pattern moved down to bit 0 is therefore the same game, wherever it lay.
 
-use sprague_core::{Budget, Result};
+use sprague_core::{Meter, Result};
 
 use crate::search::bits::Bits;
-use crate::search::processor::accelerated;
-use crate::search::space::{Expansion, NO_SLOT, Part};
-use crate::search::table::Key;
+use crate::search::space::{Expansion, KeyedPart, NO_SLOT};
+use crate::search::transpositions::Key;
 use crate::search::{Grundy, Space};
+use sprague_core::processor::accelerated;
 
 const ENDGAME_BITS: usize = 20;
 const ENDGAME_CELLS: u32 = 10;
 /// How many boards are worked on side by side.
 const LANES: usize = 16;
+/// What an option costs for each word of the board, in a lane and on its own.
+const STEPS_PER_LANE: usize = 14;
+const STEPS_PER_OPTION: usize = 25;
 
 pub struct CramSpace<const N: usize> {
     /// The bits from one row to the next: one more than the width.
@@ -122,7 +125,7 @@ impl<const N: usize> CramSpace<N> {
         &self,
         boards: &mut [Bits<N>; LANES],
         options: &[u32],
-        parts: &mut Vec<Part<Bits<N>, N>>,
+        parts: &mut Vec<KeyedPart<Bits<N>, N>>,
     ) {
         let nodes = self.first_parts(boards);
         let keys = self.least_images(&nodes);
@@ -137,7 +140,7 @@ impl<const N: usize> CramSpace<N> {
             let (node, difficulty, slot) = (nodes[lane], weights[lane], slots[lane]);
             if !(is_symmetric[lane] & (slot == NO_SLOT) && self.is_mirrored(node)) {
                 let key = Key::new(keys[lane].0);
-                parts.push(Part { node, key, option, difficulty, slot });
+                parts.push(KeyedPart { node, key, option, difficulty, slot });
             }
         }
     }
@@ -209,17 +212,22 @@ fn slot<const N: usize>(key: Bits<N>) -> u32 {
 impl<const N: usize> Space<N> for CramSpace<N> {
     type Node = Bits<N>;
 
+    const MAX_DEPTH: usize = 64 * N;
     const ENDGAME_SLOTS: usize = 1 << ENDGAME_BITS;
     const LOOK_AHEAD_FROM: u32 = 140 * 140;
 
     fn options(
         &self,
         &cells: &Bits<N>,
-        _: &Budget,
+        meter: &mut Meter,
         mut visit: impl FnMut(&[Bits<N>], Grundy),
     ) -> Result<()> {
-        self.each_option(cells, |option| visit(&[option], 0));
-        Ok(())
+        let mut count = 0;
+        self.each_option(cells, |option| {
+            visit(&[option], 0);
+            count += 1;
+        });
+        meter.spend(STEPS_PER_OPTION * N * count)
     }
 
     fn key(&self, &cells: &Bits<N>) -> [u64; N] {
@@ -238,12 +246,17 @@ impl<const N: usize> Space<N> for CramSpace<N> {
         0
     }
 
-    fn expand(&self, &cells: &Bits<N>, _: &Budget, into: &mut Expansion<Bits<N>, N>) -> Result<()> {
+    fn expand(
+        &self,
+        &cells: &Bits<N>,
+        meter: &mut Meter,
+        into: &mut Expansion<Bits<N>, N>,
+    ) -> Result<()> {
         accelerated(
             #[inline(always)]
             || self.expand_together(cells, into),
         );
-        Ok(())
+        meter.spend(STEPS_PER_LANE * N * into.heaps.len())
     }
 
     fn difficulty(&self, &cells: &Bits<N>) -> u32 {

@@ -3,26 +3,31 @@
 //! A small remainder is renumbered into one word and searched for a win with no shared table, since
 //! a whole line of play then costs less than one cache miss.
 
+use sprague_core::processor::accelerated;
+use sprague_core::{Meter, Result};
+
 use crate::search::Grundy;
 use crate::search::bits::Bits;
-use crate::search::processor::accelerated;
 
 pub(super) const MAX_VERTICES: u32 = u32::BITS;
-/// A remainder that takes more steps is not dense after all, and goes back to the full search.
-const MAX_STEPS: u32 = 50_000;
+/// A remainder that takes more visits is not dense after all, and goes back to the full search.
+const MAX_VISITS: u32 = 50_000;
 const MEMO_SLOTS: usize = 256;
+const STEPS_TO_RENUMBER: usize = 200;
+const STEPS_PER_VISIT: usize = 35;
 
 /// Whether `part` has this nimber, where playing `vertex` deletes `deleted[vertex]`.
 pub(super) fn has_value<const N: usize>(
     deleted: &[Bits<N>],
     part: Bits<N>,
     nimber: Grundy,
-) -> Option<bool> {
+    meter: &mut Meter,
+) -> Result<Option<bool>> {
     let count = part.len();
     if count > MAX_VERTICES {
-        return None;
+        return Ok(None);
     }
-    let mut small = Remainder { deleted: [0; 32], memo: [0; MEMO_SLOTS], steps: 0 };
+    let mut small = SmallGame { deleted: [0; 32], memo: [0; MEMO_SLOTS], visits: 0 };
     let mut vertices = [0; 32];
     vertices.iter_mut().zip(part.members()).for_each(|(slot, vertex)| *slot = vertex);
     accelerated(
@@ -36,23 +41,24 @@ pub(super) fn has_value<const N: usize>(
         },
     );
     let wins = small.wins(((1u64 << count) - 1) as u32, nimber);
-    (small.steps < MAX_STEPS).then_some(!wins)
+    meter.spend(STEPS_TO_RENUMBER + STEPS_PER_VISIT * small.visits as usize)?;
+    Ok((small.visits < MAX_VISITS).then_some(!wins))
 }
 
-struct Remainder {
+struct SmallGame {
     deleted: [u32; 32],
     /// A set, a heap and a marker, with the result in the lowest bit.
     memo: [u64; MEMO_SLOTS],
-    steps: u32,
+    visits: u32,
 }
 
-impl Remainder {
+impl SmallGame {
     /// Whether the player to move wins the set beside a Nim heap.
     fn wins(&mut self, set: u32, heap: Grundy) -> bool {
-        self.steps += 1;
+        self.visits += 1;
         let tag = u64::from(set) << 32 | u64::from(heap) << 2 | 2;
         let slot = (tag.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % MEMO_SLOTS;
-        if self.memo[slot] & !1 == tag || self.steps >= MAX_STEPS {
+        if self.memo[slot] & !1 == tag || self.visits >= MAX_VISITS {
             return self.memo[slot] & 1 == 1;
         }
         let wins = accelerated(

@@ -1,6 +1,6 @@
 //! Games in which a position is a set of vertices of one graph.
 
-use sprague_core::{Budget, Convention, Result};
+use sprague_core::{Convention, Meter, Result};
 
 use super::labelling::View;
 use super::reductions::{components, without_spare_vertices, without_twins};
@@ -59,7 +59,7 @@ impl GraphGame {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum Ruleset {
     NodeKayles,
     ArcKayles,
     Poset,
@@ -75,7 +75,7 @@ enum Density {
 }
 
 pub struct GraphSpace<const N: usize> {
-    kind: Kind,
+    ruleset: Ruleset,
     density: Density,
     /// Whether positions stay whole, as in misère play, so that keys must serve several components.
     is_whole: bool,
@@ -98,10 +98,10 @@ impl<const N: usize> GraphSpace<N> {
             lists.iter().map(|list| list.iter().copied().collect()).collect()
         };
         let neighbours = sets(&game.neighbours);
-        let (kind, others) = match &game.deletion {
-            Deletion::Neighbourhood => (Kind::NodeKayles, neighbours.clone()),
-            Deletion::Edge => (Kind::ArcKayles, Vec::new()),
-            Deletion::Listed(lists) => (Kind::Poset, sets(lists)),
+        let (ruleset, others) = match &game.deletion {
+            Deletion::Neighbourhood => (Ruleset::NodeKayles, neighbours.clone()),
+            Deletion::Edge => (Ruleset::ArcKayles, Vec::new()),
+            Deletion::Listed(lists) => (Ruleset::Poset, sets(lists)),
         };
         let deleted: Vec<_> =
             others.iter().zip(0..).map(|(&set, v)| set | Bits::single(v)).collect();
@@ -114,7 +114,7 @@ impl<const N: usize> GraphSpace<N> {
         let mut heaps = vec![vec![0]; count];
         game.modules.iter().for_each(|(vertex, list)| heaps[*vertex].clone_from(list));
         let mut space = Self {
-            kind,
+            ruleset,
             density: Density::Sparse,
             is_whole: convention == Convention::Misere,
             mirrors: mirrors.map(mirror).collect(),
@@ -123,7 +123,7 @@ impl<const N: usize> GraphSpace<N> {
             symmetries: game.symmetries.clone(),
             modules: game.modules.iter().map(|(vertex, _)| *vertex).collect(),
             heaps,
-            paths: path_values(count, kind),
+            paths: path_values(count, ruleset),
         };
         space.density = space.measure_density();
         space
@@ -134,16 +134,18 @@ impl<const N: usize> GraphSpace<N> {
         let ends: usize = self.neighbours.iter().map(|set| set.len() as usize).sum();
         let mut parts = 0;
         components(&self.neighbours, (0..count).collect(), |_| parts += 1);
-        match self.kind {
-            Kind::NodeKayles if parts == 1 && ends >= count * 8.max(count / 8) => Density::Dense,
-            Kind::NodeKayles | Kind::ArcKayles if ends / 2 + parts == count => Density::Forest,
+        match self.ruleset {
+            Ruleset::NodeKayles if parts == 1 && ends >= count * 8.max(count / 8) => Density::Dense,
+            Ruleset::NodeKayles | Ruleset::ArcKayles if ends / 2 + parts == count => {
+                Density::Forest
+            }
             _ => Density::Sparse,
         }
     }
 
     /// Whether the value of a set depends on nothing but the shape of its graph.
     fn is_plain(&self, set: Bits<N>) -> bool {
-        self.kind != Kind::Poset && (set & self.modules).is_empty()
+        self.ruleset != Ruleset::Poset && (set & self.modules).is_empty()
     }
 
     /// Whether a set of a dense graph still looks dense, judged by its first few vertices.
@@ -171,6 +173,16 @@ impl<const N: usize> GraphSpace<N> {
         is_path.then(|| self.paths[part.len() as usize])
     }
 
+    /// What it costs to split and key an option of a set.
+    fn steps_per_option(&self, set: Bits<N>) -> usize {
+        let per_vertex = match self.density {
+            Density::Dense => return 16 + 6 * N,
+            Density::Sparse if !self.is_whole => 9,
+            _ => 20,
+        };
+        80 + per_vertex * set.len() as usize * (1 + N / 2)
+    }
+
     fn code<const W: usize>(&self, vertices: Bits<N>) -> Option<[u64; W]> {
         self.is_plain(vertices).then(|| View { neighbours: &self.neighbours, vertices }.code())?
     }
@@ -178,7 +190,7 @@ impl<const N: usize> GraphSpace<N> {
 
 /// A move in the middle of a path deletes 3 vertices in Node-Kayles, and 2 in Arc-Kayles, whose
 /// path is therefore worth as much as that of Node-Kayles with one vertex less.
-fn path_values(longest: usize, kind: Kind) -> Vec<Grundy> {
+fn path_values(longest: usize, ruleset: Ruleset) -> Vec<Grundy> {
     let mut values = vec![0; longest + 2];
     for length in 1..=longest {
         let side = |vertices: usize| values[vertices.saturating_sub(1)];
@@ -186,7 +198,7 @@ fn path_values(longest: usize, kind: Kind) -> Vec<Grundy> {
             (0..length).fold(0u64, |seen, at| seen | 1 << (side(at) ^ side(length - 1 - at)));
         values[length] = seen.trailing_ones();
     }
-    if kind == Kind::ArcKayles {
+    if ruleset == Ruleset::ArcKayles {
         values.insert(0, 0);
     }
     values
@@ -195,27 +207,26 @@ fn path_values(longest: usize, kind: Kind) -> Vec<Grundy> {
 impl<const N: usize, const W: usize> Space<W> for GraphSpace<N> {
     type Node = Bits<N>;
 
+    const MAX_DEPTH: usize = 64 * N;
     const ENDGAME_SLOTS: usize = 2 << (ENDGAME_VERTICES * (ENDGAME_VERTICES - 1) / 2);
 
     fn options(
         &self,
         &set: &Bits<N>,
-        budget: &Budget,
+        meter: &mut Meter,
         mut visit: impl FnMut(&[Bits<N>], Grundy),
     ) -> Result<()> {
-        // The search looks at the clock only every so many nodes, which large ones make too seldom.
-        let is_slow = N > 4 || set.len() > 64 && self.density != Density::Dense;
+        let steps = self.steps_per_option(set);
         let mut later = set;
         for vertex in set.members() {
-            if is_slow {
-                budget.check()?;
-            }
             later = later - Bits::single(vertex);
-            if self.kind == Kind::ArcKayles {
+            if self.ruleset == Ruleset::ArcKayles {
                 for other in (self.neighbours[vertex] & later).members() {
+                    meter.spend(steps)?;
                     visit(&[set - Bits::single(vertex) - Bits::single(other)], 0);
                 }
             } else {
+                meter.spend(steps * self.heaps[vertex].len())?;
                 self.heaps[vertex]
                     .iter()
                     .for_each(|&heap| visit(&[set - self.deleted[vertex]], heap));
@@ -250,12 +261,14 @@ impl<const N: usize, const W: usize> Space<W> for GraphSpace<N> {
             Some(value) => heap ^= value,
             None => visit(part),
         };
-        match self.kind {
+        match self.ruleset {
             _ if set.is_empty() => {}
-            Kind::NodeKayles if self.density == Density::Dense && self.is_crowded(set) => add(set),
-            Kind::NodeKayles => components(graph, without_twins(graph, set, self.modules), add),
-            Kind::ArcKayles => components(graph, without_spare_vertices(graph, set), add),
-            Kind::Poset => components(graph, set, add),
+            Ruleset::NodeKayles if self.density == Density::Dense && self.is_crowded(set) => {
+                add(set)
+            }
+            Ruleset::NodeKayles => components(graph, without_twins(graph, set, self.modules), add),
+            Ruleset::ArcKayles => components(graph, without_spare_vertices(graph, set), add),
+            Ruleset::Poset => components(graph, set, add),
         }
         heap
     }
@@ -283,8 +296,8 @@ impl<const N: usize, const W: usize> Space<W> for GraphSpace<N> {
         Some(part.members().fold(1, row))
     }
 
-    fn settle(&self, &part: &Bits<N>, nimber: Grundy) -> Option<bool> {
+    fn settle(&self, &part: &Bits<N>, nimber: Grundy, meter: &mut Meter) -> Result<Option<bool>> {
         let applies = self.density == Density::Dense && self.is_plain(part);
-        applies.then(|| dense::has_value(&self.deleted, part, nimber))?
+        if applies { dense::has_value(&self.deleted, part, nimber, meter) } else { Ok(None) }
     }
 }

@@ -1,12 +1,15 @@
 //! A graph game from the rule language. A node is the set of vertices and edges that are left.
 
-use sprague_core::game::visit_moves;
-use sprague_core::{Budget, Game, Result};
+use sprague_core::game::{Move, visit_moves};
+use sprague_core::{Game, Meter, Result};
 use sprague_rules::boards::{RuledGraph, Subgraph};
 
 use super::reductions;
 use crate::search::bits::Bits;
 use crate::search::{Grundy, Space};
+
+/// What an option costs beside its vertices and edges.
+const STEPS_PER_OPTION: usize = 100;
 
 pub struct RuledSpace<const N: usize> {
     rules: RuledGraph,
@@ -35,25 +38,20 @@ impl<const N: usize> Space<N> for RuledSpace<N> {
     fn options(
         &self,
         node: &Bits<N>,
-        budget: &Budget,
+        meter: &mut Meter,
         mut visit: impl FnMut(&[Bits<N>], Grundy),
     ) -> Result<()> {
-        budget.check()?;
         let mut graph = self.root.clone();
         graph.left.clear();
         graph.left.extend(node.members());
-        visit_moves(
-            budget,
-            |moves| self.rules.moves(&graph, moves),
-            |option| {
-                visit(
-                    &option.to.iter().map(|part| part.left.ones().collect()).collect::<Vec<_>>(),
-                    0,
-                );
-                Ok(())
-            },
-        )
-        .map(drop)
+        let steps = STEPS_PER_OPTION + 4 * node.len() as usize;
+        let budget = meter.budget().clone();
+        let add = |option: Move<'_, Subgraph>| {
+            let nodes: Vec<_> = option.to.iter().map(|part| part.left.ones().collect()).collect();
+            visit(&nodes, 0);
+            Ok(meter.spend(steps)?)
+        };
+        visit_moves(&budget, |moves| self.rules.moves(&graph, moves), add).map(drop)
     }
 
     fn key(&self, node: &Bits<N>) -> [u64; N] {

@@ -64,7 +64,6 @@ impl Bodies {
         if let Some(&id) = self.by_children.get(&children) {
             return Ok(id);
         }
-        budget.check()?;
         budget.check_memory(self.bytes() as u128, "the list of subtrees")?;
         if self.moves > MAX_MOVES {
             return Err(Error::too_large("the trees beside the path have too many subtrees"));
@@ -74,6 +73,7 @@ impl Bodies {
         let (below, picked) = (sum(|child| child.value), sum(|child| child.below));
         let mut moves = vec![(Fate::Picked, picked)];
         for (place, &child) in children.iter().enumerate().dedup_by(|a, b| a.1 == b.1) {
+            budget.spend((self.get(child).moves.len() * (40 + 2 * children.len())) as u64)?;
             for (fate, fallen) in self.get(child).moves.clone() {
                 let mut after = children.clone();
                 match fate {

@@ -8,15 +8,13 @@
 
 use hashbrown::{HashMap, HashSet};
 use sprague_core::value::Period;
-use sprague_core::{Budget, Error, Natural, Result};
+use sprague_core::{Budget, Error, Limit, Meter, Natural, Result};
 
 use super::bodies::{Bodies, BodyId, Fate, NO_BODY};
 use crate::search::Grundy;
 
 /// The period of the bare path, which is one of the rows and so divides every common period.
 const PATH_PERIOD: usize = 34;
-/// The most steps that are spent on one set of rows when no time limit is given; about 10 seconds.
-const MAX_STEPS: u128 = 1 << 34;
 const MAX_ROWS: usize = 1 << 18;
 
 /// Two bodies, the lower first.
@@ -64,14 +62,15 @@ impl Rows {
         let rows = self.reachable(ends)?;
         let done = self.values.get(&ends).map_or(0, Vec::len);
         let length = 16.max(done + done / 2);
-        if !budget.has_deadline() && rows.len() as u128 * (length as u128).pow(2) / 2 > MAX_STEPS {
-            let error =
-                Error::too_large(format!("no period is proved by paths of up to {done} vertices"));
-            return Err(error.with_help("go further with --timeout SECONDS"));
-        }
+        // Two ways to split a path take one step.
+        let steps = rows.len() as u128 * (length as u128).pow(2) / 4;
+        budget.afford(steps, Limit::SEARCH).map_err(|error| {
+            error.context(format!("no period is proved by paths of up to {done} vertices"))
+        })?;
         let bytes = self.bodies.bytes() + self.values.len().max(rows.len()) * (4 * length + 100);
         budget.check_memory(bytes as u128, "the table of trees and paths")?;
-        rows.iter().try_for_each(|&row| self.extend(row, length, budget))?;
+        let mut meter = Meter::new(budget);
+        rows.iter().try_for_each(|&row| self.extend(row, length, &mut meter))?;
         if let Some(period) = self.common_period(&rows, length) {
             for row in rows {
                 self.periods.entry(row).or_insert(period);
@@ -96,20 +95,21 @@ impl Rows {
             }
         }
         let mut rows: Vec<Pair> = seen.into_iter().collect();
-        rows.sort_unstable_by_key(|[first, second]| first + second);
+        rows.sort_unstable_by_key(|&[first, second]| (first + second, first));
         Ok(rows)
     }
 
-    fn extend(&mut self, ends: Pair, length: usize, budget: &Budget) -> Result<()> {
+    fn extend(&mut self, ends: Pair, length: usize, meter: &mut Meter) -> Result<()> {
         let mut row = self.values.remove(&ends).unwrap_or_default();
         let mut seen = Vec::new();
         let mut checked = Ok(());
+        let in_bodies: usize = ends.iter().map(|&body| self.bodies.get(body).moves.len()).sum();
         while row.len() < length && checked.is_ok() {
             row.push(match self.periods.get(&ends) {
                 Some(period) => row[row.len() - period.length as usize],
                 None => self.next_value(ends, &row, &mut seen),
             });
-            checked = budget.check();
+            checked = meter.spend(20 + 4 * in_bodies + row.len() / 2);
         }
         self.values.insert(ends, row);
         checked

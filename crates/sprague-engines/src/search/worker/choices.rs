@@ -4,9 +4,10 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Outcome, Worker};
+use super::{STEPS_PER_PART, STEPS_PER_POSITION, Worker};
 use crate::search::knowledge::Knowledge;
-use crate::search::space::{Expansion, Part};
+use crate::search::round::Unwind;
+use crate::search::space::{Expansion, KeyedPart};
 use crate::search::{Grundy, Space};
 
 /// How many of an option's own cheapest options rank it, when looking ahead.
@@ -42,15 +43,15 @@ impl Choice {
 
 impl<S: Space<W>, const W: usize> Worker<'_, S, W> {
     /// Puts the options of a node in `expansion`, and returns the values that they rule out.
-    pub(super) fn expand(&mut self, node: &S::Node) -> Outcome<Knowledge> {
+    pub(super) fn expand(&mut self, node: &S::Node) -> Result<Knowledge, Unwind> {
         let (round, expansion) = (self.round, &mut self.expansion);
         expansion.heaps.clear();
         expansion.parts.clear();
         if round.splits {
-            round.space.expand(node, round.budget, expansion)?;
+            round.space.expand(node, &mut self.meter, expansion)?;
         } else {
             let add = |nodes: &[S::Node], heap| expansion.add(round.space, nodes, heap, false);
-            round.space.options(node, round.budget, add)?;
+            round.space.options(node, &mut self.meter, add)?;
             if expansion.heaps.is_empty() {
                 // In misère play the player with no move has won, as if by a move to 0.
                 expansion.heaps.push(0);
@@ -61,7 +62,8 @@ impl<S: Space<W>, const W: usize> Worker<'_, S, W> {
 
     /// Folds the known parts of `expansion` into its heaps. Most positions are settled here, so the
     /// loops are kept free of branches on what the tables hold.
-    pub(super) fn look_up(&mut self) -> Outcome<Knowledge> {
+    pub(super) fn look_up(&mut self) -> Result<Knowledge, Unwind> {
+        self.meter.spend(STEPS_PER_POSITION + STEPS_PER_PART * self.expansion.parts.len())?;
         let table = self.round.table;
         self.expansion.parts.iter().for_each(|part| table.prefetch(&part.key));
         self.fold_endgames()?;
@@ -85,12 +87,12 @@ impl<S: Space<W>, const W: usize> Worker<'_, S, W> {
 
     /// Folds the parts that belong in the endgame table, solving any that are new, and lists the
     /// others in `open`.
-    fn fold_endgames(&mut self) -> Outcome<()> {
+    fn fold_endgames(&mut self) -> Result<(), Unwind> {
         let (endgames, mut open) = (self.round.endgames, std::mem::take(&mut self.open));
         open.resize(self.expansion.parts.len(), 0);
         let mut count = 0;
         for at in 0..open.len() {
-            let Part { slot, option, .. } = self.expansion.parts[at];
+            let KeyedPart { slot, option, .. } = self.expansion.parts[at];
             let is_small = (slot as usize) < endgames.len();
             let slot = endgames.get(select_unpredictable(is_small, slot as usize, 0));
             let stored = slot.map_or(0, |slot| slot.load(Relaxed));
@@ -108,7 +110,7 @@ impl<S: Space<W>, const W: usize> Worker<'_, S, W> {
     }
 
     #[cold]
-    fn solve_endgame(&mut self, part: &Part<S::Node, W>) -> Outcome<Grundy> {
+    fn solve_endgame(&mut self, part: &KeyedPart<S::Node, W>) -> Result<Grundy, Unwind> {
         let fresh = Expansion { heaps: Vec::new(), parts: Vec::new() };
         let interrupted = std::mem::replace(&mut self.expansion, fresh);
         let nimber = self.value(part)?;
@@ -145,7 +147,11 @@ impl<S: Space<W>, const W: usize> Worker<'_, S, W> {
 
     /// Ranks hard options again, by how cheap their own best options are. The one that has the
     /// wanted value must then be proved to, and a board that is about to split makes that far easier.
-    pub(super) fn look_ahead(&mut self, options: Range<usize>, wanted: Grundy) -> Outcome<()> {
+    pub(super) fn look_ahead(
+        &mut self,
+        options: Range<usize>,
+        wanted: Grundy,
+    ) -> Result<(), Unwind> {
         let open = self.choices[options.clone()].iter().find(|choice| choice.value().is_none());
         let open = open.map(|choice| &self.parts[choice.parts()]);
         if open.is_none_or(|parts| parts[parts.len() - 1].difficulty < S::LOOK_AHEAD_FROM) {
@@ -188,7 +194,7 @@ impl<S: Space<W>, const W: usize> Worker<'_, S, W> {
 }
 
 /// Drops pairs of equal parts, whose sum is 0, and puts the hardest of the rest last.
-fn cancel_and_sort<N, const W: usize>(choice: &mut Choice, parts: &mut [Part<N, W>]) {
+fn cancel_and_sort<N, const W: usize>(choice: &mut Choice, parts: &mut [KeyedPart<N, W>]) {
     parts[choice.parts()].sort_unstable_by_key(|part| part.key.hash);
     for second in choice.parts().skip(1) {
         if second > choice.start as usize && parts[second - 1].key == parts[second].key {

@@ -11,40 +11,24 @@ mod choices;
 
 use std::ops::Range;
 
-use sprague_core::Error;
+use sprague_core::Meter;
 
-use super::driver::Round;
 use super::knowledge::{Knowledge, Question};
-use super::space::{Expansion, Part};
-use super::table::Key;
+use super::round::{Round, TICK, Unwind};
+use super::space::{Expansion, KeyedPart};
+use super::transpositions::Key;
 use super::{Grundy, Space};
 use choices::Choice;
 
 /// How many positions are searched between looks at the other threads' progress.
 const GLANCE: u64 = 16;
-/// How many are searched between looks at the clock and the table's load.
-pub(super) const TICK: u64 = 256;
+/// What it costs to take up a position, and to look up and rank one part of an option.
+const STEPS_PER_POSITION: usize = 200;
+const STEPS_PER_PART: usize = 18;
 
 /// The first options are searched by all threads together, since one of them usually settles the
 /// question and work on the others would be wasted.
 const SHARED_OPTIONS: usize = 6;
-
-/// Why a search unwinds.
-pub(super) enum Halt {
-    /// Another thread has answered the question at this depth.
-    Overtaken(usize, Knowledge),
-    /// The round is over; the table keeps what it found.
-    Paused,
-    Failed(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-pub(super) type Outcome<T> = Result<T, Halt>;
 
 /// A position on the way from the root, and the option value that is being looked for in it.
 #[derive(Clone, Copy)]
@@ -56,6 +40,7 @@ struct Frame<const W: usize> {
 
 pub(super) struct Worker<'a, S: Space<W>, const W: usize> {
     round: &'a Round<'a, S, W>,
+    meter: Meter,
     /// The options of the position that was expanded last.
     expansion: Expansion<S::Node, W>,
     /// The places of its parts whose values are not known, and how many of those each option has.
@@ -63,7 +48,7 @@ pub(super) struct Worker<'a, S: Space<W>, const W: usize> {
     unknown: Vec<u32>,
     /// The options of every position on the path, and their parts, as two stacks.
     choices: Vec<Choice>,
-    parts: Vec<Part<S::Node, W>>,
+    parts: Vec<KeyedPart<S::Node, W>>,
     frames: Vec<Frame<W>>,
     depth: usize,
     searched: u64,
@@ -73,13 +58,27 @@ pub(super) struct Worker<'a, S: Space<W>, const W: usize> {
 
 impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
     pub fn new(round: &'a Round<'a, S, W>) -> Self {
-        let (open, unknown, choices, parts, frames, depth, searched, filled) = Default::default();
-        let expansion = Expansion { heaps: Vec::new(), parts: Vec::new() };
-        Self { round, expansion, open, unknown, choices, parts, frames, depth, searched, filled }
+        Self {
+            round,
+            meter: Meter::new(round.budget),
+            expansion: Expansion { heaps: Vec::new(), parts: Vec::new() },
+            open: Vec::new(),
+            unknown: Vec::new(),
+            choices: Vec::new(),
+            parts: Vec::new(),
+            frames: Vec::new(),
+            depth: 0,
+            searched: 0,
+            filled: 0,
+        }
     }
 
     /// Answers a question about a whole position. With no question, says what the tables know.
-    pub fn ask(&mut self, node: &S::Node, question: Option<Question>) -> Outcome<Option<Grundy>> {
+    pub fn ask(
+        &mut self,
+        node: &S::Node,
+        question: Option<Question>,
+    ) -> Result<Option<Grundy>, Unwind> {
         self.expansion.add(self.round.space, std::slice::from_ref(node), 0, self.round.splits);
         let answer = self.look_up().and_then(|_| match (self.stack_choices(), question) {
             (_, None) => Ok(()),
@@ -91,8 +90,12 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
     }
 
     /// Learns enough of a part to answer the question.
-    fn learn(&mut self, part: &Part<S::Node, W>, question: Question) -> Outcome<Knowledge> {
-        let (space, table, splits) = (self.round.space, self.round.table, self.round.splits);
+    fn learn(
+        &mut self,
+        part: &KeyedPart<S::Node, W>,
+        question: Question,
+    ) -> Result<Knowledge, Unwind> {
+        let Round { space, table, splits, .. } = *self.round;
         let mut known = table.get(&part.key);
         if known.answers(question) {
             return Ok(known);
@@ -106,7 +109,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
             self.tick()?;
             let settled = match question {
                 Question::Is(nimber) if splits => {
-                    space.settle(&part.node, nimber).zip(Some(nimber))
+                    space.settle(&part.node, nimber, &mut self.meter)?.zip(Some(nimber))
                 }
                 _ => None,
             };
@@ -128,10 +131,10 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
 
     fn search(
         &mut self,
-        part: &Part<S::Node, W>,
+        part: &KeyedPart<S::Node, W>,
         known: Knowledge,
         question: Question,
-    ) -> Outcome<Knowledge> {
+    ) -> Result<Knowledge, Unwind> {
         self.round.check_depth(self.depth)?;
         self.descend(|this| {
             let known = known.and(this.expand(&part.node)?);
@@ -143,7 +146,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
                 _ => {
                     let options = this.stack_choices();
                     let stacked = size_of_val(&this.parts[..]) + size_of_val(&this.choices[..]);
-                    this.round.check_path(stacked)?;
+                    this.round.check_path(this.depth, stacked)?;
                     this.round.mark(&part.key, true);
                     let known = this.rule_out(options, part.key, known, question);
                     this.round.mark(&part.key, false);
@@ -172,7 +175,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
         key: Key<W>,
         mut known: Knowledge,
         question: Question,
-    ) -> Outcome<Knowledge> {
+    ) -> Result<Knowledge, Unwind> {
         let (depth, before) = (self.frames.len(), self.searched);
         let (mut least_open, mut least_missing) = (0, Grundy::MAX);
         loop {
@@ -200,14 +203,14 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
             match found {
                 Ok(true) => {}
                 Ok(false) => least_missing = wanted,
-                Err(Halt::Overtaken(at, news)) if at == depth => known = known.and(news),
-                Err(halt) => return Err(halt),
+                Err(Unwind::Overtaken(at, news)) if at == depth => known = known.and(news),
+                Err(unwind) => return Err(unwind),
             }
         }
     }
 
     /// Whether some option has the wanted value. Those that other threads are busy with go last.
-    fn find(&mut self, options: Range<usize>, wanted: Grundy) -> Outcome<bool> {
+    fn find(&mut self, options: Range<usize>, wanted: Grundy) -> Result<bool, Unwind> {
         self.look_ahead(options.clone(), wanted)?;
         let (mut put_off, mut open) = (Vec::new(), 0);
         for option in options {
@@ -227,7 +230,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
         Ok(false)
     }
 
-    fn has_value(&mut self, option: usize, wanted: Grundy) -> Outcome<bool> {
+    fn has_value(&mut self, option: usize, wanted: Grundy) -> Result<bool, Unwind> {
         self.solve_parts(option, 1)?;
         let choice = self.choices[option];
         if let Some(hardest) = self.parts[choice.parts()].first().cloned() {
@@ -238,7 +241,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
     }
 
     /// Finds the values of all but the `left` hardest parts of an option.
-    fn solve_parts(&mut self, option: usize, left: usize) -> Outcome<()> {
+    fn solve_parts(&mut self, option: usize, left: usize) -> Result<(), Unwind> {
         while self.choices[option].parts().len() > left {
             let easiest = self.parts[self.choices[option].parts().start].clone();
             let nimber = self.value(&easiest)?;
@@ -247,11 +250,11 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
         Ok(())
     }
 
-    fn value(&mut self, part: &Part<S::Node, W>) -> Outcome<Grundy> {
+    fn value(&mut self, part: &KeyedPart<S::Node, W>) -> Result<Grundy, Unwind> {
         Ok(self.learn(part, Question::Value)?.exact().expect("the value was asked for"))
     }
 
-    fn tick(&mut self) -> Outcome<()> {
+    fn tick(&mut self) -> Result<(), Unwind> {
         self.searched += 1;
         if self.searched.is_multiple_of(TICK) {
             self.round.count(TICK, std::mem::take(&mut self.filled));
@@ -261,7 +264,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
             for (depth, frame) in self.frames.iter().enumerate() {
                 let known = self.round.table.get(&frame.key);
                 if known.answers(frame.question) || known.excludes(frame.wanted) {
-                    return Err(Halt::Overtaken(depth, known));
+                    return Err(Unwind::Overtaken(depth, known));
                 }
             }
         }

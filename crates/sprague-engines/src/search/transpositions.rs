@@ -8,12 +8,15 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use sprague_core::{Error, ErrorKind, Result};
+use sprague_core::processor::prefetch;
+use sprague_core::{Error, ErrorKind, Meter, Remedy, Result, Setting};
 
 use super::knowledge::Knowledge;
-use super::processor;
+use super::pages::prefer_large_pages;
 
 const WAYS: usize = 4;
+/// How many buckets are cleared between looks at the budget.
+const BATCH: usize = 1 << 12;
 const WORK_BITS: u32 = 6;
 const WRITING: u64 = 1 << (Knowledge::BITS + WORK_BITS);
 const VERSION: u64 = !(WRITING - 1);
@@ -99,23 +102,29 @@ impl<const W: usize> Slot<W> {
 #[repr(align(64))]
 struct Bucket<const W: usize>([Slot<W>; WAYS]);
 
-pub(super) struct Table<const W: usize> {
+pub(super) struct TranspositionTable<const W: usize> {
     buckets: Vec<Bucket<W>>,
 }
 
-impl<const W: usize> Table<W> {
+impl<const W: usize> TranspositionTable<W> {
     /// The largest table within `bytes`, which may have no slot at all.
-    pub fn new(bytes: u64) -> Result<Self> {
+    pub fn new(bytes: u64, meter: &mut Meter) -> Result<Self> {
         let count = usize::try_from(bytes).unwrap_or(usize::MAX) / size_of::<Bucket<W>>();
         let mut buckets = Vec::new();
         buckets.try_reserve_exact(count).map_err(|cause| {
             let error = Error::new(ErrorKind::Memory, "this machine cannot hold the search table");
-            error.with_help("set a lower limit with --memory SIZE").caused_by(cause)
+            error
+                .with_help(Remedy::from("set a lower limit with ") + Setting::Memory)
+                .caused_by(cause)
         })?;
-        processor::prefer_large_pages(buckets.spare_capacity_mut());
+        prefer_large_pages(buckets.spare_capacity_mut());
         let zero = |_| AtomicU64::new(0);
         let slot = |_| Slot { state: zero(0), key: std::array::from_fn(zero) };
-        buckets.resize_with(count, || Bucket(std::array::from_fn(slot)));
+        while buckets.len() < count {
+            let more = BATCH.min(count - buckets.len());
+            meter.spend(more * size_of::<Bucket<W>>() / 8)?;
+            buckets.resize_with(buckets.len() + more, || Bucket(std::array::from_fn(slot)));
+        }
         Ok(Self { buckets })
     }
 
@@ -132,11 +141,7 @@ impl<const W: usize> Table<W> {
     /// Starts to load the key's bucket, so that the cache misses of several keys overlap.
     #[inline]
     pub fn prefetch(&self, key: &Key<W>) {
-        self.bucket(key)
-            .iter()
-            .step_by(8usize.div_ceil(W + 1))
-            .take(2)
-            .for_each(processor::prefetch);
+        self.bucket(key).iter().step_by(8usize.div_ceil(W + 1)).take(2).for_each(prefetch);
     }
 
     #[inline]
