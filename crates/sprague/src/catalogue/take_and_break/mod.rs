@@ -1,6 +1,6 @@
 //! Games on single heaps that a take-and-break code describes.
 
-pub(crate) mod additive;
+mod additive;
 mod lasker;
 mod named_codes;
 mod nim;
@@ -29,7 +29,7 @@ pub(super) const ENTRIES: &[Entry] = &[
     lasker::LASKER,
     subtraction::SUBTRACTION,
     subtraction::ALL_BUT,
-    additive::ADDITIVE,
+    subtraction::ADDITIVE,
 ];
 
 /// The closed form for a code, if there is one. It goes by the rules, not by the name, so a rule
