@@ -48,7 +48,7 @@ jobs:
       - name: Build the command
         run: cargo install --locked --path crates/sprague-cli --root stage --no-track --target-dir command
       - name: Test the engines on this platform
-        run: cargo test --locked -p sprague --lib --target-dir command
+        run: cargo test --locked --lib --target-dir command
       - name: Try both
         run: |
           stage/bin/sprague solve sticks 3 5 7 --misere | grep '2 3 4 5'
