@@ -1,12 +1,14 @@
-"""What programs may rely on, against interface/python.txt. UPDATE_DOCS=1 adds new lines."""
+"""What the docs show, against interface/python.txt. UPDATE_DOCS=1 adds new lines."""
 
 import inspect
 import os
+import re
 from pathlib import Path
 
 import sprague
 
-LISTED = Path(__file__).parents[2] / "interface/python.txt"
+ROOT = Path(__file__).parents[2]
+LISTED = ROOT / "interface/python.txt"
 OPERATORS = {"__init__", "__call__", "__add__", "__mul__", "__iter__", "__len__", "__getitem__"}
 
 
@@ -35,13 +37,33 @@ def is_public(kind):
     return kind is not object and kind.__name__[0] != "_"
 
 
+def shown_words():
+    """The words that the manual, but for its internals, and the README set as code."""
+    pages = [page for page in ROOT.glob("docs/**/*.md") if page.parent.name != "internals"]
+    texts = (page.read_text(encoding="utf-8") for page in [*pages, ROOT / "README.md"])
+    return set(re.findall(r"\w+", " ".join(code for it in texts for code in it.split("`")[1::2])))
+
+
+def is_shown(line, words):
+    """Whether the docs show all that a line names. A class counts through its members."""
+    name, _, parameter = line.partition("(")
+    if " is a " in name:
+        return set(name.split(" is a ")) <= words
+    owner, _, member = name.rpartition(".")
+    named = [owner if member == "__init__" else member, *re.findall(r": \**(\w+)", parameter)[:1]]
+    return all(word in words or word in OPERATORS for word in named) and "self" not in named
+
+
 def test_the_released_interface_is_whole_and_the_list_is_current():
     found = set()
     for name in sprague.__all__:
         value = getattr(sprague, name)
         found.update((members if inspect.isclass(value) else parameters)(name, value), [name])
     listed = set(LISTED.read_text().splitlines())
+    assert listed
     assert sorted(listed - found) == [], "these were released, and must stay"
+    words = shown_words()
+    found = listed | {line for line in found if is_shown(line, words)}
     if "UPDATE_DOCS" in os.environ:
         LISTED.write_text("".join(f"{line}\n" for line in sorted(found)))
     else:

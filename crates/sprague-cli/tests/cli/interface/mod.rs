@@ -1,6 +1,9 @@
 //! What programs may rely on, against the lists in `interface/`.
 //!
-//! A line that is no longer true is a break, and always fails. `UPDATE_DOCS=1` adds new lines.
+//! The lists hold what the user docs show, and no more. A line that is no longer true is a break,
+//! and always fails. `UPDATE_DOCS=1` adds the lines that the docs have come to show.
+
+mod rust_names;
 
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -14,16 +17,45 @@ use crate::run::{command, repository, sprague};
 
 type Lines = BTreeSet<String>;
 
-fn compare(name: &str, found: &Lines) {
+/// The words that the manual, but for its internals, and the README set as code.
+fn shown_words() -> Lines {
+    fn pages(path: &Path) -> Vec<String> {
+        match std::fs::read_dir(path) {
+            Ok(_) if path.ends_with("internals") => Vec::new(),
+            Ok(entries) => entries.flat_map(|entry| pages(&entry.unwrap().path())).collect(),
+            Err(_) if path.extension().is_some_and(|end| end == "md") => {
+                vec![std::fs::read_to_string(path).unwrap()]
+            }
+            Err(_) => Vec::new(),
+        }
+    }
+    let pages = ["README.md", "docs"].map(|name| pages(&repository().join(name))).concat();
+    let code = pages.iter().flat_map(|page| page.split('`').skip(1).step_by(2));
+    let words = code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    words.map(str::to_owned).collect()
+}
+
+/// Compares lines that [`add_fields`] made. A field is shown if each name on its path is.
+fn compare_fields(name: &str, found: &Lines) {
+    let words = shown_words();
+    compare(name, found, |line| {
+        let path = line.rsplit_once(':').unwrap().0;
+        path.split('.').skip(1).all(|field| words.contains(field.trim_end_matches(['[', ']'])))
+    });
+}
+
+fn compare(name: &str, found: &Lines, is_shown: impl Fn(&str) -> bool) {
     let path = repository().join("interface").join(name);
-    let listed = std::fs::read_to_string(&path).unwrap_or_default();
+    let listed = std::fs::read_to_string(&path).unwrap();
     let listed: Lines = listed.lines().map(str::to_owned).collect();
+    assert!(!listed.is_empty(), "interface/{name} guards nothing");
     let lost = listed.difference(found).join("\n");
     assert!(lost.is_empty(), "these were released, and must stay:\n{lost}");
+    let mut guarded = found.iter().filter(|line| listed.contains(*line) || is_shown(line));
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        return std::fs::write(path, found.iter().join("\n") + "\n").unwrap();
+        return std::fs::write(path, guarded.join("\n") + "\n").unwrap();
     }
-    let new = found.difference(&listed).join("\n");
+    let new = guarded.filter(|line| !listed.contains(*line)).join("\n");
     assert!(new.is_empty(), "UPDATE_DOCS=1 adds these to interface/{name}:\n{new}");
 }
 
@@ -33,11 +65,10 @@ fn commands_and_flags() {
     for command in root.get_subcommands().chain([&root]) {
         let name = command.get_name();
         lines.insert(name.to_owned());
-        for argument in command.get_arguments() {
+        for argument in command.get_arguments().filter(|argument| !argument.is_hide_set()) {
             let takes = if argument.get_action().takes_values() { " VALUE" } else { "" };
-            let longs = argument.get_long().into_iter();
-            let longs = longs.chain(argument.get_all_aliases().unwrap_or_default());
-            let flags = longs.map(|long| format!("--{long}"));
+            let flags = argument.get_long_and_visible_aliases().into_iter().flatten();
+            let flags = flags.map(|long| format!("--{long}"));
             let flags = flags.chain(argument.get_short().map(|short| format!("-{short}")));
             lines.extend(flags.map(|flag| format!("{name} {flag}{takes}")));
             let choices = argument.get_possible_values().into_iter().filter(|_| !takes.is_empty());
@@ -49,7 +80,8 @@ fn commands_and_flags() {
         lines.extend(game.aliases.iter().chain([&game.name]).map(|name| format!("game {name}")));
         lines.extend(game.parameters.iter().map(|it| format!("game {}:{}=", game.name, it.key)));
     }
-    compare("commands.txt", &lines);
+    // The man page and the catalogue's page show all of these.
+    compare("commands.txt", &lines, |_| true);
 }
 
 /// Adds the path and the type of every field that is not null.
@@ -111,7 +143,7 @@ fn json_fields() {
             serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{question}: {run:?}"));
         add_fields(question.split(' ').next().unwrap(), &report, &mut lines);
     }
-    compare("json.txt", &lines);
+    compare_fields("json.txt", &lines);
 }
 
 fn request(address: &str, start: &str, body: &str) -> Value {
@@ -168,28 +200,5 @@ fn routes() {
     }
     add_fields("/api/status gives ", &status, &mut lines);
     add_fields("a failure gives ", &failure, &mut lines);
-    compare("routes.txt", &lines);
-}
-
-/// `scripts/checks/rust` describes the crates with rustdoc first, and names the folder.
-#[test]
-fn rust_api() {
-    let Some(folder) = std::env::var_os("SPRAGUE_RUSTDOC") else { return };
-    for name in ["sprague", "sprague_building"] {
-        let items = |with_derived: bool| {
-            let file = Path::new(&folder).join(format!("{name}.json"));
-            let builder = public_api::Builder::from_rustdoc_json(file).omit_blanket_impls(true);
-            let builder =
-                builder.omit_auto_derived_impls(!with_derived).omit_auto_trait_impls(!with_derived);
-            builder.build().unwrap().items().map(ToString::to_string).collect_vec()
-        };
-        let is_minor = |line: &String| {
-            ["Unpin", "Freeze", "UnwindSafe", "Structural", "impl !"]
-                .iter()
-                .any(|it| line.contains(it))
-        };
-        let traits =
-            items(true).into_iter().filter(|line| line.starts_with("impl") && !is_minor(line));
-        compare(&format!("{name}.txt"), &traits.chain(items(false)).collect());
-    }
+    compare_fields("routes.txt", &lines);
 }
