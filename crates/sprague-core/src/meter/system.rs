@@ -24,16 +24,29 @@ pub(super) struct Ceiling {
 /// It is read once, when the first budget is made.
 pub(super) static CEILING: LazyLock<Ceiling> = LazyLock::new(|| {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    Ceiling::read(&|path| read_to_string(path).ok(), &cores)
+    Ceiling::read(&|path| read_to_string(path).ok(), ulimits(), &cores)
 });
+
+/// `ulimit -v` and `ulimit -d`.
+type Ulimits = [Option<u64>; 2];
+
+#[cfg(target_os = "linux")]
+fn ulimits() -> Ulimits {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ulimits() -> Ulimits {
+    [None; 2]
+}
 
 type Files<'a> = &'a dyn Fn(&Path) -> Option<String>;
 
 impl Ceiling {
-    pub fn read(files: Files, cores: &dyn Fn() -> usize) -> Self {
+    pub fn read(files: Files, [space, data]: Ulimits, cores: &dyn Fn() -> usize) -> Self {
         let text = |path: &str| files(Path::new(path)).unwrap_or_default();
-        let (status, limits) = (text("/proc/self/status"), text("/proc/self/limits"));
-        let machine = text("/proc/meminfo");
+        let (status, machine) = (text("/proc/self/status"), text("/proc/meminfo"));
         let kib = |text: &str, label| number_after(text, label).map(|count| count << 10);
         let beside_program = |limit: u64, label| {
             let used = kib(&status, label).unwrap_or(0).next_multiple_of(PROGRAM);
@@ -50,11 +63,10 @@ impl Ceiling {
             ceiling.lower(beside_program(limit, "RssAnon:"), name, limit);
         }
         // These count what is mapped, touched or not, so threads get up to half.
-        for (name, limit, used) in [
-            ("the `ulimit -v`", "Max address space", "VmSize:"),
-            ("the `ulimit -d`", "Max data size", "VmData:"),
-        ] {
-            let Some(limit) = number_after(&limits, limit) else { continue };
+        for (name, limit, used) in
+            [("the `ulimit -v`", space, "VmSize:"), ("the `ulimit -d`", data, "VmData:")]
+        {
+            let Some(limit) = limit else { continue };
             let room = beside_program(limit, used);
             let threads = (room / 2 / THREAD).clamp(1, cores().max(2) as u64);
             ceiling.threads = ceiling.threads.min(threads as usize);
@@ -72,7 +84,7 @@ impl Ceiling {
     }
 }
 
-/// The number that follows `label` at the start of a line; `unlimited` is none.
+/// The number that follows `label` at the start of a line.
 fn number_after(text: &str, label: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
@@ -107,9 +119,13 @@ fn cgroup_limit(files: Files) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Ceiling, MIB};
+    use super::{Ceiling, MIB, Ulimits};
 
     fn ceiling(files: &[(&str, &str)]) -> Ceiling {
+        ceiling_under([None; 2], files)
+    }
+
+    fn ceiling_under(ulimits: Ulimits, files: &[(&str, &str)]) -> Ceiling {
         let machine = [
             ("/proc/meminfo", "MemTotal:  8388608 kB\nSwapTotal:  0 kB\n"),
             ("/proc/self/status", "VmSize:\t 30000 kB\nRssAnon:\t 900 kB\nVmData:\t 2000 kB\n"),
@@ -118,7 +134,7 @@ mod tests {
             let file = files.iter().chain(&machine).find(|(name, _)| path == *name)?;
             Some(file.1.to_owned())
         };
-        Ceiling::read(&read, &|| 64)
+        Ceiling::read(&read, ulimits, &|| 64)
     }
 
     #[test]
@@ -153,19 +169,17 @@ mod tests {
 
     #[test]
     fn a_ulimit_leaves_room_for_threads() {
-        let under = |space: &str, data: &str| {
-            let limits =
-                format!("Max data size  {data}  unlimited\nMax address space  {space}  9\n");
-            let found = ceiling(&[("/proc/self/limits", &limits)]);
+        let under = |space, data| {
+            let found = ceiling_under([space, data], &[]);
             (found.bytes / MIB, found.threads, found.source.unwrap().0)
         };
-        assert_eq!(under("2147483648", "unlimited"), (792, 5, "the `ulimit -v`"));
-        assert_eq!(under("2147483648", "285212672"), (96, 1, "the `ulimit -d`"));
-        assert_eq!(under("1000", "unlimited"), (1, 1, "the `ulimit -v`"));
+        assert_eq!(under(Some(2 << 30), None), (792, 5, "the `ulimit -v`"));
+        assert_eq!(under(Some(2 << 30), Some(272 * MIB)), (96, 1, "the `ulimit -d`"));
+        assert_eq!(under(Some(1000), None), (1, 1, "the `ulimit -v`"));
     }
 
     #[test]
     fn a_system_that_says_nothing_bounds_nothing() {
-        assert_eq!(Ceiling::read(&|_| None, &|| 1).bytes, u64::MAX);
+        assert_eq!(Ceiling::read(&|_| None, [None; 2], &|| 1).bytes, u64::MAX);
     }
 }
