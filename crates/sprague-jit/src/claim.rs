@@ -8,8 +8,7 @@ use sprague_core::table::sheet::Sheet;
 use sprague_rules::language::Probes;
 use sprague_rules::language::ir::{Expr, Program};
 
-use crate::expression::Number;
-use crate::position::Emitter;
+use crate::emitter::{Emitter, Number};
 use crate::{Compiled, Exit, word};
 
 pub struct ClaimScanner(Compiled);

@@ -9,12 +9,8 @@
 #![allow(unsafe_code)]
 
 mod claim;
-mod cost;
-mod expression;
-mod loops;
-mod position;
+mod emitter;
 mod runtime;
-mod stride;
 #[cfg(test)]
 mod tests;
 
@@ -31,7 +27,7 @@ use sprague_core::{Budget, Meter};
 use sprague_rules::language::ir::{Program, Term};
 
 pub use claim::ClaimScanner;
-use position::Emitter;
+use emitter::Emitter;
 use runtime::Storage;
 
 const MAX_AXES: usize = 12;

@@ -1,6 +1,11 @@
 //! The code for one game: for each position in a row, mark the values of the options, and store
 //! the least that is unmarked.
 
+mod cost;
+mod expression;
+mod loops;
+mod stride;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 use cranelift_frontend::{FunctionBuilder, Variable};
@@ -8,10 +13,10 @@ use sprague_core::Meter;
 use sprague_core::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, Mode, OPEN};
 use sprague_rules::language::ir::{Expr, Program, Rule, Term};
 
-use crate::cost::{self, OpenLoop};
-use crate::expression::Number;
+use self::cost::OpenLoop;
+pub(crate) use self::expression::Number;
+use self::stride::EvenLoop;
 use crate::runtime::Storage;
-use crate::stride::EvenLoop;
 use crate::{Exit, MAX_MISSING, Specialisation, word};
 
 /// No grid is longer than this.

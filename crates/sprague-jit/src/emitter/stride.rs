@@ -6,14 +6,15 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use sprague_rules::language::ir::{Clause, Expr, Op, Program, Rule, Slot, Term};
 use sprague_rules::language::recognise::Affine;
 
-use crate::expression::Number;
-use crate::position::Emitter;
-use crate::{cost, runtime, word};
+use super::Emitter;
+use super::cost;
+use super::expression::Number;
+use crate::{runtime, word};
 
 /// A shorter loop does not repay the call.
 const MIN_TURNS: i64 = 6;
 
-pub(super) struct EvenLoop<'r> {
+pub(crate) struct EvenLoop<'r> {
     slot: Slot,
     ends: &'r [Expr],
     term: &'r Term,
@@ -40,7 +41,7 @@ impl<'r> EvenLoop<'r> {
 impl Emitter<'_> {
     /// Goes to `done` after the loop, or if an option is outside or has no value, goes on to the
     /// code that follows. That must run the loop afresh, which marks nothing wrongly.
-    pub(super) fn even_loop(
+    pub(crate) fn even_loop(
         &mut self,
         even: &EvenLoop,
         width: usize,

@@ -5,60 +5,60 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 use cranelift_frontend::Variable;
 use sprague_rules::language::ir::{Clause, Expr, Fold, Op};
 
-use crate::cost::OpenLoop;
-use crate::expression::Number;
-use crate::position::Emitter;
+use super::Emitter;
+use super::cost::OpenLoop;
+use super::expression::Number;
 use crate::{Exit, runtime};
 
 type Body<'b, 'a> = &'b mut dyn FnMut(&mut Emitter<'a>) -> Option<()>;
 
 impl<'a> Emitter<'a> {
-    pub(super) fn constant(&mut self, number: i64) -> Value {
+    pub(crate) fn constant(&mut self, number: i64) -> Value {
         self.code.ins().iconst(types::I64, number)
     }
 
-    pub(super) fn variable(&mut self, first: Value) -> Variable {
+    pub(crate) fn variable(&mut self, first: Value) -> Variable {
         let variable = self.code.declare_var(types::I64);
         self.code.def_var(variable, first);
         variable
     }
 
-    pub(super) fn assign(&mut self, variable: Variable, number: i64) {
+    pub(crate) fn assign(&mut self, variable: Variable, number: i64) {
         let value = self.constant(number);
         self.code.def_var(variable, value);
     }
 
-    pub(super) fn add_to(&mut self, variable: Variable, step: i64) {
+    pub(crate) fn add_to(&mut self, variable: Variable, step: i64) {
         let value = self.code.use_var(variable);
         let value = self.code.ins().iadd_imm_s(value, step);
         self.code.def_var(variable, value);
     }
 
-    pub(super) fn continue_in(&mut self, block: Block) {
+    pub(crate) fn continue_in(&mut self, block: Block) {
         self.code.ins().jump(block, &[]);
         self.code.switch_to_block(block);
     }
 
     /// Continues in a new block, to which later code may jump back.
-    pub(super) fn start_block(&mut self) -> Block {
+    pub(crate) fn start_block(&mut self) -> Block {
         let block = self.code.create_block();
         self.continue_in(block);
         block
     }
 
-    pub(super) fn leave_when(&mut self, condition: Value, target: Block) {
+    pub(crate) fn leave_when(&mut self, condition: Value, target: Block) {
         let onward = self.code.create_block();
         self.code.ins().brif(condition, target, &[], onward, &[]);
         self.code.switch_to_block(onward);
     }
 
-    pub(super) fn leave_if(&mut self, relation: IntCC, value: Value, number: i64, target: Block) {
+    pub(crate) fn leave_if(&mut self, relation: IntCC, value: Value, number: i64, target: Block) {
         let condition = self.code.ins().icmp_imm_s(relation, value, number);
         self.leave_when(condition, target);
     }
 
     /// Goes to `target` if the condition has this truth value.
-    pub(super) fn leave_on(&mut self, condition: &Expr, truth: bool, target: Block) -> Option<()> {
+    pub(crate) fn leave_on(&mut self, condition: &Expr, truth: bool, target: Block) -> Option<()> {
         match condition {
             Expr::Apply(Op::Not, inner, _) => self.leave_on(&inner[0], !truth, target)?,
             Expr::And(sides) | Expr::Or(sides) => {
@@ -81,7 +81,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Emits `body` to run once for each way through the clauses.
-    pub(super) fn clauses(&mut self, clauses: &[Clause], body: Body<'_, 'a>) -> Option<()> {
+    pub(crate) fn clauses(&mut self, clauses: &[Clause], body: Body<'_, 'a>) -> Option<()> {
         let Some((clause, later)) = clauses.split_first() else { return body(self) };
         let mut with = |this: &mut Self, slot: usize, number: Number| {
             let outer = this.slots[slot].replace(number);
@@ -149,14 +149,14 @@ impl<'a> Emitter<'a> {
         })
     }
 
-    pub(super) fn item(&mut self, start: Value, index: Value) -> Value {
+    pub(crate) fn item(&mut self, start: Value, index: Value) -> Value {
         let offset = self.code.ins().ishl_imm_u(index, 3);
         let address = self.code.ins().iadd(start, offset);
         self.code.ins().load(types::I64, MemFlagsData::trusted(), address, 0)
     }
 
     /// The address and the number of the items, and bounds on them.
-    pub(super) fn collection(&mut self, collection: &Expr) -> Option<(Value, Value, (i128, i128))> {
+    pub(crate) fn collection(&mut self, collection: &Expr) -> Option<(Value, Value, (i128, i128))> {
         match collection {
             Expr::Constant(datum) => {
                 let (start, items) = (self.storage.constant(datum)?, datum.items());
@@ -175,7 +175,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub(super) fn fold(&mut self, fold: Fold, clauses: &[Clause], body: &Expr) -> Option<Number> {
+    pub(crate) fn fold(&mut self, fold: Fold, clauses: &[Clause], body: &Expr) -> Option<Number> {
         let extreme = if fold == Fold::With(Op::Min) { i64::MAX } else { i64::MIN };
         let first = self.constant(fold.identity().unwrap_or(extreme));
         let (total, after) = (self.variable(first), self.code.create_block());

@@ -4,11 +4,12 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value, types};
 use sprague_rules::language::ir::{Expr, Op};
 
-use crate::position::Emitter;
-use crate::{Exit, cost, runtime};
+use super::Emitter;
+use super::cost;
+use crate::{Exit, runtime};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Number {
+pub(crate) struct Number {
     pub value: Value,
     pub low: i128,
     pub high: i128,
@@ -26,7 +27,7 @@ impl Number {
 }
 
 impl Emitter<'_> {
-    pub(super) fn numbers(&mut self, exprs: &[Expr]) -> Option<Vec<Number>> {
+    pub(crate) fn numbers(&mut self, exprs: &[Expr]) -> Option<Vec<Number>> {
         exprs.iter().map(|expr| self.number(expr)).collect()
     }
 
@@ -34,7 +35,7 @@ impl Emitter<'_> {
         Number { value: self.constant(number), low: number.into(), high: number.into() }
     }
 
-    pub(super) fn number(&mut self, expr: &Expr) -> Option<Number> {
+    pub(crate) fn number(&mut self, expr: &Expr) -> Option<Number> {
         self.check_size()?;
         self.cost += i64::from(matches!(expr, Expr::Apply(..)));
         match expr {
@@ -77,7 +78,7 @@ impl Emitter<'_> {
     }
 
     /// Calls a function of the runtime, and exits if it fails.
-    pub(super) fn call<const N: usize>(
+    pub(crate) fn call<const N: usize>(
         &mut self,
         function: *const (),
         arguments: [Value; N],
@@ -100,7 +101,7 @@ impl Emitter<'_> {
         ))
     }
 
-    pub(super) fn compare(&mut self, relation: IntCC, a: Value, b: Value) -> Number {
+    pub(crate) fn compare(&mut self, relation: IntCC, a: Value, b: Value) -> Number {
         let truth = self.code.ins().icmp(relation, a, b);
         Number { value: self.code.ins().uextend(types::I64, truth), low: 0, high: 1 }
     }
@@ -152,7 +153,7 @@ impl Emitter<'_> {
         })
     }
 
-    pub(super) fn binary(&mut self, op: Op, a: Number, b: Number) -> Option<Number> {
+    pub(crate) fn binary(&mut self, op: Op, a: Number, b: Number) -> Option<Number> {
         let (x, y) = (a.value, b.value);
         Some(match op {
             Op::Add | Op::Subtract | Op::Multiply => self.arithmetic(op, a, b),

@@ -6,20 +6,20 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value, types};
 
-use crate::position::Emitter;
+use super::Emitter;
 use crate::{Exit, MAX_INSTRUCTIONS, QUARTERS_PER_POLL};
 
-pub(super) const POSITION: i64 = 8;
-pub(super) const LOOK_UP: i64 = 3;
-pub(super) const DIVISION: i64 = 3;
+pub(crate) const POSITION: i64 = 8;
+pub(crate) const LOOK_UP: i64 = 3;
+pub(crate) const DIVISION: i64 = 3;
 /// A turn of [`mark_run`](crate::runtime::mark_run).
-pub(super) const MARK: i64 = 3;
-pub(super) const GCD: i64 = 60;
-pub(super) const CALL: i64 = 24;
+pub(crate) const MARK: i64 = 3;
+pub(crate) const GCD: i64 = 60;
+pub(crate) const CALL: i64 = 24;
 
 /// A loop round the code that is being written.
 #[derive(Clone, Copy)]
-pub(super) struct OpenLoop {
+pub(crate) struct OpenLoop {
     pub counter: Value,
     pub last: Value,
     pub price: Value,
@@ -27,14 +27,14 @@ pub(super) struct OpenLoop {
 
 impl Emitter<'_> {
     /// Gives up if the function grows too large to compile, or the budget runs out.
-    pub(super) fn check_size(&mut self) -> Option<()> {
+    pub(crate) fn check_size(&mut self) -> Option<()> {
         const STEPS_PER_NODE: usize = 256;
         self.meter.spend(STEPS_PER_NODE).ok()?;
         (self.code.func.dfg.num_insts() <= MAX_INSTRUCTIONS).then_some(())
     }
 
     /// Pays `price`, or exits to let the caller poll.
-    pub(super) fn pay(&mut self, price: Value) {
+    pub(crate) fn pay(&mut self, price: Value) {
         let left = self.code.use_var(self.steps_left);
         let is_short = self.code.ins().icmp(IntCC::UnsignedLessThan, left, price);
         self.leave_when(is_short, self.exit(Exit::Poll));
@@ -43,14 +43,14 @@ impl Emitter<'_> {
     }
 
     /// Pays for so many turns, which may be any unsigned number.
-    pub(super) fn pay_turns(&mut self, turns: Value, price: Value) {
+    pub(crate) fn pay_turns(&mut self, turns: Value, price: Value) {
         self.leave_if(IntCC::UnsignedGreaterThan, turns, QUARTERS_PER_POLL, self.exit(Exit::Poll));
         let total = self.code.ins().imul(turns, price);
         self.pay(total);
     }
 
     /// Writes `body`, giving it a constant that will hold its own cost.
-    pub(super) fn priced(
+    pub(crate) fn priced(
         &mut self,
         body: impl FnOnce(&mut Self, Value) -> Option<()>,
     ) -> Option<()> {
@@ -62,7 +62,7 @@ impl Emitter<'_> {
     }
 
     /// Writes `test`, which may leave for `target`, outside all but the first `depth` open loops.
-    pub(super) fn leaving_loops(
+    pub(crate) fn leaving_loops(
         &mut self,
         depth: usize,
         target: Block,
