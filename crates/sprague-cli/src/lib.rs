@@ -10,6 +10,7 @@ mod progress;
 mod serve;
 mod session;
 mod terms;
+mod verdict;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -18,9 +19,10 @@ use clap::Parser;
 use sprague::holds_work;
 use sprague::{Error, ErrorKind};
 
-use commands::{Command, Verdict};
+use commands::Command;
 use flags::Flags;
 use session::Session;
+use verdict::Verdict;
 
 /// Solve impartial combinatorial games: who wins, how, and how sure that is.
 #[derive(Parser)]

@@ -11,11 +11,11 @@ use serde::Serialize;
 use sprague::{Budget, Error, Report, Result};
 use sprague_core::files::{check_destination, write_file, write_partial};
 
-use crate::commands::Verdict;
 use crate::flags::Flags;
 use crate::overtime::Overtime;
 use crate::picture::{self, Picture};
 use crate::progress::ProgressLine;
+use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {

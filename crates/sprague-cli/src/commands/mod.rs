@@ -21,9 +21,10 @@ mod values;
 mod verify;
 
 use clap::{Args, Subcommand};
-use sprague::{Error, Question, Request, Result, Topic};
+use sprague::{Question, Request, Result, Topic};
 
 use crate::session::Session;
+use crate::verdict::Verdict;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -110,21 +111,6 @@ impl Command {
             Self::Games(command) => command.run(session),
             Self::Completions(command) => command.run(session),
         }
-    }
-}
-
-/// How a command ends when nothing went wrong.
-pub enum Verdict {
-    Done,
-    /// A claim or a certificate is false.
-    False,
-}
-
-impl Verdict {
-    /// Done, unless a limit cut the result short.
-    pub fn unless(stopped: Option<&Error>) -> Result<Self> {
-        let incomplete = |limit: &Error| Err(limit.clone().context("the result is not complete"));
-        stopped.map_or(Ok(Self::Done), incomplete)
     }
 }
 

@@ -7,12 +7,12 @@ use sprague_building::process::{
 };
 
 use super::{graph_from_file, small_count, write_edges};
-use crate::commands::Verdict;
 use crate::flags::count;
 use crate::formats::csv;
 use crate::output::Format;
 use crate::picture::lines::{LinePlot, Series};
 use crate::session::Session;
+use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
