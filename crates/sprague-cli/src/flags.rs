@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use sprague::{GraphFormat, Natural, Request};
 
-use crate::output::Format;
+use crate::formats::Format;
 use crate::terms::CommandLine;
 
 #[derive(Args)]

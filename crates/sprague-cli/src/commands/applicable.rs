@@ -4,7 +4,7 @@
 use sprague::{Error, Result};
 
 use super::Command;
-use crate::output::Format;
+use crate::formats::Format;
 use crate::session::Session;
 use crate::terms::CommandLine;
 

@@ -4,8 +4,8 @@ use sprague::{Error, Question, Report, Request, Result, Topic};
 use super::Verdict;
 use super::quotient::whole_game;
 use crate::flags::count;
+use crate::formats::Format;
 use crate::formats::csv;
-use crate::output::Format;
 use crate::session::Session;
 
 /// The misère genus of a position or of a range of heaps, and whether each is tame

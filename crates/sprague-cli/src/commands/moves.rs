@@ -2,8 +2,9 @@ use clap::Args;
 use sprague::{Options, PlayedMove, Report, Result, Topic};
 
 use super::{PositionArguments, Verdict};
+use crate::formats::Format;
 use crate::formats::csv;
-use crate::output::{Format, Output};
+use crate::output::Output;
 use crate::session::{Session, answer};
 
 /// How many moves are listed by default where no one has to read them all.

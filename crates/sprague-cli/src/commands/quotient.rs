@@ -3,7 +3,7 @@ use sprague::{AnyGame, Question, Report, Request, Result, Topic};
 
 use super::Verdict;
 use crate::flags::count;
-use crate::output::Format;
+use crate::formats::Format;
 use crate::session::Session;
 
 /// The misère quotient of a game, whole or to a heap; also as DOT and for GAP

@@ -10,9 +10,10 @@ use sprague::{
 
 use super::{GameArguments, Verdict};
 use crate::flags::{count, natural};
+use crate::formats::Format;
 use crate::formats::bfile::{self, Bfile};
 use crate::formats::{csv, npy};
-use crate::output::{Format, Output};
+use crate::output::Output;
 use crate::picture::table::TablePicture;
 use crate::session::{Session, answer};
 

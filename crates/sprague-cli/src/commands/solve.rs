@@ -3,7 +3,7 @@ use sprague::holds_work;
 use sprague::{Error, Options, Question, Report, Request, Result, Solution, Topic};
 
 use super::{PositionArguments, Verdict, moves};
-use crate::output::Format;
+use crate::formats::Format;
 use crate::picture::board::BoardPicture;
 use crate::session::{Session, answer};
 

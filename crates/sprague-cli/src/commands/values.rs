@@ -3,9 +3,10 @@ use sprague::{Column, Game, Natural, Question, Report, Request, Result, TableEnt
 
 use super::{GameArguments, Verdict};
 use crate::flags::natural;
+use crate::formats::Format;
 use crate::formats::bfile::{self, Bfile};
 use crate::formats::{csv, npy};
-use crate::output::{Format, Output};
+use crate::output::Output;
 use crate::picture::sequence::SequencePlot;
 use crate::session::Session;
 

@@ -2,4 +2,7 @@
 
 pub mod bfile;
 pub mod csv;
+mod format;
 pub mod npy;
+
+pub use format::Format;

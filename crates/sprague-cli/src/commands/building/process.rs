@@ -8,8 +8,8 @@ use sprague_building::process::{
 
 use super::{graph_from_file, small_count, write_edges};
 use crate::flags::count;
+use crate::formats::Format;
 use crate::formats::csv;
-use crate::output::Format;
 use crate::picture::lines::{LinePlot, Series};
 use crate::session::Session;
 use crate::verdict::Verdict;

@@ -8,8 +8,8 @@ use sprague_building::waiter_client::{Client, Game, Report, Settings, Sweep, Swe
 use super::person::{Person, is_departure};
 use super::{graph_from_file, small_count, write_edges};
 use crate::flags::count;
+use crate::formats::Format;
 use crate::formats::csv;
-use crate::output::Format;
 use crate::picture::lines::{LinePlot, Series};
 use crate::session::Session;
 use crate::verdict::Verdict;
