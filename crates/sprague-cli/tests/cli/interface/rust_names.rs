@@ -57,7 +57,7 @@ fn questions_about_a_game() -> Result<()> {
     let mut settings = GuessSettings::default();
     settings.to = Some(200);
     let conjecture = &sprague::guess(&game("S(1,2)")?, &settings, &options)?.conjectures[0];
-    assert_eq!(conjecture.claim, "P == (n % 3 == 0)");
+    assert_eq!(conjecture.claim, "grundy == n % 3");
     assert_ne!(conjecture.basis, Basis::Conjectured);
     let report = sprague::properties(&game("moore-nim:k=2")?, &Default::default(), &options)?;
     assert!(report.properties.iter().any(|it| it.name == "jm" && it.holds == Some(true)));

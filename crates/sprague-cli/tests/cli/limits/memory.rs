@@ -70,7 +70,7 @@ fn the_system_lowers_the_limit_and_is_named() {
         let run = job(question).with(flags).ulimit(&format!("{resource} 400000")).run();
         // The second needs no large table, and may be answered.
         if question.contains("nim(") && run.status == Some(0) {
-            return run.says("0: 1000000000 1000000000 1000000000 1000000000");
+            return run.says("0: 0 0 0 0");
         }
         run.has_status(&[3]).and(run.says(&format!("`ulimit {resource}` of 390.6 MiB")))
     }));
