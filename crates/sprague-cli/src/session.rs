@@ -24,26 +24,28 @@ pub struct Session<'a> {
     watched: Budget,
     progress: ProgressLine,
     /// While this is set, a signal ends the process at once.
-    interrupted: Arc<AtomicBool>,
+    exits_at_once: Arc<AtomicBool>,
 }
 
 impl<'a> Session<'a> {
     pub fn start(flags: &'a Flags, request: Request) -> Result<Self> {
         let interrupted = Arc::new(AtomicBool::new(false));
+        let exits_at_once = Arc::new(AtomicBool::new(false));
         // The first signal asks the work to stop with what it knows; a second ends the process.
         for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_shutdown(signal, 130, Arc::clone(&interrupted))
+            flag::register_conditional_shutdown(signal, 130, Arc::clone(&exits_at_once))
+                .and_then(|_| flag::register(signal, Arc::clone(&exits_at_once)))
                 .and_then(|_| flag::register(signal, Arc::clone(&interrupted)))
                 .map_err(|cause| {
                     Error::new(ErrorKind::Io, format!("cannot handle Ctrl-C: {cause}"))
                 })?;
         }
         let progress = ProgressLine::new();
-        let watched = progress.watch(Budget::default().with_cancel_flag(Arc::clone(&interrupted)));
+        let watched = progress.watch(Budget::default().with_cancel_flag(interrupted));
         let request = flags.added_to(request);
         let options = request.options(watched.clone());
         let output = Output::new(flags, progress.clone(), &options.budget)?;
-        Ok(Self { request, options, output, flags, watched, progress, interrupted })
+        Ok(Self { request, options, output, flags, watched, progress, exits_at_once })
     }
 
     /// Answers the request.
@@ -59,9 +61,9 @@ impl<'a> Session<'a> {
     /// Waits for the user, during which Ctrl-C has nothing to stop but the process.
     pub fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
         self.progress.clear();
-        let before = self.interrupted.swap(true, Ordering::SeqCst);
+        let before = self.exits_at_once.swap(true, Ordering::SeqCst);
         let result = wait();
-        self.interrupted.store(before, Ordering::SeqCst);
+        self.exits_at_once.store(before, Ordering::SeqCst);
         result
     }
 
