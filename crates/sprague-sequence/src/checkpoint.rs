@@ -1,6 +1,6 @@
 //! Saves long work in a file, so that it can go on after any kind of stop.
 //!
-//! A file that cannot be resumed is refused and left alone. `docs/long-runs.md` describes the format.
+//! A file that cannot be resumed is refused and left alone. The manual describes the format.
 
 use std::fs::File;
 use std::io;
@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sprague_core::files::{Store, Stored};
-use sprague_core::{Error, Result};
+use sprague_core::{Budget, Error, Result};
 
 const MAGIC: &[u8] = Stored::HeapCheckpoint.signature();
 const VERSION: u32 = 1;
@@ -64,6 +64,9 @@ impl<'a> Checkpoint<'a> {
     {
         let (store, opened) = (Store::open(name, Stored::HeapCheckpoint)?, Instant::now());
         let mut checkpoint = Self { store, task, opened, next_save: opened + SHORTEST_INTERVAL };
+        // The file's bytes and the work that they hold are in memory together.
+        let size = std::fs::metadata(checkpoint.store.path()).map_or(0, |file| file.len());
+        Budget::current().check_room(2 * u128::from(size), "reading the checkpoint")?;
         match read(checkpoint.store.path()).map_err(|cause| Error::io("read", name, cause))? {
             bytes if bytes.is_empty() && name.exists() && checkpoint.has_previous() => {
                 return Err(checkpoint.refusal(&Fault::Damaged("it is empty")));

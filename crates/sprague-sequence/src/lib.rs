@@ -14,7 +14,7 @@ mod subtracting;
 mod testing;
 
 use sprague_core::value::{Known, Period, Trail};
-use sprague_core::{Budget, Error, Natural, Result};
+use sprague_core::{Budget, Error, Meter, Natural, Result};
 use sprague_rules::code::Code;
 
 use generator::Generator;
@@ -78,12 +78,16 @@ impl Sequence {
         let end = end.min(self.len() + self.len() / 4 + 64);
         budget.check_memory(u128::from(end) * BYTES_PER_HEAP, "the table of values")?;
         let values = &mut self.values;
+        let more = (end as usize).saturating_sub(values.len());
+        budget.reserve(values, more, "the table of values")?;
+        // Doubling would take the room of the search for a period.
+        values.shrink_to((end + end / 4) as usize);
         self.generator.advance(end, budget, &mut |run| {
             values.extend_from_slice(run);
             Ok(())
         })?;
         if seek_period {
-            self.period = proof::prove(&self.code, &self.values);
+            self.period = proof::prove(&self.code, &self.values, &mut Meter::new(budget))?;
         }
         Ok(())
     }
@@ -105,7 +109,7 @@ impl Sequence {
         sink: Sink<'_>,
     ) -> Result<()> {
         trail.take(Known::computed((), generator::METHOD));
-        let affordable = (u128::from(budget.memory()) / BYTES_PER_HEAP / 4) as u64;
+        let affordable = (u128::from(budget.memory_left()) / BYTES_PER_HEAP / 4) as u64;
         let most = match self.generator {
             Generator::Kernel(_) => MAX_KEPT_FROM_THE_KERNEL,
             _ => MAX_KEPT_WHILE_STREAMING,
@@ -149,7 +153,7 @@ impl Sequence {
             (1..=copies).flat_map(|round| last.iter().map(move |&value| rise(value, round)));
         let mut run = rounds.collect::<Result<Vec<u32>>>()?;
         for start in (self.len()..end).step_by(run.len()) {
-            budget.check()?;
+            budget.spend(run.len() as u64 / 4)?;
             if start > self.len() && period.saltus > 0 {
                 run.iter_mut()
                     .try_for_each(|value| rise(*value, copies).map(|next| *value = next))?;
@@ -157,5 +161,35 @@ impl Sequence {
             sink(&run[..run.len().min((end - start) as usize)])?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sprague_core::Limit;
+    use sprague_rules::code::notation;
+
+    use super::*;
+
+    #[test]
+    fn every_generator_stops_at_a_limit_on_steps_and_goes_on_afterwards() {
+        let codes =
+            ["0.007", "0.F7", "0.4[07]", "0.[0102]"].map(|code| notation::read(code).unwrap());
+        for code in codes.into_iter().chain([Code::subtraction(&[101, 1013, 10_007])]) {
+            let reach = |steps| {
+                let budget = Budget::default().capped(Limit::given(steps));
+                let mut sequence = Sequence::new(&code);
+                let error = (0..).find_map(|_| sequence.grow(u64::MAX, false, &budget).err());
+                assert!(error.unwrap().message().contains("steps"), "{code}");
+                assert!(budget.spent() < 2 * steps, "{code}");
+                sequence
+            };
+            let (mut short, long) = (reach(200_000), reach(800_000));
+            assert!(0 < short.len() && short.len() < long.len(), "{code}");
+            while short.len() < long.len() {
+                short.grow(long.len(), false, &Budget::default()).unwrap();
+            }
+            assert_eq!(short.values, long.values, "{code}");
+        }
     }
 }

@@ -1,22 +1,35 @@
-//! The theorems that turn an observed period into a proved one. `docs/periods.md` has the arguments.
+//! The theorems that turn an observed period into a proved one. The manual has the arguments.
 
 use std::collections::BTreeSet;
 
 use dashu_base::Gcd;
 use sprague_core::value::{Known, Period};
+use sprague_core::{Meter, Result};
 use sprague_rules::code::Code;
 
 use crate::repeats::{best_fit, repeats};
 
+const SEARCH: &str = "the search for a period";
+/// The steps that it takes to try one length of period.
+const STEPS_PER_LENGTH: usize = 12;
+
 /// The least period of the whole sequence, if these first values prove it.
-pub(super) fn prove(code: &Code, values: &[u32]) -> Option<Known<Period>> {
+pub(super) fn prove(
+    code: &Code,
+    values: &[u32],
+    meter: &mut Meter,
+) -> Result<Option<Known<Period>>> {
     let proved = |period, theorem| Known::proved(period, format!("{period}, by {theorem}"));
-    if let Some(period) = plain_period(code, values) {
-        return Some(proved(period, plain_theorem(code)));
+    meter.budget().check_room(size_of_val(values) as u128, SEARCH)?;
+    if let Some(period) = plain_period(code, values, meter)? {
+        return Ok(Some(proved(period, plain_theorem(code))));
     }
-    let can_rise = !code.is_finite() && code.most_heaps() == 1;
-    let fit = can_rise.then(|| best_fit(values))??;
-    state_recurs(code, values, &fit).then(|| proved(fit, "the recurrence of the options' state"))
+    if code.is_finite() || code.most_heaps() != 1 {
+        return Ok(None);
+    }
+    let Some(fit) = best_fit(values, |_| meter.spend(STEPS_PER_LENGTH))? else { return Ok(None) };
+    let recurs = state_recurs(code, values, &fit, meter)?;
+    Ok(recurs.then(|| proved(fit, "the recurrence of the options' state")))
 }
 
 /// Whether the code may have a period with a saltus that no theorem here covers. A finite octal
@@ -42,34 +55,42 @@ pub(super) fn joint_length(code: &Code, length: u64) -> u64 {
 
 /// Guy and Smith's argument, for moves that leave up to `parts` heaps. From a large enough heap,
 /// every move leaves a heap, or takes a recurring amount, that can shrink by one period.
-fn plain_period(code: &Code, values: &[u32]) -> Option<Period> {
+fn plain_period(code: &Code, values: &[u32], meter: &mut Meter) -> Result<Option<Period>> {
     if code.splits_unequally() {
-        return None;
+        return Ok(None);
     }
     let parts = u64::from(code.most_heaps().max(1));
-    let is_proved = |&(length, start): &(u64, u64)| {
+    let is_proved = |length: u64, start: u64| {
         let step = joint_length(code, length);
         let amounts = code.last_place() + if code.is_finite() { 0 } else { step };
         values.len() as u64 >= parts * (start.max(1) + step) + amounts
     };
     let longest = values.len() / parts as usize;
-    let (length, start) = repeats(values.len(), longest, |heap| values[heap]).find(is_proved)?;
-    Some(Period { start, length, saltus: 0 })
+    for (length, start) in repeats(values.len(), longest, |heap| values[heap]) {
+        if is_proved(length, start) {
+            return Ok(Some(Period { start, length, saltus: 0 }));
+        }
+        meter.spend(STEPS_PER_LENGTH)?;
+    }
+    Ok(None)
 }
 
 /// Whether all that decides the later values is the same as one period ago, raised by the saltus.
-fn state_recurs(code: &Code, values: &[u32], period: &Period) -> bool {
+fn state_recurs(code: &Code, values: &[u32], period: &Period, meter: &mut Meter) -> Result<bool> {
     let step = joint_length(code, period.length);
     let earlier = (values.len() as u64).saturating_sub(step);
     if period.saltus == 0 || earlier <= period.start + code.last_place() {
-        return false;
+        return Ok(false);
     }
+    // Each place of the cycle sorts the values that it is offered, twice for each state.
+    meter.budget().check_room(4 * size_of_val(values) as u128, SEARCH)?;
+    meter.spend((32 * code.cycle().len()).saturating_mul(values.len()))?;
     let (floor_then, state_then) = state(code, &values[..earlier as usize]);
     let (floor_now, state_now) = state(code, values);
     let rise = step / period.length * period.saltus;
-    floor_then > 0
+    Ok(floor_then > 0
         && u64::from(floor_now) == u64::from(floor_then) + rise
-        && state_then == state_now
+        && state_then == state_now)
 }
 
 /// For a recurring code that never splits: a floor below which no later value falls, and, measured
@@ -96,6 +117,10 @@ fn state(code: &Code, values: &[u32]) -> (u32, impl PartialEq + use<>) {
 mod tests {
     use super::*;
     use crate::testing::{first_values, random_code};
+
+    fn prove(code: &Code, values: &[u32]) -> Option<Known<Period>> {
+        super::prove(code, values, &mut Meter::new(&sprague_core::Budget::default())).unwrap()
+    }
 
     /// A proof is tried at every length, so one that comes too early meets a later exception.
     #[test]

@@ -1,22 +1,16 @@
 //! Answers the planner's questions about a heap, from its table or from a proved period.
 
-use std::time::{Duration, Instant};
-
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::text::shorten;
 use sprague_core::value::{Known, Period};
 use sprague_core::{
-    AnyGame, Error, ErrorKind, Methods, Moves, Natural, Options, Part, Result, Value,
+    AnyGame, Error, ErrorKind, Limit, Methods, Moves, Natural, Options, Part, Remedy, Result,
+    Setting, Value,
 };
 use sprague_rules::code::Code;
 
 use crate::heap_moves::HeapMoves;
 use crate::{BYTES_PER_HEAP, Sequence, generator};
-
-/// How long a period is sought when the caller set no deadline.
-const PATIENCE: Duration = Duration::from_secs(4);
-/// After that, a table is still finished if it looks like taking no longer than this.
-const LONGEST_TABLE: Duration = Duration::from_secs(60);
 
 pub struct SequenceSolver {
     sequence: Sequence,
@@ -36,32 +30,45 @@ impl SequenceSolver {
     /// Computes until the table holds `heap`, giving `None`, or until a period covers it.
     fn reach(&mut self, heap: &Natural, options: &Options) -> Result<Option<Known<Period>>> {
         let end = u64::try_from(heap + 1u8).unwrap_or(u64::MAX);
+        if end <= self.sequence.len() {
+            return Ok(None);
+        }
+        if let Some(period) = self.known_period() {
+            return Ok(Some(period.clone()));
+        }
         let seek_period = options.methods == Methods::Best;
         let fits =
             options.budget.check_memory(u128::from(end) * BYTES_PER_HEAP, "the table of values");
         let budget = match fits {
             Err(error) if !seek_period => {
+                let remedy = Remedy::from("allow more with ") + Setting::Memory;
                 return Err(
-                    error.with_help("allow more with --memory, or leave out --no-shortcuts")
+                    error.with_help(remedy.or(Remedy::from("leave out ") + Setting::NoShortcuts))
                 );
             }
-            Err(_) => options.budget.or_timeout(PATIENCE),
+            Err(_) => options.budget.limited(Limit::PERIOD_FOR_HEAP),
             Ok(()) => options.budget.clone(),
         };
-        let started = Instant::now();
+        // The forecast needs a count of this work alone, which no limit has to bound.
+        let budget = match budget.is_lifted() {
+            true => budget,
+            false => budget.capped(Limit::TABLE.with_steps(u64::MAX)),
+        };
         while self.sequence.len() < end {
             if let Some(period) = self.known_period() {
                 return Ok(Some(period.clone()));
             }
-            let (before, lap) = (self.sequence.len(), Instant::now());
-            budget.report("heaps", before, fits.is_ok().then_some(end), "");
+            let heaps_before = self.sequence.len();
+            let steps_before = budget.spent();
+            budget.report("heaps", heaps_before, fits.is_ok().then_some(end), "");
             let mut grown = self.sequence.grow(end, seek_period, &budget);
-            let laps_left =
-                (end - self.sequence.len()) as f64 / (self.sequence.len() - before) as f64;
-            let too_slow = lap.elapsed().as_secs_f64() * laps_left > LONGEST_TABLE.as_secs_f64();
-            let out_of_patience = !budget.has_deadline() && started.elapsed() > PATIENCE;
-            if too_slow && out_of_patience && self.known_period().is_none() {
-                grown = grown.and(Err(Error::too_large("the table would take minutes or more")));
+            let is_overdue = budget.spent() > Limit::PERIOD_FOR_HEAP.steps;
+            if grown.is_ok() && is_overdue && self.known_period().is_none() {
+                // The table is still finished if the rest is affordable at the latest pace.
+                let rest = u128::from(budget.spent() - steps_before)
+                    * u128::from(end - self.sequence.len())
+                    / u128::from(self.sequence.len() - heaps_before);
+                grown = budget.check().and_then(|()| budget.afford(rest, Limit::TABLE));
             }
             if let Err(error) = grown {
                 self.pattern =
@@ -80,16 +87,14 @@ impl SequenceSolver {
             true => format!("no period is proved up to heap {last}"),
             false => format!("the values are known up to heap {last}"),
         };
-        let flag =
-            if cause.kind() == ErrorKind::Memory { "--memory SIZE" } else { "--timeout SECONDS" };
+        let limit =
+            if cause.kind() == ErrorKind::Memory { Setting::Memory } else { Setting::Timeout };
         let help = match self.sequence.pattern() {
             Some(pattern) if sought_period => {
-                format!(
-                    "the values seem to have {}; --conjectures answers from that",
-                    pattern.answer
-                )
+                let seen = format!("the values seem to have {}; ", pattern.answer);
+                Remedy::from(seen) + Setting::Conjectures + " answers from that"
             }
-            _ => format!("go further with {flag}"),
+            _ => Remedy::from("go further with ") + limit,
         };
         cause
             .context(format!("heap {} is out of reach, and {found}", shorten(heap)))
@@ -135,5 +140,27 @@ impl Solver<AnyGame> for SequenceSolver {
             Err(error) if error.kind() != ErrorKind::Cancelled => Ok(None),
             reached => reached,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sprague_core::Budget;
+
+    use super::*;
+    use crate::kernel::tests::code;
+
+    #[test]
+    fn a_huge_heap_is_refused_in_the_same_words_for_any_threads() {
+        let refusal = |threads| {
+            let mut options = Options::default();
+            options.budget =
+                Budget::default().with_threads(threads).capped(Limit::given(5_000_000));
+            let mut solver = SequenceSolver::new(&code("0.007"));
+            solver.reach(&Natural::from(u128::MAX), &options).unwrap_err().message().to_owned()
+        };
+        let alone = refusal(1);
+        assert!(alone.contains("no period is proved up to heap") && alone.contains("steps"));
+        assert_eq!(refusal(3), alone);
     }
 }

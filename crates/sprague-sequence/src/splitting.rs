@@ -4,7 +4,8 @@
 //! is a smallest heap beside a split in two, so a heap costs time linear in its size. Amounts whose
 //! digit recurs offer heap `n` all that they offered heap `n - cycle`, and a little more.
 
-use sprague_core::{Budget, Result};
+use sprague_core::value::mex_of_bits;
+use sprague_core::{Budget, Meter, Result};
 use sprague_rules::code::{Code, Digit};
 
 use crate::Sink;
@@ -29,8 +30,7 @@ impl Bits {
     }
 
     fn mex(&self) -> u32 {
-        let full = self.0.iter().take_while(|&&word| word == !0).count();
-        64 * full as u32 + self.0.get(full).map_or(0, |word| word.trailing_ones())
+        mex_of_bits(0, self.0.iter().copied()) as u32
     }
 }
 
@@ -45,6 +45,8 @@ fn xor_within_word(word: u64, shift: usize) -> u64 {
 pub(super) struct Splitting {
     code: Code,
     most_heaps: u32,
+    /// How many digits are applied to each heap.
+    digits: usize,
     values: Vec<u32>,
     /// The words that hold the nim-sum of any values so far; a power of two.
     words: usize,
@@ -52,6 +54,7 @@ pub(super) struct Splitting {
     in_three: Vec<Bits>,
     /// For each heap modulo the cycle, the values reached by amounts whose digit recurs.
     recurring: Vec<Bits>,
+    /// What the sets take, for a program that does not count its allocations.
     bytes: u128,
 }
 
@@ -60,6 +63,7 @@ impl Splitting {
         Self {
             code: code.clone(),
             most_heaps: code.most_heaps(),
+            digits: code.places().count() + code.cycle().len(),
             values: Vec::new(),
             words: 1,
             in_two: Vec::new(),
@@ -70,15 +74,34 @@ impl Splitting {
     }
 
     pub fn advance(&mut self, end: u64, budget: &Budget, sink: Sink<'_>) -> Result<()> {
+        const TABLE: &str = "the table of splits";
+        let mut meter = Meter::new(budget);
         while (self.values.len() as u64) < end {
-            budget.check()?;
-            budget.check_memory(self.bytes, "the table of splits")?;
+            meter.spend(self.steps_of_next())?;
+            budget.check_memory(self.bytes, TABLE)?;
+            budget.reserve(&mut self.values, 1, TABLE)?;
+            budget.reserve(&mut self.in_two, 1, TABLE)?;
+            budget.reserve(&mut self.in_three, 1, TABLE)?;
             let value = self.next();
             self.values.push(value);
             self.words = self.words.max((value as usize / 64 + 1).next_power_of_two());
             sink(&[value])?;
         }
         Ok(())
+    }
+
+    /// The steps that the next heap takes. The factors are measured.
+    fn steps_of_next(&self) -> usize {
+        let heap = self.values.len();
+        let marks = self.digits.min(heap);
+        let mut steps = 30 + 2 * marks + self.words / 3;
+        if self.most_heaps >= 2 {
+            steps += heap / 4 + (20 + marks / 4) * self.words;
+        }
+        if self.most_heaps == 3 {
+            steps += (heap / 5 + 160) * self.words;
+        }
+        steps
     }
 
     fn next(&mut self) -> u32 {
@@ -120,7 +143,7 @@ impl Splitting {
         let in_two = if self.most_heaps >= 2 { self.split_in_two(total) } else { Bits::default() };
         let in_three =
             if self.most_heaps == 3 { self.split_in_three(total) } else { Bits::default() };
-        self.bytes += 128 + 8 * (in_two.0.len() + in_three.0.len()) as u128;
+        self.bytes += (2 * size_of::<Bits>() + 8 * (in_two.0.len() + in_three.0.len())) as u128;
         self.in_two.push(in_two);
         self.in_three.push(in_three);
     }

@@ -4,7 +4,8 @@
 //! one end and loses one at the other, so a count of each value among the options is kept up to
 //! date in two steps a run, however long the runs are.
 
-use sprague_core::{Budget, Error, Result};
+use sprague_core::value::mex_of_bits;
+use sprague_core::{Budget, Error, Meter, Result};
 use sprague_rules::code::Code;
 
 use crate::Sink;
@@ -41,14 +42,18 @@ impl Subtracting {
 
     pub fn advance(&mut self, end: u64, budget: &Budget, sink: Sink<'_>) -> Result<()> {
         let batch = (1 << 16) / (self.runs.len() as u64 + 1) + 1;
+        let mut meter = Meter::new(budget);
         while self.len < end {
-            budget.check()?;
-            budget.check_memory(self.counts.len() as u128 * 8, "the count of each value")?;
+            let heaps = batch.min(end - self.len) as usize;
+            meter.spend(heaps * (8 + 2 * self.runs.len()))?;
             if self.counts.len() > 1 << 31 {
                 return Err(Error::too_large("the values pass 2^31, the limit of this engine"));
             }
-            let run: Vec<u32> =
-                (self.len..end.min(self.len + batch)).map(|_| self.next()).collect();
+            // Values that rise with the heap double the counts when they reach their end.
+            if self.floor + heaps + 2 > self.counts.len() {
+                budget.check_room(self.counts.len() as u128 * 5, "the count of each value")?;
+            }
+            let run: Vec<u32> = (0..heaps).map(|_| self.next()).collect();
             sink(&run)?;
         }
         Ok(())
@@ -69,9 +74,8 @@ impl Subtracting {
         if takes_all {
             self.add(0);
         }
-        let word =
-            (self.floor / 64..).find(|&word| self.present[word] != !0).expect("a spare word");
-        self.floor = 64 * word + self.present[word].trailing_ones() as usize;
+        let full = self.floor / 64;
+        self.floor = mex_of_bits(full, self.present[full..].iter().copied());
         let value = self.floor as u32;
         // The whole-heap move stays available for ever only where its digit recurs.
         if takes_all && heap <= self.code.last_place() {

@@ -17,7 +17,7 @@ mod watch;
 
 use serde::{Deserialize, Serialize};
 use sprague_core::value::{Known, Period};
-use sprague_core::{Budget, Result};
+use sprague_core::{Budget, Meter, Result};
 use sprague_rules::code::Code;
 
 use crate::kernel::{Kernel, LAST_HEAP, Sparseness};
@@ -178,7 +178,7 @@ impl Hunt {
         {
             self.stage = Stage::Proved(finding);
         } else if let Some(watch) = &mut self.watch
-            && let Some(recurrence) = watch.look(&self.kernel)
+            && let Some(recurrence) = watch.look(&self.kernel, budget)
         {
             self.locate(code, recurrence);
         }
@@ -202,10 +202,14 @@ impl Hunt {
         if held.start > 0 || rare.is_some_and(|rare| held.end > FEW_HEAPS + 8 * rare.last) {
             return Ok(None);
         }
-        budget.check_memory(u128::from(held.end) * BYTES_PER_HEAP, "the search for a period")?;
+        budget.check_room(u128::from(held.end) * BYTES_PER_HEAP, "the search for a period")?;
         let mut values = Vec::new();
         self.kernel.read(held, &mut values);
-        Ok(proof::prove(code, &values).map(|known| Finding::among(&values, known.answer, rare)))
+        // A resumed hunt would not repeat this short search, so no limit may cut it off.
+        let mut meter = Meter::new(&Budget::default().with_memory(u64::MAX));
+        let proved = proof::prove(code, &values, &mut meter)?;
+        _ = budget.spend(meter.spent());
+        Ok(proved.map(|known| Finding::among(&values, known.answer, rare)))
     }
 }
 

@@ -65,7 +65,7 @@ fn watching_gives_the_least_period_and_preperiod_of_short_cycles_too() {
             hunt.watch.take_if(|watch| watch.rare != rare);
             let watch =
                 hunt.watch.get_or_insert_with(|| Watch::new(rare, code.last_place(), before));
-            if let Some(recurrence) = watch.look(&hunt.kernel) {
+            if let Some(recurrence) = watch.look(&hunt.kernel, &budget) {
                 break recurrence;
             }
         };

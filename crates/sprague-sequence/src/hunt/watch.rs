@@ -9,6 +9,7 @@ use std::cell::OnceCell;
 
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
+use sprague_core::Budget;
 
 use crate::kernel::{Kernel, LAST_HEAP, Sparseness};
 
@@ -99,9 +100,10 @@ impl Watch {
             && self.anchors.iter().all(fits)
     }
 
-    /// Looks at the heaps that the kernel has added.
-    pub fn look(&mut self, kernel: &Kernel) -> Option<Recurrence> {
-        let (span, mut values) = (self.window + self.stride, Vec::new());
+    /// Looks at the heaps that the kernel has added. The kernel's next step meets any limit passed.
+    pub fn look(&mut self, kernel: &Kernel, budget: &Budget) -> Option<Recurrence> {
+        let span = self.window + self.stride;
+        let mut values = Vec::new();
         while self.next_check <= kernel.len() {
             let end = self.next_check;
             self.next_check += self.stride;
@@ -110,6 +112,7 @@ impl Watch {
                 self.anchors.clear();
                 continue;
             }
+            _ = budget.spend(2 * self.window);
             self.keep_anchor(kernel, end - span..end - 1);
             kernel.read(end - self.window..end, &mut values);
             let latest = hash(values.iter().map(|&value| value.into()));

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use sprague_core::{Budget, Result};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Digits {
     /// The heap of the first value.
@@ -74,6 +76,16 @@ impl Digits {
                 *value |= u32::from(byte) << (8 * digit);
             }
         }
+    }
+
+    /// Makes room for `more` heaps, with nothing to spare beyond `most` in all.
+    pub fn reserve(&mut self, more: u64, most: u64, budget: &Budget) -> Result<()> {
+        for array in &mut self.arrays {
+            budget.reserve(array, more as usize, "the sequence")?;
+            let useful = most.max(array.len() as u64 + more);
+            array.shrink_to(usize::try_from(useful).unwrap_or(usize::MAX));
+        }
+        Ok(())
     }
 
     /// Makes room for values up to `largest`.

@@ -1,6 +1,6 @@
 //! The values computed so far: all of them at first, and later only a prefix and the most recent.
 //!
-//! Reading a heap that is no longer held is never guessed at. It fails with [`Halt::Forgotten`],
+//! Reading a heap that is no longer held is never guessed at. It fails with [`ExtendError::Forgotten`],
 //! and the kernel then computes the sequence again into a history that has an [`Archive`].
 
 use std::fs::File;
@@ -14,13 +14,13 @@ use super::digits::Digits;
 
 /// Why a computation stopped short.
 #[derive(Debug)]
-pub(super) enum Halt {
+pub(super) enum ExtendError {
     /// It needs values that were dropped.
     Forgotten,
     Failed(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for ExtendError {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
@@ -77,7 +77,7 @@ impl History {
         self.recent.push(value);
     }
 
-    pub fn value(&self, heap: u64) -> Result<u32, Halt> {
+    pub fn value(&self, heap: u64) -> Result<u32, ExtendError> {
         if heap >= self.recent.start() {
             return Ok(self.recent.value(heap));
         }
@@ -85,7 +85,7 @@ impl History {
     }
 
     /// The values of `heaps`, from wherever they are.
-    pub fn copy(&self, heaps: Range<u64>) -> Result<Digits, Halt> {
+    pub fn copy(&self, heaps: Range<u64>) -> Result<Digits, ExtendError> {
         let held = self.recent.start();
         if heaps.start >= held {
             return Ok(self.recent.copy(heaps));
@@ -93,7 +93,7 @@ impl History {
         if heaps.end <= self.prefix.end() {
             return Ok(self.prefix.copy(heaps));
         }
-        let archive = self.archive.as_ref().ok_or(Halt::Forgotten)?;
+        let archive = self.archive.as_ref().ok_or(ExtendError::Forgotten)?;
         let mut arrays = Vec::new();
         for digit in 0..self.recent.arrays().len() {
             let old = archive.read(digit, heaps.start..heaps.end.min(held));

@@ -2,7 +2,7 @@
 //!
 //! It has two exact methods. [`dense`] searches the splits of each heap. [`sparse`] applies when
 //! nearly all heaps fall in one of two [`classes`], and takes a time for each heap that does not
-//! grow. `docs/kernel.md` has the whole design.
+//! grow. The manual has the whole design.
 
 mod amounts;
 mod classes;
@@ -21,14 +21,14 @@ pub(super) mod tests;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use sprague_core::processor::InstructionSet;
 use sprague_core::{Budget, Result};
 use sprague_rules::code::Code;
 
 use crate::Sink;
 use amounts::Amounts;
 use digits::Digits;
-use history::{Halt, History};
-use lanes::Isa;
+use history::{ExtendError, History};
 use state::State;
 use team::Team;
 
@@ -41,7 +41,7 @@ const DELIVERY: u64 = 1 << 12;
 
 /// The sizes at which the kernel changes its ways. Tests shrink them to reach every path.
 #[derive(Clone, Copy, Debug)]
-struct Limits {
+struct Thresholds {
     /// The first heap at which the sparse method is considered.
     first_review: u64,
     /// Whether to take the sparse method even where it is slower.
@@ -56,7 +56,7 @@ struct Limits {
     parallel_cost: u64,
 }
 
-impl Limits {
+impl Thresholds {
     const USUAL: Self = Self {
         first_review: 1 << 10,
         always_sparse: false,
@@ -65,23 +65,28 @@ impl Limits {
         window_bytes: 40 << 20,
         parallel_cost: 200,
     };
+
+    /// The most heaps that are computed before they are delivered.
+    fn longest_batch(self) -> u64 {
+        self.recent / 32
+    }
 }
 
 /// What the methods need to know besides the values.
 #[derive(Clone)]
-struct Setting {
+struct Config {
     amounts: Amounts,
-    isa: Isa,
-    limits: Limits,
+    isa: InstructionSet,
+    thresholds: Thresholds,
     /// The threads that were asked for last.
     threads: usize,
     /// Whether the heaps are known to be common, having been verified before.
     repeating: bool,
 }
 
-impl Setting {
-    fn new(amounts: Amounts, isa: Isa, limits: Limits) -> Self {
-        Self { amounts, isa, limits, threads: 1, repeating: false }
+impl Config {
+    fn new(amounts: Amounts, isa: InstructionSet, thresholds: Thresholds) -> Self {
+        Self { amounts, isa, thresholds, threads: 1, repeating: false }
     }
 }
 
@@ -117,12 +122,12 @@ impl Kernel {
 
     /// `code` must be one that the kernel [takes](Kernel::takes).
     pub fn new(code: &Code) -> Self {
-        Self::with(code, Isa::chosen(), Limits::USUAL)
+        Self::with(code, InstructionSet::chosen(), Thresholds::USUAL)
     }
 
-    fn with(code: &Code, isa: Isa, limits: Limits) -> Self {
-        let setting = Setting::new(Amounts::new(code), isa, limits);
-        Self::from_state(State::new(setting, History::new()))
+    fn with(code: &Code, isa: InstructionSet, thresholds: Thresholds) -> Self {
+        let config = Config::new(Amounts::new(code), isa, thresholds);
+        Self::from_state(State::new(config, History::new()))
     }
 
     fn from_state(state: State) -> Self {
@@ -152,7 +157,8 @@ impl Kernel {
     pub fn step(&mut self, end: u64, budget: &Budget, sink: Sink<'_>) -> Result<()> {
         let wanted = self.delivered < end && self.delivered == self.state.history.len();
         let outcome = if wanted { self.compute(end, budget) } else { Ok(()) };
-        let (mut values, end) = (Vec::new(), end.min(self.state.history.len()));
+        let end = end.min(self.state.history.len());
+        let mut values = Vec::new();
         while self.delivered < end {
             let stop = end.min(self.delivered + DELIVERY);
             self.read(self.delivered..stop, &mut values);
@@ -169,7 +175,7 @@ impl Kernel {
 
     /// Replaces the contents of `values` by those of `heaps`, which must be held.
     pub fn read(&self, heaps: Range<u64>, values: &mut Vec<u32>) {
-        self.state.setting.isa.run(
+        self.state.config.isa.run(
             #[inline(always)]
             || self.state.history.recent.read(heaps, values),
         );
@@ -210,14 +216,15 @@ impl Kernel {
     /// [`Sparseness`] says that a value depends on, and at least 512.
     pub fn repeat_from(&self, start: u64, values: &[u16]) -> Option<Self> {
         let rare = self.state.sparse.as_ref()?.rare.clone();
-        let (mut recent, bound) = (Digits::starting_at(start), self.state.history.bound());
+        let bound = self.state.history.bound();
+        let mut recent = Digits::starting_at(start);
         if values.iter().any(|&value| u64::from(value) >= bound) {
             return None;
         }
         values.iter().for_each(|&value| recent.push(value.into()));
         let history = History::from_parts(Digits::starting_at(0), recent, bound);
-        let setting = Setting { repeating: true, threads: 1, ..self.state.setting.clone() };
-        let state = State::with_rare_heaps(setting, history, rare);
+        let config = Config { repeating: true, threads: 1, ..self.state.config.clone() };
+        let state = State::with_rare_heaps(config, history, rare);
         Some(Self { delivered: start, ..Self::from_state(state) })
     }
 
@@ -227,28 +234,31 @@ impl Kernel {
             Some(replay) => (&mut **replay, self.delivered),
             None => (&mut self.state, end),
         };
-        state.forget_old_heaps()?;
         let threads = match state.useful_threads(end) {
             1 => 1,
             useful => useful.min(budget.threads()),
         };
-        if threads != state.setting.threads {
-            (state.setting.threads, self.team) = (threads, Team::new(threads));
+        if threads != state.config.threads {
+            state.config.threads = threads;
+            self.team = Team::new(threads);
         }
+        // A limit on steps stops the work between batches, so under one the threads may not size them.
+        let slices = 32 * if budget.counts_steps() { 2 } else { threads as u64 };
         // The cost of a heap holds only for heaps of about that size.
-        let heaps =
-            (32 * SLICE * threads as u64 / state.cost()).min(1024 + state.history.len() / 2);
-        let end = end.min(state.history.len() + heaps.clamp(1, state.setting.limits.recent / 32));
+        let heaps = (slices * SLICE / state.cost()).min(1024 + state.history.len() / 2);
+        let end =
+            end.min(state.history.len() + heaps.clamp(1, state.config.thresholds.longest_batch()));
+        state.make_room(end, budget)?;
         let outcome = state.extend(end, &mut self.team, budget);
         if let Some(replay) = self.replay.take_if(|replay| replay.history.len() == self.delivered) {
             self.state = *replay;
         }
         match outcome {
             Ok(()) => Ok(()),
-            Err(Halt::Failed(error)) => Err(error),
-            Err(Halt::Forgotten) => {
-                let setting = self.state.setting.clone();
-                self.replay = Some(Box::new(State::new(setting, History::archived())));
+            Err(ExtendError::Failed(error)) => Err(error),
+            Err(ExtendError::Forgotten) => {
+                let config = self.state.config.clone();
+                self.replay = Some(Box::new(State::new(config, History::archived())));
                 Ok(())
             }
         }

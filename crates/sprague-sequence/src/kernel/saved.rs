@@ -1,15 +1,15 @@
 //! What a checkpoint holds of a kernel: the values and rare heaps, and nothing that depends on the
-//! processor. The order of the fields is part of the format, which `docs/long-runs.md` describes.
+//! processor. The order of the fields is part of the format, which the manual describes.
 
 use serde::{Deserialize, Serialize, Serializer};
+use sprague_core::processor::InstructionSet;
 
 use super::amounts::Amounts;
 use super::digits::Digits;
 use super::history::History;
-use super::lanes::Isa;
 use super::sparse::RareHeaps;
 use super::state::State;
-use super::{Kernel, LAST_HEAP, Limits, Setting};
+use super::{Config, Kernel, LAST_HEAP, Thresholds};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
@@ -26,20 +26,20 @@ pub(super) struct Saved {
 
 impl Serialize for Kernel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let State { setting, history, sparse, .. } = &self.state;
+        let State { config, history, sparse, .. } = &self.state;
         let rare = sparse.as_ref().map(|sparse| sparse.rare.clone());
         let (start, prefix) = if history.is_whole() {
             (0, Digits::starting_at(0))
         } else {
             // The taps, and the search for witnesses, reach back no further than this.
             let last_rare = rare.as_ref().map_or(0, RareHeaps::last);
-            let needed = last_rare + setting.amounts.most + setting.limits.prefix;
+            let needed = last_rare + config.amounts.most + config.thresholds.prefix;
             let start = self.delivered.saturating_sub(needed).max(history.recent.start());
             (start, history.first().clone())
         };
         let saved = Saved {
-            amounts: setting.amounts.clone(),
-            repeating: setting.repeating,
+            amounts: config.amounts.clone(),
+            repeating: config.repeating,
             delivered: self.delivered,
             bound: history.bound(),
             rare,
@@ -55,12 +55,14 @@ impl TryFrom<Saved> for Kernel {
     type Error = &'static str;
 
     fn try_from(saved: Saved) -> Result<Self, Self::Error> {
-        saved.restore(Isa::chosen(), Limits::USUAL).ok_or("its parts contradict each other")
+        saved
+            .restore(InstructionSet::chosen(), Thresholds::USUAL)
+            .ok_or("its parts contradict each other")
     }
 }
 
 impl Saved {
-    pub fn restore(self, isa: Isa, limits: Limits) -> Option<Kernel> {
+    pub fn restore(self, isa: InstructionSet, thresholds: Thresholds) -> Option<Kernel> {
         let prefix = Digits::from_arrays(0, self.prefix)?;
         let recent = Digits::from_arrays(self.start, self.recent)?;
         let in_bound = |value: u32| u64::from(value) < self.bound;
@@ -83,12 +85,12 @@ impl Saved {
         if !sound {
             return None;
         }
-        let setting =
-            Setting { repeating: self.repeating, ..Setting::new(self.amounts, isa, limits) };
+        let config =
+            Config { repeating: self.repeating, ..Config::new(self.amounts, isa, thresholds) };
         let history = History::from_parts(prefix, recent, self.bound);
         let state = match self.rare {
-            Some(rare) => State::with_rare_heaps(setting, history, rare),
-            None => State::new(setting, history),
+            Some(rare) => State::with_rare_heaps(config, history, rare),
+            None => State::new(config, history),
         };
         Some(Kernel { delivered: self.delivered, ..Kernel::from_state(state) })
     }

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use sprague_core::Budget;
+use sprague_core::processor::InstructionSet;
 
 use super::amounts::Amounts;
 use super::digits::Digits;
-use super::history::{Halt, History};
-use super::lanes::{Isa, LANES, Lanes, set_bits, with_lanes};
+use super::history::{ExtendError, History};
+use super::lanes::{LANES, Lanes, set_bits, with_lanes};
 
 /// The ways to split `total` counters, each named by its smaller part.
 #[derive(Clone, Copy)]
@@ -89,12 +90,12 @@ pub(super) fn held_split_has<L: Lanes>(
 
 /// Whether any split of `heap` has this value.
 pub(super) fn any_split_has(
-    isa: Isa,
+    isa: InstructionSet,
     history: &History,
     amounts: &Amounts,
     (heap, value): (u64, u32),
     budget: &Budget,
-) -> Result<bool, Halt> {
+) -> Result<bool, ExtendError> {
     const PARTS_AT_ONCE: u64 = 1 << 20;
     if with_lanes!(isa, L => held_split_has::<L>(history, amounts, heap, value)) {
         return Ok(true);

@@ -16,9 +16,9 @@ use std::time::{Duration, Instant};
 type Work<'a> = &'a (dyn Fn(usize) + Sync);
 
 /// Waits by spinning, until that has taken so long that some thread must lack a core.
-pub(super) struct Patience(Instant);
+pub(super) struct SpinWait(Instant);
 
-impl Patience {
+impl SpinWait {
     pub fn new() -> Self {
         Self(Instant::now())
     }
@@ -32,7 +32,7 @@ impl Patience {
 }
 
 #[derive(Default)]
-struct Board {
+struct Mailbox {
     /// A helper holds this for reading for as long as it works.
     work: RwLock<Option<Work<'static>>>,
     /// How often work has been offered.
@@ -41,13 +41,13 @@ struct Board {
     dismissed: AtomicBool,
 }
 
-impl Board {
+impl Mailbox {
     fn help(&self, number: usize) {
-        let (mut answered, mut patience) = (0, Patience::new());
+        let (mut answered, mut spin) = (0, SpinWait::new());
         while !self.dismissed.load(Acquire) {
             let offers = self.offers.load(Acquire);
             if offers == answered {
-                patience.wait(thread::park);
+                spin.wait(thread::park);
                 continue;
             }
             if let Ok(offered) = self.work.try_read()
@@ -56,25 +56,25 @@ impl Board {
             {
                 self.failed.store(true, Relaxed);
             }
-            (answered, patience) = (offers, Patience::new());
+            (answered, spin) = (offers, SpinWait::new());
         }
     }
 
     /// Changes the work on offer, once no helper is busy with the old one.
     fn post(&self, work: Option<Work<'static>>) {
-        let patience = Patience::new();
+        let spin = SpinWait::new();
         loop {
             match self.work.try_write() {
                 Ok(mut offered) => return *offered = work,
                 Err(TryLockError::Poisoned(offered)) => return *offered.into_inner() = work,
-                Err(TryLockError::WouldBlock) => patience.wait(thread::yield_now),
+                Err(TryLockError::WouldBlock) => spin.wait(thread::yield_now),
             }
         }
     }
 }
 
 /// Takes the work back when the caller's part ends, even by a panic.
-struct Offer<'a>(&'a Board);
+struct Offer<'a>(&'a Mailbox);
 
 impl Drop for Offer<'_> {
     fn drop(&mut self) {
@@ -85,19 +85,19 @@ impl Drop for Offer<'_> {
 /// The calling thread and its helpers. By default there are none.
 #[derive(Default)]
 pub(super) struct Team {
-    board: Arc<Board>,
+    mailbox: Arc<Mailbox>,
     helpers: Vec<JoinHandle<()>>,
 }
 
 impl Team {
     /// A team of so many threads, or of as many as the system gives.
     pub fn new(threads: usize) -> Self {
-        let board = Arc::<Board>::default();
+        let mailbox = Arc::<Mailbox>::default();
         let start = |number| {
-            let board = Arc::clone(&board);
-            thread::Builder::new().spawn(move || board.help(number)).ok()
+            let mailbox = Arc::clone(&mailbox);
+            thread::Builder::new().spawn(move || mailbox.help(number)).ok()
         };
-        Self { helpers: (1..threads).map_while(start).collect(), board }
+        Self { helpers: (1..threads).map_while(start).collect(), mailbox }
     }
 
     pub fn size(&self) -> usize {
@@ -107,15 +107,15 @@ impl Team {
     /// Runs `lead` here. Meanwhile any helper may run `help`, with its own number from 1 on. It
     /// returns when all that have started are done.
     pub fn run(&mut self, help: Work<'_>, lead: impl FnOnce()) {
-        let offer = Offer(&self.board);
+        let offer = Offer(&self.mailbox);
         // SAFETY: helpers use the work only while they hold the lock on it, and `offer` takes it
         // from under that lock before the borrow ends.
-        self.board.post(Some(unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(help) }));
-        self.board.offers.fetch_add(1, Release);
+        self.mailbox.post(Some(unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(help) }));
+        self.mailbox.offers.fetch_add(1, Release);
         self.helpers.iter().for_each(|helper| helper.thread().unpark());
         lead();
         drop(offer);
-        assert!(!self.board.failed.load(Relaxed), "a thread of the kernel panicked");
+        assert!(!self.mailbox.failed.load(Relaxed), "a thread of the kernel panicked");
     }
 
     /// Shares out the items, each to the first thread that is free.
@@ -136,7 +136,7 @@ impl Team {
 
 impl Drop for Team {
     fn drop(&mut self) {
-        self.board.dismissed.store(true, Release);
+        self.mailbox.dismissed.store(true, Release);
         self.helpers.iter().for_each(|helper| helper.thread().unpark());
         self.helpers.drain(..).for_each(|helper| drop(helper.join()));
     }

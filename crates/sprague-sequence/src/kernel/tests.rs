@@ -1,7 +1,7 @@
 //! Every path of the kernel against the plain recursion.
 
 use fastrand::Rng;
-use sprague_core::Error;
+use sprague_core::{Error, Limit};
 
 use super::*;
 
@@ -70,11 +70,13 @@ fn assert_same(found: &[u32], expected: &[u32], case: impl std::fmt::Debug) {
 }
 
 /// Sparse from the start, whatever the game: rollbacks and changes of mask abound.
-const EAGER: Limits =
-    Limits { first_review: 16, always_sparse: true, parallel_cost: 1, ..Limits::USUAL };
+const EAGER: Thresholds =
+    Thresholds { first_review: 16, always_sparse: true, parallel_cost: 1, ..Thresholds::USUAL };
 /// Forgets old heaps early, so that late rare heaps need distant taps and the archive.
-const FORGETFUL: Limits = Limits { recent: 1024, prefix: 256, window_bytes: 1 << 17, ..EAGER };
-const DENSE: Limits = Limits { first_review: u64::MAX, parallel_cost: 1, ..Limits::USUAL };
+const FORGETFUL: Thresholds =
+    Thresholds { recent: 1024, prefix: 256, window_bytes: 1 << 17, ..EAGER };
+const DENSE: Thresholds =
+    Thresholds { first_review: u64::MAX, parallel_cost: 1, ..Thresholds::USUAL };
 
 #[test]
 fn random_codes_match_the_rules_on_every_instruction_set() {
@@ -82,12 +84,12 @@ fn random_codes_match_the_rules_on_every_instruction_set() {
     for _ in 0..40 {
         let code = random_code(&mut random);
         let expected = plain(&code, random.usize(500..2500));
-        for isa in Isa::available() {
-            for limits in [Limits::USUAL, EAGER, DENSE] {
-                let mut kernel = Kernel::with(&code, isa, limits);
+        for isa in InstructionSet::available() {
+            for thresholds in [Thresholds::USUAL, EAGER, DENSE] {
+                let mut kernel = Kernel::with(&code, isa, thresholds);
                 let mut found = values(&mut kernel, random.usize(..expected.len()), 1);
                 found.extend(values(&mut kernel, expected.len(), random.usize(1..3)));
-                assert_same(&found, &expected, (code.to_string(), isa, limits));
+                assert_same(&found, &expected, (code.to_string(), isa, thresholds));
             }
         }
     }
@@ -98,12 +100,12 @@ fn sparse_games_match_the_rules_with_any_threads_and_any_memory() {
     let games = ["0.16", "0.56", "0.354", "0.106", "0.454", "0.167", "0.127", "0.6", "grundy"];
     for (number, game) in games.into_iter().enumerate() {
         let expected = plain(&code(game), if number < 6 { 9000 } else { 4000 });
-        for (turn, isa) in Isa::available().into_iter().enumerate() {
+        for (turn, isa) in InstructionSet::available().into_iter().enumerate() {
             // The last three have too many late rare heaps to be run from the archive quickly.
-            for limits in [Limits::USUAL, if number < 6 { FORGETFUL } else { EAGER }] {
-                let mut kernel = Kernel::with(&code(game), isa, limits);
+            for thresholds in [Thresholds::USUAL, if number < 6 { FORGETFUL } else { EAGER }] {
+                let mut kernel = Kernel::with(&code(game), isa, thresholds);
                 let found = values(&mut kernel, expected.len(), 1 + (number + turn) % 3);
-                assert_same(&found, &expected, (game, isa, limits));
+                assert_same(&found, &expected, (game, isa, thresholds));
             }
         }
     }
@@ -112,10 +114,11 @@ fn sparse_games_match_the_rules_with_any_threads_and_any_memory() {
 #[test]
 fn long_runs_match_the_dense_method() {
     for game in ["0.16", "0.127", "0.161", "0.6"] {
-        let expected = values(&mut Kernel::with(&code(game), Isa::chosen(), DENSE), 50_000, 1);
-        let limits = Limits { parallel_cost: 1, ..Limits::USUAL };
-        for (threads, isa) in (1..).zip(Isa::available().into_iter().rev()) {
-            let found = values(&mut Kernel::with(&code(game), isa, limits), 50_000, threads);
+        let expected =
+            values(&mut Kernel::with(&code(game), InstructionSet::chosen(), DENSE), 50_000, 1);
+        let thresholds = Thresholds { parallel_cost: 1, ..Thresholds::USUAL };
+        for (threads, isa) in (1..).zip(InstructionSet::available().into_iter().rev()) {
+            let found = values(&mut Kernel::with(&code(game), isa, thresholds), 50_000, threads);
             assert_same(&found, &expected, (game, isa));
         }
     }
@@ -124,7 +127,7 @@ fn long_runs_match_the_dense_method() {
 #[test]
 fn a_rare_heap_after_the_history_was_dropped_is_found_through_the_archive() {
     // The last two rare heaps of 0.16 are thousands of heaps apart.
-    let mut kernel = Kernel::with(&code("0.16"), Isa::chosen(), FORGETFUL);
+    let mut kernel = Kernel::with(&code("0.16"), InstructionSet::chosen(), FORGETFUL);
     assert_same(&values(&mut kernel, 20_000, 1), &plain(&code("0.16"), 20_000), "0.16");
     assert_eq!(kernel.state.sparse.unwrap().rare.last(), 13_935);
     assert!(kernel.state.history.bytes() < 4096);
@@ -143,8 +146,8 @@ fn values_widen_past_one_byte_and_past_two() {
         while expected.len() < end {
             expected.push(plain_value(&code, &expected, 1 << 17));
         }
-        for isa in Isa::available() {
-            let mut kernel = Kernel::with(&code, isa, Limits::USUAL);
+        for isa in InstructionSet::available() {
+            let mut kernel = Kernel::with(&code, isa, Thresholds::USUAL);
             (0..known).for_each(|value| kernel.state.history.push(value));
             assert_same(&values(&mut kernel, end, 1), &expected, (places, isa));
         }
@@ -174,18 +177,42 @@ fn work_goes_on_after_an_error_of_the_sink_or_the_budget() {
 }
 
 #[test]
+fn a_limit_on_steps_stops_at_one_heap_for_any_threads_and_any_instruction_set() {
+    let parallel = Thresholds { parallel_cost: 1, ..Thresholds::USUAL };
+    for (game, thresholds, steps) in [
+        ("0.007", parallel, 2_000_000),
+        ("0.354", parallel, 4_000_000),
+        ("0.106", FORGETFUL, 500_000),
+        ("0.16", FORGETFUL, 5_000_000),
+    ] {
+        let stop = |isa, threads| {
+            let budget = Budget::default().with_threads(threads).capped(Limit::given(steps));
+            let mut kernel = Kernel::with(&code(game), isa, thresholds);
+            let error = kernel.advance(u64::MAX, &budget, &mut |_| Ok(())).unwrap_err();
+            assert!(error.message().contains("steps"), "{error}");
+            (kernel.len(), kernel.held(), budget.spent())
+        };
+        let expected = stop(InstructionSet::Portable, 1);
+        assert!(expected.0 > 2000 && expected.2 < 3 * steps, "{game}: {expected:?}");
+        for (threads, isa) in (2..).zip(InstructionSet::available().into_iter().rev()) {
+            assert_eq!(stop(isa, threads), expected, "{game}, {isa:?}");
+        }
+    }
+}
+
+#[test]
 fn a_saved_kernel_resumes_on_any_instruction_set() {
-    let (mut random, sets) = (Rng::with_seed(3), Isa::available());
+    let (mut random, sets) = (Rng::with_seed(3), InstructionSet::available());
     let games = [("0.16", FORGETFUL), ("0.354", FORGETFUL), ("0.106", EAGER), ("0.007", DENSE)];
-    for (game, limits) in games {
+    for (game, thresholds) in games {
         let expected = values(&mut Kernel::new(&code(game)), 16_000, 1);
-        let (mut kernel, mut found) = (Kernel::with(&code(game), sets[0], limits), Vec::new());
+        let (mut kernel, mut found) = (Kernel::with(&code(game), sets[0], thresholds), Vec::new());
         while found.len() < expected.len() {
             let end = expected.len().min(found.len() + random.usize(..3000));
             found.extend(values(&mut kernel, end, 1));
             let bytes = postcard::to_extend(&kernel, Vec::new()).unwrap();
             let saved: saved::Saved = postcard::from_bytes(&bytes).unwrap();
-            kernel = saved.restore(sets[random.usize(..sets.len())], limits).unwrap();
+            kernel = saved.restore(sets[random.usize(..sets.len())], thresholds).unwrap();
         }
         assert_same(&found, &expected, game);
     }
@@ -202,7 +229,7 @@ fn heaps_past_32_bits_go_on_as_any_others() {
         let prefix = kernel.state.history.recent.copy(0..30_000);
         let history = &mut far.state.history;
         *history = History::from_parts(prefix, history.recent.clone(), history.bound());
-        far.state.setting.repeating = false;
+        far.state.config.repeating = false;
         let found = values(&mut far, start as usize + 80_000, 1);
         assert_same(&found, &known.repeat(2), start);
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::sieve::Idle;
 use crate::kernel::amounts::Amounts;
 use crate::kernel::history::History;
-use crate::kernel::team::Patience;
+use crate::kernel::team::SpinWait;
 
 const PENDING: u64 = u64::MAX;
 const GIVEN_UP: u64 = u64::MAX - 1;
@@ -32,7 +32,7 @@ impl<'a> Batch<'a> {
         let shrinking = self.amounts.shrinking.first().copied().unwrap_or(u64::MAX);
         let nearest = shrinking.min(self.amounts.splitting[0] + 1);
         let (next, end) = (self.history.len(), (heap + 1).saturating_sub(nearest));
-        Some(Turn { batch: self, heap, awaited: next..end, outcome: GIVEN_UP, patience: None })
+        Some(Turn { batch: self, heap, awaited: next..end, outcome: GIVEN_UP, spin: None })
     }
 
     /// The values up to the first that raises the bound, which those after it have not allowed for.
@@ -59,7 +59,7 @@ pub(super) struct Turn<'a> {
     /// The heaps of the batch that a move may leave, and that are not yet marked.
     awaited: std::ops::Range<u64>,
     outcome: u64,
-    patience: Option<Patience>,
+    spin: Option<SpinWait>,
 }
 
 impl Turn<'_> {
@@ -71,7 +71,7 @@ impl Turn<'_> {
                 (self.batch.slot(self.awaited.start).load(Relaxed), self.heap - self.awaited.start);
             if value == PENDING {
                 if idle == Idle::Yes {
-                    self.patience.get_or_insert_with(Patience::new).wait(std::thread::yield_now);
+                    self.spin.get_or_insert_with(SpinWait::new).wait(std::thread::yield_now);
                 }
                 return false;
             }

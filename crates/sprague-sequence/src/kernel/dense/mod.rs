@@ -11,10 +11,11 @@ mod sieve;
 use std::time::Instant;
 
 use smallvec::SmallVec;
+use sprague_core::processor::InstructionSet;
 
 use super::amounts::Amounts;
 use super::history::History;
-use super::lanes::{Isa, LANES, with_lanes};
+use super::lanes::{LANES, with_lanes};
 use super::search::Splits;
 use super::team::Team;
 use batch::Batch;
@@ -30,7 +31,7 @@ const HEAPS_PER_THREAD: u64 = 64;
 
 /// Roughly the cycles that the next heap takes.
 pub(super) fn cost(history: &History, amounts: &Amounts) -> u64 {
-    let vectors = amounts.splitting.len() as u64 * history.len() / 2 / LANES as u64;
+    let vectors = amounts.totals(history.len()).sum::<u64>() / 2 / LANES as u64;
     let per_vector = if history.bound() <= 256 { 4 } else { 8 };
     200 + vectors * per_vector + 5 * history.bound() + amounts.shrinking.len() as u64
 }
@@ -50,13 +51,14 @@ impl Dense {
     /// Appends the heaps before `end`.
     pub fn extend(
         &mut self,
-        isa: Isa,
+        isa: InstructionSet,
         team: &mut Team,
         history: &mut History,
         amounts: &Amounts,
         end: u64,
     ) {
-        let (mut seen, threads) = (Vec::new(), team.size() as u64);
+        let threads = team.size() as u64;
+        let mut seen = Vec::new();
         while history.len() < end {
             let start = history.len();
             let started = (threads > 1).then(Instant::now);
@@ -64,9 +66,9 @@ impl Dense {
             let most = if is_shared { (HEAPS_PER_THREAD * threads).min(start / 8) } else { 1 };
             let heaps = most.clamp(1, end - start);
             self.mirror.reach(history, start.min((start + heaps) / 2 + 1));
-            let known = Known { isa, history, mirror: &self.mirror, amounts };
+            let earlier = EarlierHeaps { isa, history, mirror: &self.mirror, amounts };
             let Some(started) = started.filter(|_| heaps > 1) else {
-                history.push(known.mex(start, &mut seen, |_, _| true));
+                history.push(earlier.mex(start, &mut seen, |_, _| true));
                 started.into_iter().for_each(|started| self.pacing.note_lone_heap(started));
                 continue;
             };
@@ -74,7 +76,7 @@ impl Dense {
             let work = |_| {
                 let mut seen = Vec::new();
                 while let Some(mut turn) = batch.next_turn() {
-                    let value = known
+                    let value = earlier
                         .mex(turn.heap, &mut seen, |seen, idle| turn.mark_finished(seen, idle));
                     turn.finish(value);
                 }
@@ -87,14 +89,14 @@ impl Dense {
 }
 
 #[derive(Clone, Copy)]
-struct Known<'a> {
-    isa: Isa,
+struct EarlierHeaps<'a> {
+    isa: InstructionSet,
     history: &'a History,
     mirror: &'a Mirror,
     amounts: &'a Amounts,
 }
 
-impl Known<'_> {
+impl EarlierHeaps<'_> {
     /// The value of a heap. `complete` marks the options that leave heaps beyond the history.
     fn mex(
         self,

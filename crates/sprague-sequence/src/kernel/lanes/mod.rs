@@ -1,14 +1,16 @@
 //! Vectors of 64 bytes on every instruction set, and the choice among them at run time.
 //!
 //! A hot loop is generic over [`Lanes`] and `#[inline(always)]`. [`with_lanes!`] compiles it once
-//! for each instruction set and runs the copy that an [`Isa`] names. No other code names a type
-//! that implements [`Lanes`], which is what makes their methods safe to call.
+//! for each instruction set and runs the copy that an [`InstructionSet`] names. A type that
+//! needs more than the target's own instructions implements [`Lanes`] only within that copy.
 
-#[cfg(target_arch = "aarch64")]
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub(super) mod neon;
 pub(super) mod portable;
 #[cfg(target_arch = "x86_64")]
 pub(super) mod x86;
+
+use sprague_core::processor::InstructionSet;
 
 /// The bytes in a vector, and so the heaps that one instruction serves.
 pub(super) const LANES: usize = 64;
@@ -84,107 +86,54 @@ pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum InstructionSet {
-    Portable,
-    #[cfg(target_arch = "aarch64")]
-    Neon,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
-}
-
-/// An instruction set that this processor is known to have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Isa(InstructionSet);
-
-impl Isa {
-    /// All that the processor has, the best last.
-    pub fn available() -> Vec<Self> {
-        let sets = [
-            (InstructionSet::Portable, true),
-            #[cfg(target_arch = "aarch64")]
-            (InstructionSet::Neon, std::arch::is_aarch64_feature_detected!("neon")),
-            #[cfg(target_arch = "x86_64")]
-            (InstructionSet::Avx2, x86::has_avx2()),
-            #[cfg(target_arch = "x86_64")]
-            (InstructionSet::Avx512, x86::has_avx512()),
-        ];
-        sets.into_iter().filter(|&(_, present)| present).map(|(set, _)| Self(set)).collect()
-    }
-
-    /// The one that the variable `SPRAGUE_SIMD` names if the processor has it, or else the best.
-    pub fn chosen() -> Self {
-        let available = Self::available();
-        let wanted = std::env::var("SPRAGUE_SIMD").unwrap_or_default().replace('-', "");
-        let named = |isa: &&Self| format!("{:?}", isa.0).eq_ignore_ascii_case(wanted.trim());
-        *available.iter().find(named).or(available.last()).expect("the portable path is listed")
-    }
-
-    /// Whether `a | b & c` is one instruction, which costs far less than an unaligned load.
-    pub fn has_ternary_logic(self) -> bool {
+/// Whether `a | b & c` is one instruction, which costs far less than an unaligned load.
+pub(super) fn has_ternary_logic(isa: InstructionSet) -> bool {
+    match isa {
         #[cfg(target_arch = "x86_64")]
-        return self.0 == InstructionSet::Avx512;
-        #[cfg(not(target_arch = "x86_64"))]
-        false
-    }
-
-    pub fn set(self) -> InstructionSet {
-        self.0
+        InstructionSet::Avx512(_) => true,
+        _ => false,
     }
 }
 
 /// `with_lanes!(isa, L => work::<L>(..))` evaluates the expression with `L` as the vector type.
 macro_rules! with_lanes {
     ($isa:expr, $lanes:ident => $work:expr) => {{
-        use $crate::kernel::lanes::{self, InstructionSet};
-        match $isa.set() {
+        use sprague_core::processor::InstructionSet;
+        use $crate::kernel::lanes;
+        match $isa {
             InstructionSet::Portable => {
                 type $lanes = lanes::portable::Portable;
                 $work
             }
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             InstructionSet::Neon => {
                 type $lanes = lanes::neon::Neon;
                 $work
             }
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => {
-                type $lanes = lanes::x86::Avx2;
-                lanes::x86::run_avx2(
-                    $isa,
-                    #[inline(always)]
-                    || $work,
-                )
+            InstructionSet::Avx2(evidence) => {
+                lanes::with_lanes!(@x86 evidence, WithAvx2, Avx2, $lanes => $work)
             }
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => {
-                type $lanes = lanes::x86::Avx512;
-                lanes::x86::run_avx512(
-                    $isa,
-                    #[inline(always)]
-                    || $work,
-                )
+            InstructionSet::Avx512(evidence) => {
+                lanes::with_lanes!(@x86 evidence, WithAvx512, Avx512, $lanes => $work)
             }
         }
     }};
+    (@x86 $evidence:ident, $scope:ident, $vector:ident, $lanes:ident => $work:expr) => {{
+        #[derive(Clone, Copy)]
+        struct ThisArm;
+        #[allow(unsafe_code)]
+        // SAFETY: only this arm can name the type, and it runs only with the evidence in hand.
+        unsafe impl lanes::x86::$scope for ThisArm {}
+        type $lanes = lanes::x86::$vector<ThisArm>;
+        $evidence.run(
+            #[inline(always)]
+            || $work,
+        )
+    }};
 }
 pub(super) use with_lanes;
-
-impl Isa {
-    /// Runs plain loops, which must be `#[inline(always)]`, as the compiler vectorises them.
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => x86::run_avx2(self, work),
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => x86::run_avx512(self, work),
-            _ => work(),
-        }
-    }
-}
 
 #[cfg(test)]
 mod tests {
@@ -215,7 +164,7 @@ mod tests {
     #[test]
     fn every_instruction_set_does_what_the_scalar_code_does() {
         let mut random = fastrand::Rng::with_seed(1);
-        for isa in Isa::available() {
+        for isa in InstructionSet::available() {
             for _ in 0..300 {
                 with_lanes!(isa, L => check_every_operation::<L>(&mut random));
             }

@@ -9,7 +9,7 @@ use super::{LANES, Lanes};
 
 macro_rules! detected {
     ($instructions:expr) => {
-        // SAFETY: `with_lanes!` names this type only on a processor that has NEON, and every
+        // SAFETY: this module is compiled only for a target that has NEON, and every
         // pattern of bits is both a vector and an array of bytes.
         unsafe { $instructions }
     };

@@ -3,52 +3,26 @@
 #![expect(unsafe_code, reason = "vector instructions")]
 
 use std::arch::x86_64::*;
+use std::marker::PhantomData;
 use std::mem::transmute;
 
-use super::{InstructionSet, Isa, LANES, Lanes};
+use super::{LANES, Lanes};
 
-pub(super) fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("popcnt")
-}
+/// Marks code that may use AVX2.
+///
+/// # Safety
+/// Code that names the type must run only on a processor that has AVX2.
+pub unsafe trait WithAvx2: Copy {}
 
-/// The AVX-512 of Ice Lake, Zen 4 and later. Earlier kinds take the AVX2 path.
-pub(super) fn has_avx512() -> bool {
-    has_avx2()
-        && is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512vl")
-        && is_x86_feature_detected!("avx512vbmi")
-        && is_x86_feature_detected!("gfni")
-}
-
-#[inline(always)]
-pub fn run_avx2<R>(isa: Isa, work: impl FnOnce() -> R) -> R {
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn run<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
-    assert!(isa.set() == InstructionSet::Avx2);
-    // SAFETY: an `Isa` exists only for an instruction set that was detected.
-    unsafe { run(work) }
-}
-
-#[inline(always)]
-pub fn run_avx512<R>(isa: Isa, work: impl FnOnce() -> R) -> R {
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512vbmi,gfni")]
-    fn run<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
-    assert!(isa.set() == InstructionSet::Avx512);
-    // SAFETY: an `Isa` exists only for an instruction set that was detected.
-    unsafe { run(work) }
-}
+/// Marks code that may use AVX-512.
+///
+/// # Safety
+/// Code that names the type must run only on a processor that has AVX-512 with BW, VBMI and GFNI.
+pub unsafe trait WithAvx512: Copy {}
 
 macro_rules! detected {
     ($instructions:expr) => {
-        // SAFETY: `with_lanes!` names a vector type only on a processor that has its instructions,
+        // SAFETY: a vector type's `Scope` promises that the processor has its instructions,
         // and every pattern of bits is both a vector and an array of bytes.
         unsafe { $instructions }
     };
@@ -57,7 +31,7 @@ macro_rules! detected {
 /// Applies an instruction to both halves of its operands.
 macro_rules! halves {
     ($instruction:path: $($operand:expr),+) => {
-        detected!(Avx2([$instruction($($operand.0[0]),+), $instruction($($operand.0[1]),+)]))
+        detected!(Self::of([$instruction($($operand.0[0]),+), $instruction($($operand.0[1]),+)]))
     };
 }
 
@@ -71,15 +45,22 @@ static DESCENDING: [u8; LANES] = {
 };
 
 #[derive(Clone, Copy)]
-pub struct Avx2([__m256i; 2]);
+pub struct Avx2<Scope>([__m256i; 2], PhantomData<Scope>);
 
-impl Lanes for Avx2 {
+impl<Scope: WithAvx2> Avx2<Scope> {
+    #[inline(always)]
+    fn of(halves: [__m256i; 2]) -> Self {
+        Self(halves, PhantomData)
+    }
+}
+
+impl<Scope: WithAvx2> Lanes for Avx2<Scope> {
     const HELD: usize = 4;
 
     #[inline(always)]
     fn load(bytes: &[u8; LANES]) -> Self {
         let halves = bytes.as_ptr().cast::<__m256i>();
-        detected!(Self([_mm256_loadu_si256(halves), _mm256_loadu_si256(halves.add(1))]))
+        detected!(Self::of([_mm256_loadu_si256(halves), _mm256_loadu_si256(halves.add(1))]))
     }
 
     #[inline(always)]
@@ -89,7 +70,7 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn splat(byte: u8) -> Self {
-        detected!(Self([_mm256_set1_epi8(byte as i8); 2]))
+        detected!(Self::of([_mm256_set1_epi8(byte as i8); 2]))
     }
 
     #[inline(always)]
@@ -124,7 +105,7 @@ impl Lanes for Avx2 {
     fn reversed(self) -> Self {
         let quarters = self.look_up(Self::load(&DESCENDING).low_nibbles());
         let [low, high] = halves!(_mm256_permute4x64_epi64::<0b01_00_11_10>: quarters).0;
-        Self([high, low])
+        Self::of([high, low])
     }
 
     #[inline(always)]
@@ -145,7 +126,14 @@ impl Lanes for Avx2 {
 }
 
 #[derive(Clone, Copy)]
-pub struct Avx512(__m512i);
+pub struct Avx512<Scope>(__m512i, PhantomData<Scope>);
+
+impl<Scope: WithAvx512> Avx512<Scope> {
+    #[inline(always)]
+    fn of(whole: __m512i) -> Self {
+        Self(whole, PhantomData)
+    }
+}
 
 /// For each `by`, the matrix over GF(2) that moves bit `i` to bit `i ^ by`.
 static BIT_MATRICES: [i64; 8] = {
@@ -158,12 +146,12 @@ static BIT_MATRICES: [i64; 8] = {
     matrices
 };
 
-impl Lanes for Avx512 {
+impl<Scope: WithAvx512> Lanes for Avx512<Scope> {
     const HELD: usize = 8;
 
     #[inline(always)]
     fn load(bytes: &[u8; LANES]) -> Self {
-        detected!(Self(_mm512_loadu_si512(bytes.as_ptr().cast())))
+        detected!(Self::of(_mm512_loadu_si512(bytes.as_ptr().cast())))
     }
 
     #[inline(always)]
@@ -173,22 +161,22 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn splat(byte: u8) -> Self {
-        detected!(Self(_mm512_set1_epi8(byte as i8)))
+        detected!(Self::of(_mm512_set1_epi8(byte as i8)))
     }
 
     #[inline(always)]
     fn or(self, other: Self) -> Self {
-        detected!(Self(_mm512_or_si512(self.0, other.0)))
+        detected!(Self::of(_mm512_or_si512(self.0, other.0)))
     }
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {
-        detected!(Self(_mm512_and_si512(self.0, other.0)))
+        detected!(Self::of(_mm512_and_si512(self.0, other.0)))
     }
 
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
-        detected!(Self(_mm512_xor_si512(self.0, other.0)))
+        detected!(Self::of(_mm512_xor_si512(self.0, other.0)))
     }
 
     #[inline(always)]
@@ -198,27 +186,27 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn if_equal(self, other: Self, then: Self, otherwise: Self) -> Self {
-        detected!(Self(_mm512_mask_blend_epi8(self.equal_lanes(other), otherwise.0, then.0)))
+        detected!(Self::of(_mm512_mask_blend_epi8(self.equal_lanes(other), otherwise.0, then.0)))
     }
 
     #[inline(always)]
     fn reversed(self) -> Self {
-        detected!(Self(_mm512_permutexvar_epi8(Self::load(&DESCENDING).0, self.0)))
+        detected!(Self::of(_mm512_permutexvar_epi8(Self::load(&DESCENDING).0, self.0)))
     }
 
     #[inline(always)]
     fn high_nibbles(self) -> Self {
-        detected!(Self(_mm512_srli_epi16::<4>(self.0))).low_nibbles()
+        detected!(Self::of(_mm512_srli_epi16::<4>(self.0))).low_nibbles()
     }
 
     #[inline(always)]
     fn look_up(self, nibbles: Self) -> Self {
-        detected!(Self(_mm512_shuffle_epi8(self.0, nibbles.0)))
+        detected!(Self::of(_mm512_shuffle_epi8(self.0, nibbles.0)))
     }
 
     #[inline(always)]
     fn xor_bit_numbers(self, by: usize) -> Self {
         let matrix = detected!(_mm512_set1_epi64(BIT_MATRICES[by & 7]));
-        detected!(Self(_mm512_gf2p8affine_epi64_epi8::<0>(self.0, matrix)))
+        detected!(Self::of(_mm512_gf2p8affine_epi64_epi8::<0>(self.0, matrix)))
     }
 }

@@ -10,11 +10,11 @@ use super::planes::{RARE, TILE};
 use super::window::{LONGEST_RUN, Window};
 use super::witnesses::{DEPTH, Proposals, Witnesses};
 use super::{RareHeaps, Tap};
-use crate::kernel::Setting;
+use crate::kernel::Config;
 use crate::kernel::amounts::Amounts;
 use crate::kernel::classes::Classes;
-use crate::kernel::history::{Halt, History};
-use crate::kernel::lanes::with_lanes;
+use crate::kernel::history::{ExtendError, History};
+use crate::kernel::lanes::{has_ternary_logic, with_lanes};
 use crate::kernel::team::Team;
 
 pub(super) struct Engine {
@@ -40,37 +40,34 @@ impl Engine {
     /// The engine in `slot`, built first if there is none that fits.
     pub fn fitted<'a>(
         slot: &'a mut Option<Self>,
-        setting: &Setting,
+        config: &Config,
         history: &History,
         rare: &RareHeaps,
         budget: &Budget,
     ) -> Result<&'a mut Self> {
-        let fits = |engine: &Self| !engine.stale && engine.generator.threads() == setting.threads;
+        let fits = |engine: &Self| !engine.stale && engine.generator.threads() == config.threads;
         if !slot.as_ref().is_some_and(fits) {
             // Values drift, so what was learnt is dropped once the sequence is much longer.
             let recent = |old: &Self| history.len() < old.learning_since.saturating_mul(8);
             let learnt = slot.take().filter(recent).map(|old| (old.witnesses, old.learning_since));
-            let mut engine = Self::new(setting, history, rare, budget)?;
+            let mut engine = Self::new(config, history, rare, budget)?;
             if let Some((witnesses, since)) = learnt {
-                (engine.witnesses, engine.learning_since) = (witnesses, since);
-                engine.witnesses.iter_mut().for_each(|witnesses| witnesses.fit(&engine.window));
+                engine.witnesses = witnesses;
+                engine.learning_since = since;
             }
             *slot = Some(engine);
         }
         Ok(slot.as_mut().expect("it was just built"))
     }
 
-    fn new(
-        setting: &Setting,
-        history: &History,
-        rare: &RareHeaps,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let (amounts, classes, values) = (&setting.amounts, rare.classes, &history.recent);
+    fn new(config: &Config, history: &History, rare: &RareHeaps, budget: &Budget) -> Result<Self> {
+        let amounts = &config.amounts;
+        let classes = rare.classes;
+        let values = &history.recent;
         let shrinking = amounts.shrinking.iter().filter(|&&amount| classes.survive_taking(amount));
         let all_planes = history.bound().div_ceil(16);
         let tap_bytes = 24 * rare.heaps.len() as u128 * amounts.splitting.len() as u128;
-        budget.check_memory(tap_bytes, "the list of rare heaps")?;
+        budget.check_room(tap_bytes, "the list of rare heaps")?;
         let mut taps: Vec<_> = shrinking.map(|&distance| Tap { distance, index: 0 }).collect();
         taps.extend(rare.heaps.iter().flat_map(|&rare| taps_of(amounts, classes, rare)));
         taps.sort_unstable();
@@ -78,7 +75,7 @@ impl Engine {
 
         let held = if history.is_whole() { u64::MAX } else { values.end() - values.start() };
         let longest_reach =
-            (setting.limits.window_bytes / (all_planes + all_planes / 4 + 3)).min(held);
+            (config.thresholds.window_bytes / (all_planes + all_planes / 4 + 3)).min(held);
         let near = taps.partition_point(|tap| tap.distance <= longest_reach);
         let distant = taps.split_off(near);
         let longest = taps.last().map_or(0, |tap| tap.distance);
@@ -96,12 +93,11 @@ impl Engine {
         let frequencies = count(reach.min(DEPTH as u64).min(values.end() / 4));
         let targets = cheapest_targets(&frequencies[..8 * planes], taps.len());
         // A bank pays once most of its planes are wanted.
-        let shape = (planes, if setting.isa.has_ternary_logic() { (targets + 2) / 8 } else { 0 });
-        let bytes = history.bytes() + Window::bytes(shape, reach as usize);
-        budget.check_memory(bytes.into(), "the sequence")?;
+        let shape = (planes, if has_ternary_logic(config.isa) { (targets + 2) / 8 } else { 0 });
+        budget.check_room(Window::bytes(shape, reach as usize).into(), "the sequence")?;
         let window = Window::new(shape, reach as usize, values.end());
         Ok(Self {
-            generator: Generator::new(setting.isa, &window, &taps, targets, setting.threads),
+            generator: Generator::new(config.isa, &window, &taps, targets, config.threads),
             window,
             distant,
             longest_reach,
@@ -143,12 +139,12 @@ impl Engine {
     /// Appends up to `wanted` verified heaps. Returns false if the heap after them is in doubt.
     pub fn extend(
         &mut self,
-        setting: &Setting,
+        config: &Config,
         team: &mut Team,
         history: &mut History,
         classes: Classes,
         wanted: u64,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, ExtendError> {
         let start = history.len();
         // A distant tap must find its heaps in the history, and its options take memory.
         let room = (1 << 22) / (self.distant.len() + 1);
@@ -157,7 +153,8 @@ impl Engine {
         let columns = (wanted.min(longest as u64) as usize).next_multiple_of(TILE);
         let wanted = wanted.min(columns as u64) as usize;
         let distant = self.distant_options(history, classes, columns)?;
-        let (window, isa) = (&mut self.window, setting.isa);
+        let window = &mut self.window;
+        let isa = config.isa;
         let column = with_lanes!(isa, L => window.catch_up::<L>(&history.recent, classes, columns));
         let proposed =
             self.generator.propose(team, window, (column, columns), &distant).min(wanted);
@@ -166,7 +163,7 @@ impl Engine {
             || self.append(history, classes, column, proposed),
         );
         let verified =
-            self.verify(setting, team, history, classes, (start, column), &greatest_needs);
+            self.verify(config, team, history, classes, (start, column), &greatest_needs);
         history.recent.truncate(start + verified as u64);
         self.window.accept(verified);
         Ok(verified == wanted)
@@ -178,7 +175,7 @@ impl Engine {
         history: &History,
         classes: Classes,
         count: usize,
-    ) -> Result<Vec<Vec<u16>>, Halt> {
+    ) -> Result<Vec<Vec<u16>>, ExtendError> {
         let options = |tap: &Tap| {
             let first = history.len() - tap.distance;
             let partners = history.copy(first..first + count as u64)?;
@@ -224,7 +221,7 @@ impl Engine {
     /// How many of the proposals have all their witnesses.
     fn verify(
         &mut self,
-        setting: &Setting,
+        config: &Config,
         team: &mut Team,
         history: &History,
         classes: Classes,
@@ -232,14 +229,14 @@ impl Engine {
         greatest_needs: &[u16],
     ) -> usize {
         let proposed = (history.len() - start) as usize;
-        if setting.repeating {
+        if config.repeating {
             return proposed;
         }
         let planes = greatest_needs.iter().max().map_or(0, |&need| usize::from(need).div_ceil(8));
         self.witnesses.extend((self.witnesses.len()..planes).map(Witnesses::new));
         let run = Proposals {
             history,
-            amounts: &setting.amounts,
+            amounts: &config.amounts,
             classes,
             window: &self.window,
             start,
@@ -249,7 +246,7 @@ impl Engine {
             frequencies: &self.frequencies,
             undoubted: AtomicUsize::new(proposed),
         };
-        let verify = |plane: &mut Witnesses| with_lanes!(setting.isa, L => plane.verify::<L>(&run));
+        let verify = |plane: &mut Witnesses| with_lanes!(config.isa, L => plane.verify::<L>(&run));
         team.for_each(self.witnesses.iter_mut(), verify);
         run.undoubted.into_inner()
     }

@@ -13,12 +13,14 @@
 
 #![expect(unsafe_code, reason = "reads and writes the planes")]
 
+use sprague_core::processor::InstructionSet;
+
 use super::Tap;
 use super::block::{Block, BlockSolver};
 use super::planes::{Planes, TILE, TileSets};
 use super::stages::Stages;
-use super::window::Window;
-use crate::kernel::lanes::{Isa, LANES, Lanes, with_lanes};
+use super::window::{Layout, Window};
+use crate::kernel::lanes::{LANES, Lanes, with_lanes};
 use crate::kernel::team::Team;
 
 /// The offsets in plane 0 of the taps with each index.
@@ -46,7 +48,7 @@ impl TapGroups {
         sets: &mut [TileSets],
     ) {
         let groups = self.0.iter().skip(part).step_by(parts);
-        // Each source stays in the first cache while all its taps are applied.
+        // Each source stays in L1 while all its taps are applied.
         for bank in 0..planes.banks() {
             for (index, offsets) in groups.clone() {
                 if 8 * (bank ^ (index / 64)) >= sets.len() {
@@ -76,9 +78,10 @@ impl TapGroups {
     }
 }
 
-/// Fits one [`Window`]: its offsets depend on that window's shape.
 pub(super) struct Generator {
-    isa: Isa,
+    /// That of the window for which the offsets were worked out. Any other is refused.
+    layout: Layout,
+    isa: InstructionSet,
     /// The planes of options that are computed. A heap that fills them all is done the slow way.
     targets: usize,
     threads: usize,
@@ -106,8 +109,15 @@ struct Run<'a> {
 
 impl Generator {
     /// `taps` must be within the reach of `window`.
-    pub fn new(isa: Isa, window: &Window, taps: &[Tap], targets: usize, threads: usize) -> Self {
+    pub fn new(
+        isa: InstructionSet,
+        window: &Window,
+        taps: &[Tap],
+        targets: usize,
+        threads: usize,
+    ) -> Self {
         let mut generator = Self {
+            layout: window.layout(),
             isa,
             targets,
             threads,
@@ -128,7 +138,7 @@ impl Generator {
 
     /// Adds a tap that is longer than a block, and within the reach of `window`.
     pub fn add(&mut self, window: &Window, tap: Tap) {
-        assert!(tap.distance <= window.reach() as u64);
+        assert!(window.layout() == self.layout && tap.distance <= window.reach() as u64);
         let (planes, distance, index) = (&window.planes, tap.distance as usize, tap.index.into());
         self.taps.push(tap);
         if self.threads > 1 && distance >= 2 * self.stage {
@@ -154,8 +164,8 @@ impl Generator {
         (first, count): (usize, usize),
         distant: &[Vec<u16>],
     ) -> usize {
-        assert!(window.reach() <= first && first + count <= window.planes.columns());
-        assert!(count.is_multiple_of(TILE));
+        assert!(window.layout() == self.layout, "the taps were laid out for another window");
+        assert!(window.covers(first, count) && count.is_multiple_of(TILE));
         let (planes, indices) = (&window.planes, &mut window.indices[..]);
         let mut run = Run { planes, indices, first, distant, end: first + count };
         if self.threads > 1 {
@@ -269,5 +279,19 @@ fn merge<L: Lanes>(sets: &mut [TileSets], more: &[TileSets]) {
         for (set, more) in sets.0.iter_mut().zip(&more.0) {
             *set = L::load(set).or(L::load(more)).bytes();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "laid out for another window")]
+    fn offsets_are_never_applied_to_a_window_of_another_layout() {
+        let (wide, mut narrow) = (Window::new((2, 0), 4096, 1), Window::new((2, 0), 64, 1));
+        let taps = [Tap { distance: 4096, index: 0 }];
+        let generator = Generator::new(InstructionSet::Portable, &wide, &taps, 1, 1);
+        generator.propose(&mut Team::default(), &mut narrow, (64, TILE), &[]);
     }
 }

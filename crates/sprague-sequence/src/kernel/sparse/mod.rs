@@ -16,10 +16,10 @@ mod witnesses;
 use serde::{Deserialize, Serialize};
 use sprague_core::Budget;
 
-use super::Setting;
+use super::Config;
 use super::classes::Classes;
 use super::digits::Digits;
-use super::history::{Halt, History};
+use super::history::{ExtendError, History};
 use super::search::any_split_has;
 use super::team::Team;
 use engine::Engine;
@@ -93,21 +93,21 @@ impl Sparse {
     /// Appends at least one heap, or finds that the next is in doubt. Stops at `end`.
     pub fn extend(
         &mut self,
-        setting: &Setting,
+        config: &Config,
         team: &mut Team,
         history: &mut History,
         end: u64,
         budget: &Budget,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ExtendError> {
         let start = history.len();
         // The taps do not cover the moves that leave a rare heap alone.
-        let beside_rare = start <= self.rare.last() + setting.amounts.most;
+        let beside_rare = start <= self.rare.last() + config.amounts.most;
         if self.doubted || beside_rare || history.bound() > LARGEST_BOUND {
-            return self.settle(setting, history, budget);
+            return self.settle(config, history, budget);
         }
-        let engine = Engine::fitted(&mut self.engine, setting, history, &self.rare, budget)?;
+        let engine = Engine::fitted(&mut self.engine, config, history, &self.rare, budget)?;
         let wanted = (self.streak / 2).max(TILE as u64).min(end - start);
-        self.doubted = !engine.extend(setting, team, history, self.rare.classes, wanted)?;
+        self.doubted = !engine.extend(config, team, history, self.rare.classes, wanted)?;
         self.streak = if self.doubted { 0 } else { self.streak + history.len() - start };
         Ok(())
     }
@@ -115,11 +115,11 @@ impl Sparse {
     /// Appends one heap, whatever its class.
     fn settle(
         &mut self,
-        setting: &Setting,
+        config: &Config,
         history: &mut History,
         budget: &Budget,
-    ) -> Result<(), Halt> {
-        let (heap, value) = (history.len(), self.exact_value(setting, history, budget)?);
+    ) -> Result<(), ExtendError> {
+        let (heap, value) = (history.len(), self.exact_value(config, history, budget)?);
         let classes = &mut self.rare.classes;
         if u64::from(value) == history.bound() && !classes.is_common(heap, value) {
             // No heap has this bit yet, so the mask is free to take it.
@@ -130,7 +130,7 @@ impl Sparse {
             self.rare.heaps.push((heap, value));
         }
         if let Some(engine) = &mut self.engine {
-            engine.note(&setting.amounts, self.rare.classes, heap, value);
+            engine.note(&config.amounts, self.rare.classes, heap, value);
         }
         self.doubted = false;
         Ok(())
@@ -138,11 +138,11 @@ impl Sparse {
 
     fn exact_value(
         &self,
-        setting: &Setting,
+        config: &Config,
         history: &History,
         budget: &Budget,
-    ) -> Result<u32, Halt> {
-        let (heap, amounts) = (history.len(), &setting.amounts);
+    ) -> Result<u32, ExtendError> {
+        let (heap, amounts) = (history.len(), &config.amounts);
         let mut seen = vec![false; history.bound() as usize];
         for left in amounts.single_heaps(heap) {
             seen[history.value(left)? as usize] = true;
@@ -156,8 +156,8 @@ impl Sparse {
         }
         for value in (0..seen.len() as u32).filter(|&value| !seen[value as usize]) {
             if self.rare.classes.is_common(heap, value)
-                || !setting.repeating
-                    && !any_split_has(setting.isa, history, amounts, (heap, value), budget)?
+                || !config.repeating
+                    && !any_split_has(config.isa, history, amounts, (heap, value), budget)?
             {
                 return Ok(value);
             }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::planes::TileSets;
-use crate::kernel::team::{Patience, Team};
+use crate::kernel::team::{SpinWait, Team};
 
 /// What one thread has found for one stage.
 struct Share {
@@ -92,14 +92,14 @@ impl<Task: Fn((usize, usize), &mut [TileSets]) + Sync> Stages<Task> {
     }
 
     fn work_while(&self, thread: usize, wanted: impl Fn() -> bool) {
-        let mut patience = Patience::new();
+        let mut spin = SpinWait::new();
         while wanted() && self.running.load(Relaxed) {
             let next = |task| (task < self.released.load(Acquire)).then_some(task + 1);
             if let Ok(task) = self.claimed.try_update(Relaxed, Relaxed, next) {
                 self.perform(thread, task);
-                patience = Patience::new();
+                spin = SpinWait::new();
             } else {
-                patience.wait(std::thread::yield_now);
+                spin.wait(std::thread::yield_now);
             }
         }
     }

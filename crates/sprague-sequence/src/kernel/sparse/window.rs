@@ -10,6 +10,14 @@ use crate::kernel::lanes::{LANES, Lanes};
 /// The most heaps that are generated before they are verified.
 pub(super) const LONGEST_RUN: usize = 32 * TILE;
 
+/// All that the offset of a tap depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Layout {
+    planes: usize,
+    columns: usize,
+    reach: usize,
+}
+
 pub(super) struct Window {
     pub planes: Planes,
     /// The index of the heap in each column, or [`RARE`].
@@ -41,6 +49,16 @@ impl Window {
 
     pub fn reach(&self) -> usize {
         self.reach
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout { planes: self.planes.count(), columns: self.planes.columns(), reach: self.reach }
+    }
+
+    /// Whether every tap within reach finds its heaps, for `count` columns from `first` on.
+    pub fn covers(&self, first: usize, count: usize) -> bool {
+        let room = self.planes.columns().checked_sub(first);
+        self.reach <= first && room.is_some_and(|room| count <= room)
     }
 
     /// Takes in the heaps of `values` that it lacks, which the planes must have room for, and

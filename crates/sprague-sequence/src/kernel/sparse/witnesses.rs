@@ -11,7 +11,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::planes::{TILE, TileSets};
-use super::window::Window;
+use super::window::{Layout, Window};
 use crate::kernel::amounts::Amounts;
 use crate::kernel::classes::Classes;
 use crate::kernel::history::History;
@@ -24,7 +24,7 @@ const MAX_TAPS: usize = 4096;
 /// The most witnesses that are compared before one is learnt.
 const CANDIDATES: u64 = 32;
 /// The holes above the allowance that are worth a new tap.
-const PATIENCE: usize = 12;
+const EXCESS_FOR_NEW_TAP: usize = 12;
 
 /// A run of proposals, which are in the window and at the end of the history.
 pub(super) struct Proposals<'a> {
@@ -51,8 +51,9 @@ pub(super) struct Witnesses {
     target: usize,
     /// The source plane and distance of the taps with each shuffle.
     taps: [Vec<(usize, usize)>; 8],
-    /// The same as offsets in the window.
+    /// The same as offsets in a window of this layout.
     offsets: [Vec<i32>; 8],
+    layout: Option<Layout>,
     /// The holes met lately, beyond those that are cheaper to search for than to prevent.
     excess: usize,
     /// How often each index has been a hole lately, as a fading average.
@@ -64,8 +65,10 @@ impl Witnesses {
         Self { target, ..Self::default() }
     }
 
-    /// Must be called whenever the window is replaced.
-    pub fn fit(&mut self, window: &Window) {
+    /// Works out the offsets for this window, and drops the taps that it cannot serve.
+    #[cold]
+    fn fit(&mut self, window: &Window) {
+        self.layout = Some(window.layout());
         for (taps, offsets) in self.taps.iter_mut().zip(&mut self.offsets) {
             taps.retain(|tap| tap.0 < window.planes.count() && tap.1 <= window.reach());
             *offsets = taps.iter().map(|tap| window.planes.offset(tap.0, tap.1)).collect();
@@ -76,8 +79,10 @@ impl Witnesses {
     #[inline(always)]
     pub fn verify<L: Lanes>(&mut self, run: &Proposals) {
         let planes = &run.window.planes;
-        assert!(run.window.reach() <= run.column);
-        assert!(run.column + run.needs.len() <= planes.columns());
+        assert!(run.window.covers(run.column, run.needs.len()));
+        if self.layout != Some(run.window.layout()) {
+            self.fit(run.window);
+        }
         for (tile, needs) in run.needs.as_chunks::<TILE>().0.iter().enumerate() {
             let first = tile * TILE;
             if first >= run.undoubted.load(Ordering::Relaxed) {
@@ -136,8 +141,8 @@ impl Witnesses {
                     self.excess += 1;
                     self.shortfalls = self.shortfalls.map(|count| count - count / 16);
                     self.shortfalls[bit as usize] += 1 << 8;
-                    if self.excess > PATIENCE && known < MAX_TAPS {
-                        self.excess = PATIENCE / 2;
+                    if self.excess > EXCESS_FOR_NEW_TAP && known < MAX_TAPS {
+                        self.excess = EXCESS_FOR_NEW_TAP / 2;
                         if let Some(tap) =
                             best_witness::<L>(run, heap, value, |index| self.promise(run, index))
                         {
