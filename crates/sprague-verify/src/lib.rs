@@ -9,14 +9,14 @@ pub mod search;
 mod tests;
 
 use std::fmt;
-use std::io::Read;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sprague_core::files::{Stored, check_destination, companions, decode, open_input};
 use sprague_core::text::shorten;
-use sprague_core::{Budget, Error, Result};
+use sprague_core::{Budget, Error, Remedy, Result, Setting};
 
 /// The memory that a byte of a certificate takes, as text and then as numbers or entries.
 const BYTES_PER_BYTE: u64 = 8;
@@ -84,9 +84,9 @@ pub fn verify(path: &Path, budget: &Budget) -> Result<Verification> {
 /// Checks a certificate from a stream that errors call `name`.
 pub fn verify_stream(stream: impl Read, name: &Path, budget: &Budget) -> Result<Verification> {
     let text = read(stream, name, budget)?;
-    let mut json = serde_json::Deserializer::from_str(&text);
-    let Header { format, version } =
-        Header::deserialize(&mut json).map_err(|cause| refusal(name, cause))?;
+    let mut json = serde_json::Deserializer::from_reader(Polled::buffered(text.as_bytes(), budget));
+    let Header { format, version } = Header::deserialize(&mut json)
+        .map_err(|cause| limit_or(cause.into(), |cause| refusal(name, cause)))?;
     match FORMATS.iter().find(|(known, ..)| *known == format) {
         Some(&(_, newest, check)) if (1..=newest).contains(&version) => check(&text, name, budget),
         Some(_) => {
@@ -97,10 +97,12 @@ pub fn verify_stream(stream: impl Read, name: &Path, budget: &Budget) -> Result<
     }
 }
 
-fn read(mut stream: impl Read, name: &Path, budget: &Budget) -> Result<String> {
+fn read(stream: impl Read, name: &Path, budget: &Budget) -> Result<String> {
+    let mut stream = Polled::buffered(stream, budget);
     let mut bytes = Vec::new();
     let mut read_more = |most: u64, bytes: &mut Vec<u8>| {
-        (&mut stream).take(most).read_to_end(bytes).map_err(|cause| Error::io("read", name, cause))
+        let read = (&mut stream).take(most).read_to_end(bytes);
+        read.map_err(|cause| limit_or(cause, |cause| Error::io("read", name, cause)))
     };
     // A look at the start spares reading all of a large file of another kind.
     read_more(1024, &mut bytes)?;
@@ -118,12 +120,44 @@ fn read(mut stream: impl Read, name: &Path, budget: &Budget) -> Result<String> {
     decode(&bytes).map_err(|error| error.context(name.display()))
 }
 
-fn parse<Certificate: DeserializeOwned>(text: &str, name: &Path) -> Result<Certificate> {
-    serde_json::from_str(text)
-        .map_err(|cause| Error::input(format!("{} is damaged: {cause}", name.display())))
+fn parse<Certificate: DeserializeOwned>(
+    text: &str,
+    name: &Path,
+    budget: &Budget,
+) -> Result<Certificate> {
+    let damaged = |cause| Error::input(format!("{} is damaged: {cause}", name.display()));
+    serde_json::from_reader(Polled::buffered(text.as_bytes(), budget))
+        .map_err(|cause| limit_or(cause.into(), damaged))
+}
+
+/// A stream that fails at any limit, which bounds the time and the memory of whatever reads it.
+struct Polled<'a, Stream> {
+    stream: Stream,
+    budget: &'a Budget,
+}
+
+impl<'a, Stream: Read> Polled<'a, Stream> {
+    fn buffered(stream: Stream, budget: &'a Budget) -> BufReader<Self> {
+        BufReader::new(Self { stream, budget })
+    }
+}
+
+impl<Stream: Read> Read for Polled<'_, Stream> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        const MAX_READ: usize = 1 << 20;
+        self.budget.check().map_err(io::Error::other)?;
+        let length = buffer.len().min(MAX_READ);
+        self.stream.read(&mut buffer[..length])
+    }
+}
+
+/// The limit that stopped a [`Polled`] stream, or else the error that `other` makes of the cause.
+fn limit_or(cause: io::Error, other: impl FnOnce(io::Error) -> Error) -> Error {
+    cause.downcast().unwrap_or_else(other)
 }
 
 fn refusal(name: &Path, why: impl fmt::Display) -> Error {
-    Error::input(format!("{} is not a certificate: {why}", name.display()))
-        .with_help("`period`, `quotient` and `solve` write one with --certificate FILE")
+    Error::input(format!("{} is not a certificate: {why}", name.display())).with_help(
+        Remedy::from("`period`, `quotient` and `solve` write one with ") + Setting::Certificate,
+    )
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use sprague::{expression, game, misere, period, solve};
-use sprague_core::{Budget, ErrorKind, Options, Result};
+use sprague_core::{Budget, ErrorKind, Limit, Options, Result};
 
 use crate::{Verification, verify_stream};
 
@@ -51,6 +51,8 @@ fn a_check_keeps_to_its_limits() {
         let needed = 8 * text.len() as u64;
         assert_eq!(kind(&text, Budget::default().with_timeout(Duration::ZERO)), ErrorKind::Time);
         assert_eq!(kind(&text, Budget::default().with_memory(needed - 1)), ErrorKind::Memory);
+        // Reading counts no steps, so only the checker's own loops can meet this limit.
+        assert_eq!(kind(&text, Budget::default().capped(Limit::given(500))), ErrorKind::Size);
     }
     let vast = r#"{"format":"sprague-period","version":1,"code":"0.77","preperiod":999999,"period":1,
         "heaps":2000002,"mask":0,"with_parity":false,"rare_heaps":0,"cycle":[0]}"#;

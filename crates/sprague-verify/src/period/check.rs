@@ -7,7 +7,7 @@
 //! Other splits are then needed only while the least missing value is rare. That holds for every
 //! mask, so a bad one can make the check slow but not wrong.
 
-use sprague_core::{Budget, Error, Result};
+use sprague_core::{Budget, Error, Meter, Result};
 
 use super::Certificate;
 
@@ -19,19 +19,19 @@ pub(super) fn flaw(claim: &Certificate, budget: &Budget) -> Result<Option<String
 }
 
 /// The game with the values of all the heaps that the claim needs, or else a flaw.
-pub(super) fn replay(claim: &Certificate, budget: &Budget) -> Result<Result<Game, String>> {
+pub(super) fn replay(claim: &Certificate, budget: &Budget) -> Result<Result<Replay, String>> {
     let mut game = match read(claim) {
         Ok(game) => game,
         Err(flaw) => return Ok(Err(flaw.to_owned())),
     };
-    budget.check_memory(2 * u128::from(claim.heaps), "checking the certificate")?;
+    const CHECK: &str = "checking the certificate";
+    let more = usize::try_from(claim.heaps - 1).unwrap_or(usize::MAX);
+    budget.reserve(&mut game.values, more, CHECK)?;
+    let mut meter = Meter::new(budget);
     for heap in 1..claim.heaps {
-        if heap % 256 == 0 {
-            budget.check()?;
-            budget.check_memory((2 * heap + 8 * game.rare.len() as u64).into(), "the check")?;
-            budget.report("heaps", heap, Some(claim.heaps), "");
-        }
-        game.add_heap()?;
+        budget.reserve(&mut game.rare, 1, CHECK)?;
+        let steps = game.add_heap()?;
+        meter.advance(steps, |budget| budget.report("heaps", heap, Some(claim.heaps), ""))?;
         if game.rare.len() as u64 > claim.rare_heaps {
             return Ok(Err(format!("by heap {heap} there are more rare heaps than it says")));
         }
@@ -40,7 +40,7 @@ pub(super) fn replay(claim: &Certificate, budget: &Budget) -> Result<Result<Game
 }
 
 /// The game, if the fields agree with each other.
-fn read(claim: &Certificate) -> Result<Game, &'static str> {
+fn read(claim: &Certificate) -> Result<Replay, &'static str> {
     let ([first @ (b'0' | b'4'), b'.', rest @ ..], true) =
         (claim.code.as_bytes(), claim.code.bytes().skip(2).all(|d| matches!(d, b'0'..=b'7')))
     else {
@@ -64,7 +64,7 @@ fn read(claim: &Certificate) -> Result<Game, &'static str> {
         );
     }
     let (mask, parity) = (claim.mask as usize, claim.with_parity.then_some(shift));
-    Ok(Game {
+    Ok(Replay {
         moves,
         splits,
         mask,
@@ -75,7 +75,7 @@ fn read(claim: &Certificate) -> Result<Game, &'static str> {
     })
 }
 
-fn compare(claim: &Certificate, game: &Game) -> Option<String> {
+fn compare(claim: &Certificate, game: &Replay) -> Option<String> {
     let (start, period, values) = (claim.preperiod as usize, claim.period as usize, &game.values);
     let breaks =
         |length: usize| (start..values.len() - length).find(|&n| values[n] != values[n + length]);
@@ -99,7 +99,7 @@ fn compare(claim: &Certificate, game: &Game) -> Option<String> {
     }
 }
 
-pub(super) struct Game {
+pub(super) struct Replay {
     /// Each amount that can be taken, with its digit.
     moves: Vec<(usize, u8)>,
     /// The amounts that can leave two heaps.
@@ -113,13 +113,14 @@ pub(super) struct Game {
     seen: Vec<usize>,
 }
 
-impl Game {
+impl Replay {
     fn is_rare(&self, heap: usize, value: usize) -> bool {
         let extra = self.parity.map_or(0, |amount| heap + amount);
         ((value & self.mask).count_ones() as usize + extra).is_multiple_of(2)
     }
 
-    fn add_heap(&mut self) -> Result<()> {
+    /// Gives the steps that it took.
+    fn add_heap(&mut self) -> Result<usize> {
         let heap = self.values.len();
         for &(amount, digit) in &self.moves {
             if (digit & 1 != 0 && amount == heap) || (digit & 2 != 0 && amount < heap) {
@@ -151,6 +152,6 @@ impl Game {
         }
         let too_large = |_| Error::too_large("the checker is limited to values below 2^16");
         self.values.push(u16::try_from(least).map_err(too_large)?);
-        Ok(())
+        Ok(self.moves.len() + self.splits.len() * (self.rare.len() + part) + least)
     }
 }

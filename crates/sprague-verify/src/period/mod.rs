@@ -1,4 +1,4 @@
-//! Certificates for the period of a finite octal code. `docs/long-runs.md` describes the format.
+//! Certificates for the period of a finite octal code. The manual describes the format.
 
 mod check;
 #[cfg(test)]
@@ -59,5 +59,5 @@ impl Certificate {
 }
 
 pub(super) fn check(text: &str, name: &Path, budget: &Budget) -> Result<Verification> {
-    super::parse::<Certificate>(text, name)?.verify(budget)
+    super::parse::<Certificate>(text, name, budget)?.verify(budget)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use sprague_core::Budget;
+use sprague_core::Meter;
 
 use super::{Certificate, Check, Stop, require};
 
@@ -20,13 +20,13 @@ pub(super) fn check_shape(certificate: &Certificate) -> Check {
     named.try_for_each(|&x| require((x as usize) < order, || format!("there is no element {x}")))
 }
 
-pub(super) fn check_monoid(certificate: &Certificate, budget: &Budget) -> Check {
+pub(super) fn check_monoid(certificate: &Certificate, meter: &mut Meter) -> Check {
     let table = &certificate.table;
     require(table[0].iter().copied().eq(0..table.len() as u32), || {
         "element 0 is not the identity".to_owned()
     })?;
     for (x, row) in table.iter().enumerate() {
-        budget.check()?;
+        meter.spend(x)?;
         if let Some(y) = (0..x).find(|&y| row[y] != table[y][x]) {
             return Err(Stop::Flaw(format!("the products of {x} and {y} differ with their order")));
         }
@@ -34,7 +34,7 @@ pub(super) fn check_monoid(certificate: &Certificate, budget: &Budget) -> Check 
     // Light's test: the law holds everywhere if it holds with each generator in the middle.
     for middle in generators(certificate)? {
         for (x, row) in table.iter().enumerate() {
-            budget.check()?;
+            meter.spend(row.len())?;
             let other_way = table[middle].iter().map(|&product| &row[product as usize]);
             require(table[row[middle] as usize].iter().eq(other_way), || {
                 format!("the product is not associative at {x} and {middle}")
@@ -67,9 +67,14 @@ fn generators(Certificate { table, pretending, .. }: &Certificate) -> Check<Vec<
     Ok(generators)
 }
 
-pub(super) fn check_reduced(certificate: &Certificate, losing: &[bool]) -> Check {
+pub(super) fn check_reduced(
+    certificate: &Certificate,
+    losing: &[bool],
+    meter: &mut Meter,
+) -> Check {
     let mut seen = HashMap::new();
     for (x, row) in certificate.table.iter().enumerate() {
+        meter.spend(row.len())?;
         let outcomes: Vec<bool> = row.iter().map(|&product| losing[product as usize]).collect();
         if let Some(y) = seen.insert(outcomes, x) {
             return Err(Stop::Flaw(format!("no position tells the elements {y} and {x} apart")));

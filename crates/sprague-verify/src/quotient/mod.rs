@@ -14,7 +14,7 @@ mod tests;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use sprague_core::{Budget, Error, Result};
+use sprague_core::{Budget, Error, Meter, Result};
 
 use crate::Verification;
 pub use rules::{Digits, Node, Rules};
@@ -62,7 +62,7 @@ fn require(holds: bool, flaw: impl FnOnce() -> String) -> Check {
 }
 
 pub(super) fn check(text: &str, name: &Path, budget: &Budget) -> Result<Verification> {
-    let certificate: Certificate = super::parse(text, name)?;
+    let certificate: Certificate = super::parse(text, name, budget)?;
     Ok(Verification::new(certificate.claim(), certificate.flaw(budget)?))
 }
 
@@ -88,21 +88,21 @@ impl Certificate {
 
     /// Why the certificate does not prove its claim, if it does not.
     pub fn flaw(&self, budget: &Budget) -> Result<Option<String>> {
-        match self.check(budget) {
+        match self.check(&mut Meter::new(budget)) {
             Ok(()) => Ok(None),
             Err(Stop::Flaw(flaw)) => Ok(Some(flaw)),
             Err(Stop::Limit(error)) => Err(error),
         }
     }
 
-    fn check(&self, budget: &Budget) -> Check {
+    fn check(&self, meter: &mut Meter) -> Check {
         algebra::check_shape(self)?;
         self.rules.check_shape(self.pretending.len())?;
-        algebra::check_monoid(self, budget)?;
+        algebra::check_monoid(self, meter)?;
         let mut losing = vec![false; self.table.len()];
         self.p_portion.iter().for_each(|&element| losing[element as usize] = true);
-        outcomes::check(self, &losing, budget)?;
-        algebra::check_reduced(self, &losing)?;
+        outcomes::check(self, &losing, meter)?;
+        algebra::check_reduced(self, &losing, meter)?;
         self.period.map_or(Ok(()), |period| self.check_period(period))
     }
 

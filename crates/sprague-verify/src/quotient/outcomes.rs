@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
-use sprague_core::Budget;
+use sprague_core::Meter;
 
 use super::{Certificate, Check, require};
 
@@ -17,13 +17,13 @@ struct Record {
     stuck: FixedBitSet,
 }
 
-pub(super) fn check(certificate: &Certificate, losing: &[bool], budget: &Budget) -> Check {
+pub(super) fn check(certificate: &Certificate, losing: &[bool], meter: &mut Meter) -> Check {
     require(!losing[0], || "the empty position is called P".to_owned())?;
     let table = &certificate.table;
     let mut records = Records { list: Vec::new(), by_value: vec![Vec::new(); table.len()] };
     for heap in 0..certificate.pretending.len() {
-        let Some(own) = record_of_heap(certificate, losing, heap, budget)? else { continue };
-        if !records.offer(own.clone(), heap, budget)? {
+        let Some(own) = record_of_heap(certificate, losing, heap, meter)? else { continue };
+        if !records.offer(own.clone(), heap, meter)? {
             continue;
         }
         let mut next = 0;
@@ -31,7 +31,7 @@ pub(super) fn check(certificate: &Certificate, losing: &[bool], budget: &Budget)
             let (with_heap, with_rest) = (&table[own.value], &table[*value]);
             let both = |z: usize| stuck[with_heap[z] as usize] & own.stuck[with_rest[z] as usize];
             let sum = Record { value: with_heap[*value] as usize, stuck: set(table.len(), both) };
-            records.offer(sum, heap, budget)?;
+            records.offer(sum, heap, meter)?;
             next += 1;
         }
     }
@@ -49,17 +49,16 @@ fn record_of_heap(
     Certificate { rules, table, pretending, .. }: &Certificate,
     losing: &[bool],
     heap: usize,
-    budget: &Budget,
+    meter: &mut Meter,
 ) -> Check<Option<Record>> {
-    let (mut options, mut count) = (BTreeSet::new(), 0_u64);
+    let mut options = BTreeSet::new();
     rules.each_option(heap, &mut |parts| {
         let times =
             |product: usize, &part: &usize| table[product][pretending[part] as usize] as usize;
         options.insert(parts.iter().fold(0, times));
-        count += 1;
-        if count % 4096 == 0 { Ok(budget.check()?) } else { Ok(()) }
+        Ok(meter.spend(8 + parts.len())?)
     })?;
-    budget.check()?;
+    meter.spend(table.len() * (1 + options.len()))?;
     let value = pretending[heap] as usize;
     if options.is_empty() {
         require(value == 0, || format!("heap {heap} has no move, yet is not the identity"))?;
@@ -81,17 +80,19 @@ struct Records {
 
 impl Records {
     /// Keeps a record, unless it is never stuck, or an earlier one is stuck wherever it is.
-    fn offer(&mut self, record: Record, heap: usize, budget: &Budget) -> Check<bool> {
+    fn offer(&mut self, record: Record, heap: usize, meter: &mut Meter) -> Check<bool> {
         require(!record.stuck[0], || {
             format!("a position with heap {heap} is called N, yet has no move to one called P")
         })?;
-        budget.check()?;
+        let order = record.stuck.len();
+        meter.spend(order + self.by_value[record.value].len() * order.div_ceil(256))?;
         let covers = |&earlier: &usize| record.stuck.is_subset(&self.list[earlier].stuck);
         if record.stuck.is_clear() || self.by_value[record.value].iter().any(covers) {
             return Ok(false);
         }
-        let bytes = self.list.len() as u128 * (record.stuck.len() as u128 / 8 + 128);
-        budget.check_memory(bytes, "the check of the quotient")?;
+        const CHECK: &str = "the check of the quotient";
+        meter.hold(order / 8 + size_of::<Record>(), CHECK)?;
+        meter.budget().reserve(&mut self.list, 1, CHECK)?;
         self.by_value[record.value].push(self.list.len());
         self.list.push(record);
         Ok(true)

@@ -22,13 +22,15 @@ use fixedbitset::FixedBitSet;
 use hashbrown::{HashMap, HashSet};
 use serde::Deserialize;
 use sprague_core::text::shorten;
-use sprague_core::{Budget, Result};
+use sprague_core::{Budget, Meter, Result};
 
 use crate::Verification;
 pub use rules::{Part, Rules};
 
 pub(super) const FORMAT: &str = "sprague-search";
 pub(super) const VERSION: u32 = 1;
+
+const CHECK: &str = "checking the certificate";
 
 /// The file, as one JSON object. A position is in hexadecimal, with bit `i` for element `i`.
 #[derive(Clone, Deserialize)]
@@ -69,9 +71,21 @@ impl Claims {
             || options.iter().any(|option| self.value(&rules.parts(option)) == Some(nimber))
     }
 
-    fn flaw_in(&self, rules: &Rules, set: &FixedBitSet, nimber: u64) -> Option<String> {
+    fn flaw_in(
+        &self,
+        rules: &Rules,
+        set: &FixedBitSet,
+        nimber: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<String>> {
+        let moves = rules.count_moves(set);
+        // The options of the entry, and those of one of its options, are held together.
+        let bytes = size_of_val(set) + set.len() / 8;
+        meter.budget().check_room(2 * moves as u128 * bytes as u128, CHECK)?;
+        let steps_of_option = 32 + 4 * (moves + set.len() / 64);
         let mut values = HashSet::new();
         for option in rules.options(set) {
+            meter.spend(steps_of_option)?;
             let parts = rules.parts(&option);
             let differs = match self.assess(&parts) {
                 (value, missing) if missing.is_empty() => {
@@ -79,16 +93,17 @@ impl Claims {
                     value != nimber
                 }
                 (rest, missing) => {
+                    meter.spend(moves.saturating_mul(steps_of_option))?;
                     missing.len() == 1 && self.rule_out(rules, &missing[0].set, nimber ^ rest)
                 }
             };
             if !differs {
-                return Some(format!("its option {} is not shown to differ", hexadecimal(&option)));
+                let option = hexadecimal(&option);
+                return Ok(Some(format!("its option {option} is not shown to differ")));
             }
         }
-        (0..nimber)
-            .find(|lower| !values.contains(lower))
-            .map(|lower| format!("no option is shown to be {lower}"))
+        let lacking = (0..nimber).find(|lower| !values.contains(lower));
+        Ok(lacking.map(|lower| format!("no option is shown to be {lower}")))
     }
 
     /// Writes the certificate, with one entry on each line.
@@ -133,7 +148,7 @@ fn read_set(text: &str, elements: usize) -> Option<FixedBitSet> {
 }
 
 pub(super) fn check(text: &str, name: &Path, budget: &Budget) -> Result<Verification> {
-    let certificate: Certificate = super::parse(text, name)?;
+    let certificate: Certificate = super::parse(text, name, budget)?;
     let Certificate { game, position, nimber, .. } = &certificate;
     let claim = format!("{game} {position} has the nimber {nimber}");
     Ok(Verification::new(claim, certificate.flaw(budget)?))
@@ -149,12 +164,12 @@ impl Certificate {
                 self.entries.len()
             )));
         }
-        budget.check_memory(
-            self.size as u128 * (root.len() as u128 / 8 + 100),
-            "checking the certificate",
-        )?;
+        budget.check_room(self.size as u128 * root.len() as u128 / 8, CHECK)?;
+        let mut meter = Meter::new(budget);
         let mut claims = Claims::default();
         for (text, nimber) in &self.entries {
+            meter.spend(64 + 4 * text.len() + root.len() / 64)?;
+            budget.reserve_entry(&mut claims.0, CHECK)?;
             let set = read_set(text, root.len());
             if set.is_none_or(|set| claims.0.insert(set, *nimber).is_some()) {
                 return Ok(Some(format!(
@@ -173,11 +188,11 @@ impl Certificate {
             .iter()
             .filter_map(|(text, nimber)| Some((text, read_set(text, root.len())?, nimber)));
         for (done, (text, set, &nimber)) in sets.enumerate() {
-            budget.check()?;
+            meter.spend(64 + 4 * text.len())?;
             if done.is_multiple_of(1024) {
                 budget.report("entries", done as u64, Some(self.size as u64), "");
             }
-            if let Some(flaw) = claims.flaw_in(&rules, &set, nimber) {
+            if let Some(flaw) = claims.flaw_in(&rules, &set, nimber, &mut meter)? {
                 return Ok(Some(format!(
                     "the entry {} claims {nimber}, but {flaw}",
                     shorten(text)

@@ -101,6 +101,14 @@ impl Rules {
         Self::of(deleted, start, edges)
     }
 
+    /// At least the number of moves.
+    pub(super) fn count_moves(&self, set: &FixedBitSet) -> usize {
+        match self.deleted {
+            Deleted::EndsOfEdge => set.ones().map(|element| self.onward[element].len()).sum(),
+            _ => set.count_ones(..),
+        }
+    }
+
     /// What each move leaves.
     pub fn options(&self, set: &FixedBitSet) -> Vec<FixedBitSet> {
         let without = |deleted: &[&[usize]]| {

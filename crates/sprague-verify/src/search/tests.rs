@@ -33,6 +33,11 @@ fn is_valid(certificate: &Certificate) -> bool {
     certificate.flaw(&Budget::default()).unwrap().is_none()
 }
 
+fn entry_holds(claims: &Claims, rules: &Rules, set: &FixedBitSet, nimber: u64) -> bool {
+    let mut meter = sprague_core::Meter::new(&Budget::default());
+    claims.flaw_in(rules, set, nimber, &mut meter).unwrap().is_none()
+}
+
 #[test]
 fn a_changed_value_or_a_missing_entry_is_rejected() {
     for sound in POSITIONS.map(certificate) {
@@ -75,7 +80,7 @@ fn no_false_value_of_the_root_passes_its_own_check() {
         sound.entries.iter().map(|(text, nimber)| (read_set(text, root.len()).unwrap(), *nimber));
     let claims = Claims(entries.collect());
     let passing: Vec<_> =
-        (0..9).filter(|&nimber| claims.flaw_in(&rules, &root, nimber).is_none()).collect();
+        (0..9).filter(|&nimber| entry_holds(&claims, &rules, &root, nimber)).collect();
     assert_eq!(passing, [4]);
 }
 
@@ -147,7 +152,7 @@ fn no_entry_holds_on_true_premises_unless_it_is_true() {
             let kept = sets.iter().filter(|_| random.u8(..3) > 0);
             let known = Claims(kept.map(|&set| (set.clone(), truth.0[set])).collect());
             for (&set, nimber) in itertools::iproduct!(&sets, 0..5) {
-                let holds = known.flaw_in(&rules, set, nimber).is_none();
+                let holds = entry_holds(&known, &rules, set, nimber);
                 assert!(!holds || nimber == truth.0[set], "{game} {set} {nimber}");
                 passed += usize::from(holds);
             }
