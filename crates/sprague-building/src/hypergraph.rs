@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sprague::{Error, Result};
+use sprague_core::{Error, Result};
 use sprague_rules::graph::Graph;
 
 use crate::{Vertex, binomial, plain_name, read_count, require};

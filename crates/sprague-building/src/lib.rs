@@ -11,8 +11,7 @@ mod small_graph;
 pub mod waiter_client;
 
 use rayon::prelude::*;
-use sprague::{Error, Result};
-use sprague_core::value::json::integer as json_integer;
+use sprague_core::{Budget, Error, Remedy, Result, Setting};
 
 pub use self::hypergraph::Hypergraph;
 
@@ -46,16 +45,29 @@ fn read_count(text: &str) -> Result<u32> {
     u32::try_from(&number).map_err(|_| Error::input(format!("{} is too large", text.trim())))
 }
 
-/// The results of `job` for 0 to `count` - 1, in order.
+/// The remedy for a board that is too large.
+fn lower_n() -> Remedy {
+    Remedy::from("lower ") + Setting::Field("n")
+}
+
+/// The results of `job` for 0 to `count` - 1, in order. Each takes about `bytes` while it runs, so
+/// fewer run at once if memory is short.
 fn in_parallel<T: Send>(
     count: usize,
-    threads: usize,
+    bytes: f64,
+    budget: &Budget,
     job: impl Fn(usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let threads = threads.min(count);
+    // Lists that double hold more than they use.
+    let fitting = (budget.memory_left() as f64 / (1.5 * bytes).max(1.0)) as usize;
+    let threads = budget.threads().min(fitting).min(count);
+    let job = |index| {
+        let _scope = budget.enter();
+        job(index)
+    };
     let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
     match pool {
-        Some(Ok(pool)) => pool.install(|| (0..count).into_par_iter().map(&job).collect()),
+        Some(Ok(pool)) => pool.install(|| (0..count).into_par_iter().map(job).collect()),
         // Where threads cannot be started, the answer is the same without them.
         _ => (0..count).map(job).collect(),
     }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use sprague::{Budget, ErrorKind, Result};
 use sprague_building::process::{Plan, Process, Report, Run, Strategy, Trials, measure, optimum};
 use sprague_building::{Hypergraph, Vertex};
+use sprague_core::{Budget, ErrorKind, Result};
 
 fn graph_process(property: &str, n: u32) -> Process {
     Process::read(property, n, 1, 2).unwrap()

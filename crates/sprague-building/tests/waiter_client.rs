@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
-use sprague::{Budget, ErrorKind};
 use sprague_building::Hypergraph;
 use sprague_building::waiter_client::{Board, Edge, Game, Report, Settings, Sweep};
+use sprague_core::{Budget, ErrorKind};
 
 const GRAPHS: [&str; 8] = [
     "0-1",

@@ -8,8 +8,8 @@
 
 use std::ops::Range;
 
-use sprague::{Budget, Result};
 use sprague_core::processor::prefetch_index;
+use sprague_core::{Budget, Meter, Result};
 
 use crate::{NONE, Vertex};
 
@@ -21,28 +21,50 @@ pub(super) enum Side {
     Far,
 }
 
+/// The steps of a look at a vertex far from the last one.
+const STEPS_PER_VISIT: usize = 4;
+
+/// A cut with fewer than `k` separating vertices, for k < n, of the graph whose edges are the
+/// consecutive pairs of `ends`. They may repeat.
+pub(super) fn cut_below(
+    n: u32,
+    ends: &[Vertex],
+    k: u32,
+    budget: &Budget,
+) -> Result<Option<Vec<Side>>> {
+    let mut meter = Meter::new(budget);
+    Adjacency::new(n, ends, &mut meter)?.cut_below(k, &mut meter)
+}
+
 /// Neighbour lists, end to end.
-pub(super) struct Adjacency {
+struct Adjacency {
     starts: Vec<usize>,
     neighbours: Vec<Vertex>,
 }
 
 impl Adjacency {
-    /// The graph whose edges are the consecutive pairs of `ends`. They may repeat.
-    pub fn new(n: u32, ends: &[Vertex]) -> Self {
-        let mut starts = vec![0; n as usize + 1];
-        for &end in ends {
-            starts[end as usize] += 1;
+    fn new(n: u32, ends: &[Vertex], meter: &mut Meter) -> Result<Self> {
+        const LISTS: &str = "the check of connectivity";
+        const ENDS_AT_ONCE: usize = 1 << 16;
+        let mut starts: Vec<usize> = meter.budget().zeroed(u128::from(n) + 1, LISTS)?;
+        for ends in ends.chunks(ENDS_AT_ONCE) {
+            meter.spend(STEPS_PER_VISIT * ends.len())?;
+            for &end in ends {
+                starts[end as usize] += 1;
+            }
         }
         for vertex in 1..starts.len() {
             starts[vertex] += starts[vertex - 1];
         }
-        let mut neighbours = vec![0; ends.len()];
-        for (index, &end) in ends.iter().enumerate() {
-            starts[end as usize] -= 1;
-            neighbours[starts[end as usize]] = ends[index ^ 1];
+        let mut neighbours = meter.budget().zeroed(ends.len() as u128, LISTS)?;
+        for ends in ends.chunks(ENDS_AT_ONCE) {
+            meter.spend(STEPS_PER_VISIT * ends.len())?;
+            for (index, &end) in ends.iter().enumerate() {
+                starts[end as usize] -= 1;
+                neighbours[starts[end as usize]] = ends[index ^ 1];
+            }
         }
-        Self { starts, neighbours }
+        Ok(Self { starts, neighbours })
     }
 
     fn len(&self) -> usize {
@@ -53,17 +75,17 @@ impl Adjacency {
         &self.neighbours[self.starts[vertex as usize]..self.starts[vertex as usize + 1]]
     }
 
-    /// A cut with fewer than `k` separating vertices, for k < n.
-    pub fn cut_below(&self, k: u32, budget: &Budget) -> Result<Option<Vec<Side>>> {
+    fn cut_below(&self, k: u32, meter: &mut Meter) -> Result<Option<Vec<Side>>> {
         if k > 2 {
-            return self.cut_by_fans(k, budget);
+            return self.cut_by_fans(k, meter);
         }
-        let tree = self.tree(0, NONE);
+        let tree = self.tree(0, NONE, meter)?;
         if tree.vertices.len() < self.len() {
             return Ok(Some(self.cut(&tree.vertices)));
         }
         let hanging = if k == 2 { tree.below_cut_vertex() } else { None };
-        Ok(hanging.map(|(child, parent)| self.cut(&self.tree(child, parent).vertices)))
+        let Some((child, parent)) = hanging else { return Ok(None) };
+        Ok(Some(self.cut(&self.tree(child, parent, meter)?.vertices)))
     }
 
     /// Fetches what a breadth-first search will soon need, given the rest of its queue.
@@ -80,7 +102,7 @@ impl Adjacency {
     }
 
     /// Searches breadth first from `root`, as if the vertex `avoided` were not there.
-    fn tree(&self, root: Vertex, avoided: Vertex) -> Tree {
+    fn tree(&self, root: Vertex, avoided: Vertex, meter: &mut Meter) -> Result<Tree> {
         let mut places = vec![NONE; self.len()];
         places[root as usize] = 0;
         let mut tree = Tree { vertices: vec![root], parents: vec![0], cross_edges: Vec::new() };
@@ -98,8 +120,9 @@ impl Adjacency {
                 }
             }
             index += 1;
+            meter.spend(4 * STEPS_PER_VISIT)?;
         }
-        tree
+        Ok(tree)
     }
 
     fn cut(&self, near: &[Vertex]) -> Vec<Side> {
@@ -113,7 +136,7 @@ impl Adjacency {
         sides
     }
 
-    fn cut_by_fans(&self, k: u32, budget: &Budget) -> Result<Option<Vec<Side>>> {
+    fn cut_by_fans(&self, k: u32, meter: &mut Meter) -> Result<Option<Vec<Side>>> {
         let mut order: Vec<Vertex> = (0..self.len() as u32).collect();
         fastrand::Rng::with_seed(0).shuffle(&mut order);
         let (first, later) = order.split_at(k as usize);
@@ -121,7 +144,7 @@ impl Adjacency {
         for (index, &goal) in first.iter().enumerate() {
             fan.set_goals(self.of(goal), true);
             for &source in first[..index].iter().filter(|source| !self.of(goal).contains(source)) {
-                budget.check()?;
+                meter.spend(fan.steps(k))?;
                 if !fan.has_paths(source, k) {
                     return Ok(Some(self.cut(&fan.reached)));
                 }
@@ -129,10 +152,8 @@ impl Adjacency {
             fan.set_goals(self.of(goal), false);
         }
         fan.set_goals(first, true);
-        for (index, &source) in later.iter().enumerate() {
-            if index < 1024 || index % 256 == 0 {
-                budget.check()?;
-            }
+        for &source in later {
+            meter.spend(fan.steps(k))?;
             if !fan.has_paths(source, k) {
                 return Ok(Some(self.cut(&fan.reached)));
             }
@@ -233,6 +254,11 @@ impl<'a> Fan<'a> {
         Self { graph, marks, reached, freed_by, entered, on_paths }
     }
 
+    /// Roughly the steps of finding `k` paths, if each is as hard to find as the last one was.
+    fn steps(&self, k: u32) -> usize {
+        (k as usize).pow(2) * STEPS_PER_VISIT * (1 + self.reached.len())
+    }
+
     fn set_goals(&mut self, vertices: &[Vertex], is_goal: bool) {
         for &vertex in vertices {
             self.marks[vertex as usize].is_goal = is_goal;
@@ -307,7 +333,7 @@ mod tests {
                 ends.extend([a, b].repeat(1 + usize::from((a + b) % 3 == 0)));
             }
             for k in 1..n.min(7) {
-                let cut = Adjacency::new(n, &ends).cut_below(k, &Budget::default()).unwrap();
+                let cut = cut_below(n, &ends, k, &Budget::default()).unwrap();
                 assert_eq!(cut.is_none(), graph.is_connected(k), "k = {k}, {ends:?}");
                 let Some(sides) = cut else { continue };
                 let count = |side| sides.iter().filter(|&&other| other == side).count();

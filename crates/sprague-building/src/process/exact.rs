@@ -4,17 +4,18 @@
 //! E(G) is 0 if G has the property. Otherwise an offer outside A is wasted, so
 //! E(G) = (n + Σ over u in A of the least E(G + uv)) / |A|. Isomorphic graphs share one entry.
 
-use std::collections::HashMap;
-
 use dashu_ratio::RBig;
-use sprague::{Budget, Error, Result};
+use hashbrown::HashMap;
+use sprague_core::{Budget, Error, Meter, Remedy, Result, Setting};
 
 use super::{Process, Property, Report};
+use crate::lower_n;
 use crate::small_graph::{SmallGraph, members, relabel};
 
 /// There are 274,668 graphs on 9 vertices, and 12 million on 10.
 const MAX_VERTICES: u32 = 9;
-const BYTES_PER_GRAPH: u128 = 256;
+/// What a new graph costs: naming each of its successors, and adding fractions.
+const STEPS_PER_GRAPH: usize = 10_000;
 
 /// The expected rounds of the best strategy for a graph process, by exhaustive search.
 pub fn optimum(process: &Process, budget: &Budget) -> Result<Report> {
@@ -26,17 +27,17 @@ pub fn optimum(process: &Process, budget: &Budget) -> Result<Report> {
             "an exact search on {} vertices is too large: it visits every graph, so n can be at most {MAX_VERTICES}",
             process.n()
         );
-        return Err(Error::too_large(message)
-            .with_help("lower --n, or leave out --exact to measure a strategy"));
+        let measure = Remedy::from("leave out ") + Setting::Exact + " to measure a strategy";
+        return Err(Error::too_large(message).with_help(lower_n().or(measure)));
     }
-    let mut search = Search { process, budget, known: HashMap::new() };
+    let mut search = Search { process, meter: Meter::new(budget), known: HashMap::new() };
     let rounds = search.rounds_from(SmallGraph::empty(process.n()))?;
     Ok(Report::exact(process, rounds.to_string(), rounds.to_f64().value()))
 }
 
 struct Search<'a> {
     process: &'a Process,
-    budget: &'a Budget,
+    meter: Meter,
     known: HashMap<u64, RBig>,
 }
 
@@ -46,10 +47,10 @@ impl Search<'_> {
         if let Some(rounds) = self.known.get(&key) {
             return Ok(rounds.clone());
         }
-        self.budget.check()?;
-        self.budget.check_memory(self.known.len() as u128 * BYTES_PER_GRAPH, "the exact search")?;
+        self.meter.spend(STEPS_PER_GRAPH)?;
         let rounds =
             if holds(self.process.property(), &graph) { RBig::ZERO } else { self.expand(graph)? };
+        self.meter.budget().reserve_entry(&mut self.known, "the exact search")?;
         self.known.insert(key, rounds.clone());
         Ok(rounds)
     }

@@ -11,7 +11,7 @@
 //! let process = Process::read("connected", 100, 1, 2)?;
 //! let report = measure(&process, &process.plan(None)?, &Trials::default())?;
 //! assert_eq!(report.rounds, 99.0);
-//! # Ok::<(), sprague::Error>(())
+//! # Ok::<(), sprague_core::Error>(())
 //! ```
 
 mod bounds;

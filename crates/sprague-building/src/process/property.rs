@@ -1,6 +1,6 @@
 //! What is to be built, and on what board. Impossible parameters stop here.
 
-use sprague::{Error, Result};
+use sprague_core::{Error, Result};
 
 use crate::{Hypergraph, binomial, plain_name, require};
 
@@ -107,7 +107,7 @@ fn check_board(n: u32, r: u32, s: u32) -> Result<()> {
     })?;
     require(s <= n, || format!("an edge has s = {s} vertices, but there are only n = {n}"))?;
     if n > MAX_VERTICES || s > LARGEST_EDGE {
-        let limits = format!("--n can be at most {MAX_VERTICES}, and --s at most {LARGEST_EDGE}");
+        let limits = format!("n can be at most {MAX_VERTICES}, and s at most {LARGEST_EDGE}");
         return Err(Error::too_large(limits));
     }
     Ok(())

@@ -4,9 +4,9 @@
 use std::collections::HashSet;
 
 use fixedbitset::FixedBitSet;
-use sprague::{Budget, Error, Result};
+use sprague_core::{Budget, Error, Result};
 
-use super::connectivity::Adjacency;
+use super::connectivity::cut_below;
 use super::{Process, Property};
 use crate::{Hypergraph, NONE, Vertex, require};
 
@@ -31,9 +31,13 @@ impl Referee {
         self.ends.chunks_exact(self.process.s() as usize)
     }
 
-    /// The memory of the record, and of the copy that the last check may make.
-    pub fn bytes(&self) -> u128 {
-        2 * size_of_val(&self.ends[..]) as u128
+    /// Makes room to record so many more rounds, once the record is at least that long.
+    pub fn reserve(&mut self, rounds: usize, budget: &Budget) -> Result<()> {
+        const RECORD: &str = "the record of a game";
+        // The last check may make a copy.
+        budget.check_memory(2 * size_of_val(&self.ends[..]) as u128, RECORD)?;
+        let more = self.ends.len().min(rounds * self.process.s() as usize);
+        budget.reserve(&mut self.ends, more, RECORD)
     }
 
     /// Records a legal move. Choosing nothing is a pass.
@@ -59,7 +63,7 @@ impl Referee {
         match self.process.property() {
             &Property::MinDegree { k } => self.judge_degrees(k),
             &Property::Connected { k } => {
-                let cut = Adjacency::new(self.process.n(), &self.ends).cut_below(k, budget)?;
+                let cut = cut_below(self.process.n(), &self.ends, k, budget)?;
                 require(cut.is_none(), || format!("the graph is not {k}-connected"))
             }
             Property::Matching | Property::Hamilton => self.judge_spanning(witness),

@@ -4,7 +4,8 @@ use std::fmt;
 
 use distrs::StudentsT;
 use serde::Serialize;
-use sprague::Basis;
+use sprague_core::Basis;
+use sprague_core::value::json;
 
 use super::bounds::{Bound, BoundKind, published};
 use super::{Plan, Process, Property};
@@ -26,7 +27,7 @@ pub struct Report {
     /// The games played; 0 for an exact result.
     pub trials: u32,
     /// The seed of the games.
-    #[serde(serialize_with = "crate::json_integer")]
+    #[serde(serialize_with = "json::integer")]
     pub seed: u64,
     /// The mean number of rounds.
     pub rounds: f64,

@@ -1,7 +1,7 @@
 //! One game, played as many rounds at a time as the caller likes.
 
 use fastrand::Rng;
-use sprague::{Budget, Error, Result};
+use sprague_core::{Budget, Error, Remedy, Result, Setting};
 
 use super::equations::Trajectory;
 use super::offers::Upcoming;
@@ -11,6 +11,7 @@ use crate::Vertex;
 
 /// The rounds between two looks at the budget.
 const STRETCH: u64 = 1 << 12;
+const STEPS_PER_ROUND: u64 = 16;
 
 /// A game in progress, under a referee. After an error it gives the same error again.
 pub struct Run {
@@ -32,7 +33,7 @@ pub struct Run {
 }
 
 pub(super) fn too_many_rounds(message: String) -> Error {
-    Error::too_large(message).with_help("allow more with --max-rounds ROUNDS")
+    Error::too_large(message).with_help(Remedy::from("allow more with ") + Setting::MaxRounds)
 }
 
 impl Run {
@@ -139,15 +140,15 @@ impl Run {
         Ok(None)
     }
 
-    fn check_limits(&self) -> Result<()> {
+    fn check_limits(&mut self) -> Result<()> {
         if self.rounds >= self.max_rounds {
             return Err(too_many_rounds(format!(
                 "a game reached the limit of {} rounds",
                 self.rounds
             )));
         }
-        self.budget.check()?;
-        self.budget.check_memory(self.referee.bytes(), "the record of a game")
+        self.budget.spend(STRETCH * STEPS_PER_ROUND)?;
+        self.referee.reserve(STRETCH as usize, &self.budget)
     }
 
     #[cold]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use sprague::{Budget, Error, Result};
+use sprague_core::{Budget, Error, Result};
 
 use super::equations::{Solution, System};
 use super::offers::Upcoming;
@@ -13,7 +13,7 @@ use crate::Vertex;
 /// The player in one game. A referee checks all that it says.
 ///
 /// ```
-/// use sprague::Result;
+/// use sprague_core::Result;
 /// use sprague_building::Vertex;
 /// use sprague_building::process::{Plan, Process, Strategy, Trials, measure};
 ///
@@ -35,7 +35,7 @@ use crate::Vertex;
 /// let plan = Plan::new("cover", |process, _seed, _budget| Ok(Box::new(Cover((0..process.n()).collect()))));
 /// let report = measure(&Process::read("min-degree:k=1", 1000, 1, 2)?, &plan, &Trials::default())?;
 /// assert!((report.rounds_per_n - 2f64.ln()).abs() < 0.02);
-/// # Ok::<(), sprague::Error>(())
+/// # Ok::<(), sprague_core::Error>(())
 /// ```
 pub trait Strategy: Send {
     /// Answers the r `offered` vertices by pushing s - r others to `chosen`, which starts empty.
@@ -93,7 +93,7 @@ impl Plan {
         }
     }
 
-    /// The name, as `--strategy` takes it.
+    /// The name by which the strategy is chosen.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use sprague::{Budget, Error, Result};
+use sprague_core::{Budget, Error, Result};
 
 use super::run::too_many_rounds;
 use super::{Plan, Process, Report, Run};
@@ -49,8 +49,7 @@ pub fn measure(process: &Process, plan: &Plan, trials: &Trials) -> Result<Report
     require(trials.count > 0, || "there must be at least one trial".to_owned())?;
     trials.admit(plan)?;
     let budget = &trials.budget;
-    budget.check_memory(u128::from(trials.count) * 32, "the list of trials")?;
-    let fitting = (budget.memory() as f64 / plan.bytes.max(1.0)) as usize;
+    budget.check_room(u128::from(trials.count) * 32, "the list of trials")?;
     let done = AtomicU64::new(0);
     let play = |index: usize| {
         let mut run = Run::new(process, plan, trials, index as u32)?;
@@ -62,6 +61,6 @@ pub fn measure(process: &Process, plan: &Plan, trials: &Trials) -> Result<Report
         budget.report("trials", done.fetch_add(1, Ordering::Relaxed) + 1, total, "");
         Ok::<_, Error>(run.rounds())
     };
-    let rounds = in_parallel(trials.count as usize, budget.threads().min(fitting), play)?;
+    let rounds = in_parallel(trials.count as usize, plan.bytes, budget, play)?;
     Ok(Report::measured(process, plan, trials.seed, rounds))
 }

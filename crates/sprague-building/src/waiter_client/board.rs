@@ -1,6 +1,6 @@
 //! The position, which is also the referee: it takes only legal rounds, and counts the copies.
 
-use sprague::{Budget, Result};
+use sprague_core::{Budget, Result};
 
 use super::copies::{Copies, Found, Matrix};
 use super::{Edge, Game};

@@ -1,7 +1,7 @@
 //! The built-in Clients.
 
 use fastrand::Rng;
-use sprague::{Budget, Result};
+use sprague_core::{Meter, Result};
 
 use super::copies::Matrix;
 use super::{Board, Client, Edge};
@@ -16,12 +16,12 @@ pub(super) struct Potential {
     /// The board's living edges, from which an offer can be taken out.
     alive: Option<Matrix>,
     rounds_seen: usize,
-    budget: Budget,
+    meter: Meter,
 }
 
 impl Potential {
-    pub fn new(budget: Budget) -> Self {
-        Self { alive: None, rounds_seen: 0, budget }
+    pub fn new(meter: Meter) -> Self {
+        Self { alive: None, rounds_seen: 0, meter }
     }
 }
 
@@ -41,7 +41,7 @@ impl Client for Potential {
         let weigh = |&edge: &Edge| {
             let mut weight = 0;
             board.search.through(alive, edge, |copy| weight += board.weight(&copy, &board.kept));
-            self.budget.check().map(|()| weight)
+            self.meter.spend(board.game().steps_per_edge).map(|()| weight)
         };
         let weights: Result<Vec<_>> = offer.iter().map(weigh).collect();
         offer.iter().for_each(|&edge| alive.set(edge, true));

@@ -6,12 +6,13 @@
 //! Client keep it. Isomorphic positions share one entry in the table.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
+use hashbrown::HashMap;
 use itertools::Itertools;
-use sprague::{Basis, Error, Result};
+use sprague_core::{Basis, Error, ErrorKind, Limit, Meter, Remedy, Result, Setting};
 
 use super::copies::{Copies, Matrix};
+use super::game::fewer_steps;
 use super::{Game, Report, Settings};
 use crate::small_graph::{MAX_VERTICES, SmallGraph, edge_index, members, relabel};
 
@@ -30,12 +31,17 @@ impl Game {
         let most = if settings.max_steps.is_some() { MAX_VERTICES as u32 } else { USUAL_VERTICES };
         if self.n() > most {
             let n = self.n();
-            return Err(Error::too_large(format!("an exact search on {n} vertices is too large: n can be at most {most}"))
-                .with_help(format!("leave out --exact to play a game; with --max-steps STEPS, n may reach {MAX_VERTICES}")));
+            let message =
+                format!("an exact search on {n} vertices is too large: n can be at most {most}");
+            let play = Remedy::from("leave out ") + Setting::Exact + " to play a game";
+            let lift =
+                Remedy::from(format!("let n reach {MAX_VERTICES} with ")) + Setting::MaxSteps;
+            let remedy = if most == USUAL_VERTICES { play.or(lift) } else { play };
+            return Err(Error::too_large(message).with_help(remedy));
         }
-        settings.budget.check_memory(self.all_copies * 32, "the exact search")?;
-        let mut search =
-            Search { game: self, settings, known: HashMap::new(), steps: 0, next_check: 0 };
+        settings.budget.check_room(self.all_copies * 32, "the exact search")?;
+        let meter = Meter::new(&settings.budget.capped(Limit::given(settings.step_limit())));
+        let mut search = Search { game: self, meter, known: HashMap::new() };
         let (copies, free) = (self.copy_masks(), (1 << self.board_edges()) - 1);
         let mut value = self.client_guarantee();
         while !search.forces(value, &copies, 0, free)? {
@@ -60,17 +66,15 @@ impl Game {
 
 /// Waiter can force `least` more copies, and no more than `most`.
 #[derive(Clone, Copy)]
-struct Range {
+struct Bounds {
     least: u32,
     most: u32,
 }
 
 struct Search<'a> {
     game: &'a Game,
-    settings: &'a Settings,
-    known: HashMap<[Edges; 2], Range>,
-    steps: u64,
-    next_check: u64,
+    meter: Meter,
+    known: HashMap<[Edges; 2], Bounds>,
 }
 
 impl Search<'_> {
@@ -90,13 +94,14 @@ impl Search<'_> {
         self.spend(copies.len() + 256)?;
         let key = relabel([kept, free].map(|edges| SmallGraph::from_mask(self.game.n(), edges)));
         let mut range =
-            self.known.get(&key).copied().unwrap_or(Range { least: 0, most: open.len() as u32 });
+            self.known.get(&key).copied().unwrap_or(Bounds { least: 0, most: open.len() as u32 });
         if target > range.least.into() && target <= range.most.into() {
             if self.some_offer_forces(target, &open, kept, free)? {
                 range.least = target as u32;
             } else {
                 range.most = target as u32 - 1;
             }
+            self.meter.budget().reserve_entry(&mut self.known, "the exact search")?;
             self.known.insert(key, range);
         }
         Ok(target <= range.least.into())
@@ -115,6 +120,7 @@ impl Search<'_> {
             let mut replies = self.replies(&edges, open, kept);
             replies.sort_unstable();
             if replies[0].0 >= target * self.game.full_weight() {
+                self.meter.budget().reserve(&mut offers, 1, "the exact search")?;
                 offers.push(replies);
             }
         }
@@ -149,21 +155,11 @@ impl Search<'_> {
     }
 
     fn spend(&mut self, steps: usize) -> Result<()> {
-        self.steps += steps as u64;
-        if self.steps < self.next_check {
-            return Ok(());
-        }
-        self.next_check = self.steps + (1 << 18);
-        let (budget, limit) = (&self.settings.budget, self.settings.step_limit());
-        if self.steps > limit {
-            return Err(Error::too_large(format!(
-                "the exact search reached the limit of {limit} steps"
-            ))
-            .with_help("lower --n, or allow more with --max-steps STEPS"));
-        }
-        budget.report("positions", self.known.len() as u64, None, "");
-        // Growing the table briefly needs room for the old one and one twice its size.
-        budget.check_memory(self.known.capacity() as u128 * 80, "the exact search")?;
-        budget.check()
+        let known = self.known.len() as u64;
+        let spent = self.meter.advance(steps, |budget| budget.report("positions", known, None, ""));
+        spent.map_err(|error| match error.kind() {
+            ErrorKind::Size => error.context("the exact search").with_help(fewer_steps()),
+            _ => error,
+        })
     }
 }

@@ -1,14 +1,14 @@
 //! The parameters of a game, its players by name, and the loop that plays it.
 
 use fastrand::Rng;
-use sprague::{Budget, Error, Result};
+use sprague_core::{Budget, Error, Meter, Remedy, Result, Setting};
 
 use super::clients::{Potential, RandomClient};
 use super::copies::orbits;
 use super::waiters::{Greedy, RandomWaiter, Staged};
 use super::{Board, Client, Report, Waiter};
 use crate::small_graph::MAX_VERTICES;
-use crate::{Hypergraph, plain_name, require};
+use crate::{Hypergraph, lower_n, plain_name, require};
 
 /// The seed and the limits of a game or a search.
 #[derive(Clone, Debug, Default)]
@@ -36,8 +36,13 @@ impl Settings {
         Err(Error::too_large(format!(
             "{what} needs some {steps:.0e} steps, over the limit of {limit}"
         ))
-        .with_help("lower --n, or allow more with --max-steps STEPS"))
+        .with_help(fewer_steps()))
     }
+}
+
+/// The remedy for work that passes the limit of steps.
+pub(super) fn fewer_steps() -> Remedy {
+    lower_n().or(Remedy::from("allow more with ") + Setting::MaxSteps)
 }
 
 /// A graph H, a board of n vertices and a bias b.
@@ -48,6 +53,8 @@ pub struct Game {
     b: u32,
     /// The copies of H in the complete graph.
     pub(super) all_copies: u128,
+    /// The most steps that a visit to the copies through one edge takes.
+    pub(super) steps_per_edge: usize,
     /// b^0 to b^e.
     pub(super) powers: Vec<u128>,
 }
@@ -83,10 +90,15 @@ impl Game {
         let Some(all_copies) = placings.map(|placings| placings / symmetries).filter(fits) else {
             let message =
                 "the weights are too large: b^e times the copies of H must be below 2^127";
-            return Err(Error::too_large(message).with_help("lower --n or --b"));
+            return Err(
+                Error::too_large(message).with_help(lower_n() + " or " + Setting::Field("b"))
+            );
         };
         let powers = (0..=edges).map(|power| u128::from(b).pow(power)).collect();
-        Ok(Self { graph, n, b, all_copies, powers })
+        let copies_per_edge = all_copies.div_ceil(board.into()).saturating_mul(edges.into());
+        // Finding no copy still reads the rows of the board.
+        let steps_per_edge = 16 + n as usize / 8 + copies_per_edge.min(1 << 30) as usize;
+        Ok(Self { graph, n, b, all_copies, steps_per_edge, powers })
     }
 
     /// The graph H.
@@ -106,11 +118,12 @@ impl Game {
 
     /// The built-in Waiter `greedy`, `staged` or `random`, for one game.
     pub fn waiter(&self, name: &str, settings: &Settings) -> Result<Box<dyn Waiter + Send>> {
-        let (name, budget) = (plain_name(name), settings.budget.clone());
+        let name = plain_name(name);
+        let meter = Meter::new(&settings.budget);
         self.admit(settings, name == "greedy")?;
         match name.as_str() {
-            "greedy" => Ok(Box::new(Greedy::new(self, budget))),
-            "staged" => Ok(Box::new(Staged::new(self, budget))),
+            "greedy" => Ok(Box::new(Greedy::new(self, meter))),
+            "staged" => Ok(Box::new(Staged::new(self, meter))),
             "random" => Ok(Box::new(RandomWaiter::new(self, Rng::with_seed(settings.seed)))),
             _ => Err(unknown("Waiter", &name, "greedy, staged or random")),
         }
@@ -119,7 +132,7 @@ impl Game {
     /// The built-in Client `potential` or `random`, for one game.
     pub fn client(&self, name: &str, settings: &Settings) -> Result<Box<dyn Client + Send>> {
         match plain_name(name).as_str() {
-            "potential" => Ok(Box::new(Potential::new(settings.budget.clone()))),
+            "potential" => Ok(Box::new(Potential::new(Meter::new(&settings.budget)))),
             "random" => Ok(Box::new(RandomClient(Rng::with_seed(settings.seed).fork()))),
             name => Err(unknown("Client", name, "potential or random")),
         }
@@ -134,8 +147,9 @@ impl Game {
     ) -> Result<Report> {
         self.admit(settings, false)?;
         let mut board = Board::new(self, &settings.budget)?;
+        let mut meter = Meter::new(&settings.budget);
         while !board.is_over() {
-            settings.budget.check()?;
+            meter.spend(self.b as usize + self.steps_per_edge)?;
             let offer = waiter.offer(&board)?;
             board.check_offer(&offer).map_err(|fault| fault.context("Waiter's move is illegal"))?;
             let kept = client.keep(&board, &offer)?;

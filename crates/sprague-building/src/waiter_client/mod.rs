@@ -10,7 +10,7 @@
 //!
 //! let game = Game::new(Hypergraph::read("complete:3", 2)?, 6, 2)?;
 //! assert_eq!(game.solve(&Settings::default())?.copies, 2);
-//! # Ok::<(), sprague::Error>(())
+//! # Ok::<(), sprague_core::Error>(())
 //! ```
 
 mod board;

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
-use sprague::Basis;
+use serde::Serialize;
+use sprague_core::Basis;
+use sprague_core::value::json;
 
 use super::{Board, Client, Edge, Game, Waiter};
-use crate::json_integer;
 use crate::small_graph::SmallGraph;
 
 /// The copies of H that Client was made to keep.
@@ -26,15 +26,15 @@ pub struct Report {
     /// The rounds in a game.
     pub rounds: u64,
     /// The copies of H among the kept edges.
-    #[serde(serialize_with = "json_integer")]
+    #[serde(serialize_with = "json::integer")]
     pub copies: u128,
     /// The expected copies in a random graph with edge probability 1 / b.
     pub random_graph: f64,
     /// The potential Client is proved to allow no more copies than this, against any Waiter.
-    #[serde(serialize_with = "json_integer")]
+    #[serde(serialize_with = "json::integer")]
     pub client_guarantee: u128,
     /// The Waiter who played is proved to force this many copies, against any Client.
-    #[serde(serialize_with = "optional_integer")]
+    #[serde(serialize_with = "json::optional_integer")]
     pub waiter_guarantee: Option<u128>,
     /// n^(1/m), where m is the greatest density of a subgraph of H. Up to a constant times this bias,
     /// Waiter can force the order of the random-graph count (Nenadov, 2023).
@@ -44,16 +44,6 @@ pub struct Report {
     pub kept: Vec<Edge>,
     /// `Computed` or `Proved` for the value of the game. One game only estimates it, and is `Conjectured`.
     pub basis: Basis,
-}
-
-fn optional_integer<S: Serializer>(
-    number: &Option<u128>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    match number {
-        Some(number) => json_integer(number, serializer),
-        None => serializer.serialize_none(),
-    }
 }
 
 pub(super) fn critical_bias(game: &Game) -> f64 {

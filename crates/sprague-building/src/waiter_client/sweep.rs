@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use sprague::{Basis, Result};
+use sprague_core::{Basis, Result};
 
 use super::report::critical_bias;
 use super::{Game, Settings};
@@ -60,9 +60,8 @@ impl Sweep {
             }
         }
         settings.admit(steps, "the sweep")?;
-        let fitting = (u128::from(settings.budget.memory()) / games[0].bytes()) as usize;
         let row = |index: usize| SweepRow::play(&games[index], settings);
-        let rows = in_parallel(games.len(), settings.budget.threads().min(fitting), row)?;
+        let rows = in_parallel(games.len(), games[0].bytes() as f64, &settings.budget, row)?;
         let critical_bias = critical_bias(&games[0]);
         Ok(Self { graph: graph.to_string(), n, critical_bias, rows, basis: Basis::Conjectured })
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
-use sprague::{Budget, Result};
+use sprague_core::{Meter, Result};
 
 use super::copies::{Copies, Matrix, edges_of};
 use super::{Board, Edge, Game, Waiter};
@@ -50,13 +50,13 @@ pub(super) struct Staged {
     queue: Vec<Edge>,
     /// The edges that did not fill a group. They count as discarded.
     ignored: Vec<Edge>,
-    budget: Budget,
+    meter: Meter,
 }
 
 impl Staged {
-    pub fn new(game: &Game, budget: Budget) -> Self {
+    pub fn new(game: &Game, meter: Meter) -> Self {
         let stages = edges_of(game.graph());
-        Self { game: game.clone(), stages, queue: Vec::new(), ignored: Vec::new(), budget }
+        Self { game: game.clone(), stages, queue: Vec::new(), ignored: Vec::new(), meter }
     }
 
     fn part_size(&self) -> u32 {
@@ -70,7 +70,7 @@ impl Staged {
         self.ignored.iter().for_each(|&edge| alive.set(edge, false));
         let mut counted = Vec::new();
         for edge in itertools::iproduct!(a * size..(a + 1) * size, b * size..(b + 1) * size) {
-            self.budget.check()?;
+            self.meter.spend(board.game().steps_per_edge)?;
             counted.push((copies.count_through(&alive, edge), edge));
         }
         counted.sort_unstable();
@@ -116,20 +116,20 @@ pub(super) struct Greedy {
     alive: Matrix,
     kept: Matrix,
     rounds_seen: usize,
-    budget: Budget,
+    meter: Meter,
 }
 
 impl Greedy {
-    pub fn new(game: &Game, budget: Budget) -> Self {
+    pub fn new(game: &Game, meter: Meter) -> Self {
         let free: Vec<_> = pairs(game.n()).collect();
         let (gains, blocked) = (vec![0; free.len()], FixedBitSet::with_capacity(free.len()));
         let (alive, kept) = (Matrix::complete(game.n()), Matrix::empty(game.n()));
-        Self { free, gains, blocked, alive, kept, rounds_seen: 0, budget }
+        Self { free, gains, blocked, alive, kept, rounds_seen: 0, meter }
     }
 
     fn catch_up(&mut self, board: &Board) -> Result<()> {
         for &edge in board.rounds().skip(self.rounds_seen).flatten() {
-            self.budget.check()?;
+            self.meter.spend(board.game().steps_per_edge)?;
             let is_kept = board.kept.has(edge);
             let factor = if is_kept { i128::from(board.game().b()) - 1 } else { -1 };
             board.search.through(&self.alive, edge, |copy| {
@@ -151,6 +151,7 @@ impl Waiter for Greedy {
 
     fn offer(&mut self, board: &Board) -> Result<Vec<Edge>> {
         self.catch_up(board)?;
+        self.meter.spend(self.free.len())?;
         self.blocked.clear();
         // Few weights change in a round, so a merge sort finds the list nearly in order.
         self.free.retain(|&edge| board.is_free(edge));
@@ -165,7 +166,7 @@ impl Waiter for Greedy {
             if offer.len() == due {
                 break;
             }
-            self.budget.check()?;
+            self.meter.spend(board.game().steps_per_edge)?;
             board.search.through(&self.alive, edge, |copy| {
                 copy.edges().for_each(|(a, b)| self.blocked.insert(edge_index(a, b)));
             });

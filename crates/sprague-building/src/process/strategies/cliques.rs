@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use distrs::Normal;
-use sprague::Result;
+use sprague_core::Result;
 
 use crate::Vertex;
 use crate::process::Strategy;

@@ -2,13 +2,13 @@
 //! strategy leaves very few small cuts (Gao and Koerts, 2023), and each costs about one more round.
 
 use fastrand::Rng;
-use sprague::{Budget, Result};
 use sprague_core::processor::prefetch_index;
+use sprague_core::{Budget, Result};
 
 use super::buckets::Buckets;
 use super::min_degree::MinDegree;
 use crate::Vertex;
-use crate::process::connectivity::{Adjacency, Side};
+use crate::process::connectivity::{Side, cut_below};
 use crate::process::offers::Upcoming;
 use crate::process::{Process, Strategy};
 
@@ -107,7 +107,7 @@ impl Strategy for Repair {
         if !self.degrees.is_done() || self.cut.is_some() {
             return Ok(None);
         }
-        self.cut = Adjacency::new(self.n, &self.edges).cut_below(self.k, &self.budget)?;
+        self.cut = cut_below(self.n, &self.edges, self.k, &self.budget)?;
         Ok(self.cut.is_none().then(Vec::new))
     }
 

@@ -9,7 +9,7 @@
 
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
-use sprague::Result;
+use sprague_core::Result;
 use sprague_core::processor::prefetch_index;
 
 use super::NONE;

@@ -4,7 +4,7 @@
 //! another vertex of the edge is offered, an unmatched vertex takes the owner's place.
 
 use fastrand::Rng;
-use sprague::Result;
+use sprague_core::Result;
 
 use super::NONE;
 use super::buckets::Buckets;

@@ -4,7 +4,7 @@
 //! is offered, the two of them are rematched to the target and to another unmatched vertex.
 
 use fastrand::Rng;
-use sprague::Result;
+use sprague_core::Result;
 use sprague_core::processor::prefetch_index;
 
 use super::NONE;

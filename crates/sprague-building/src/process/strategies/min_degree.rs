@@ -4,7 +4,7 @@
 //! and Stojaković, 2020).
 
 use fastrand::Rng;
-use sprague::Result;
+use sprague_core::Result;
 use sprague_core::processor::prefetch_index;
 
 use super::buckets::Buckets;

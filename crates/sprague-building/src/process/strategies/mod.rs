@@ -17,7 +17,7 @@ mod triples;
 mod walk;
 
 use fastrand::Rng;
-use sprague::{Budget, Result};
+use sprague_core::{Budget, Result};
 
 use self::cliques::{Circulant, Nested, Triangle, best_group_size, time_for_hits};
 use self::connected::{Components, Repair};

@@ -6,7 +6,7 @@
 //! another vertex of e is offered, e is rebuilt with w in place of u.
 
 use fastrand::Rng;
-use sprague::Result;
+use sprague_core::Result;
 use sprague_core::processor::prefetch_index;
 
 use super::NONE;

@@ -7,7 +7,7 @@
 //! a core of the vertices, and each edge is filled up with a pad of s - 3 of the others.
 
 use fastrand::Rng;
-use sprague::Result;
+use sprague_core::Result;
 
 use super::NONE;
 use super::buckets::Buckets;

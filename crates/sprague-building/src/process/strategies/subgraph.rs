@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sprague::Result;
+use sprague_core::Result;
 
 use super::NONE;
 use crate::process::Strategy;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use sprague::Result;
+use sprague_core::Result;
 
 use super::subgraph::Image;
 use crate::Vertex;
