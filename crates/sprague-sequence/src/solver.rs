@@ -52,7 +52,7 @@ impl SequenceSolver {
         // The forecast needs a count of this work alone, which no limit has to bound.
         let budget = match budget.is_lifted() {
             true => budget,
-            false => budget.capped(Limit::TABLE.with_steps(u64::MAX)),
+            false => budget.capped(Limit::given(u64::MAX)),
         };
         while self.sequence.len() < end {
             if let Some(period) = self.known_period() {
@@ -62,7 +62,7 @@ impl SequenceSolver {
             let steps_before = budget.spent();
             budget.report("heaps", heaps_before, fits.is_ok().then_some(end), "");
             let mut grown = self.sequence.grow(end, seek_period, &budget);
-            let is_overdue = budget.spent() > Limit::PERIOD_FOR_HEAP.steps;
+            let is_overdue = budget.afford(budget.spent().into(), Limit::PERIOD_FOR_HEAP).is_err();
             if grown.is_ok() && is_overdue && self.known_period().is_none() {
                 // The table is still finished if the rest is affordable at the latest pace.
                 let rest = u128::from(budget.spent() - steps_before)
@@ -153,9 +153,8 @@ mod tests {
     #[test]
     fn a_huge_heap_is_refused_in_the_same_words_for_any_threads() {
         let refusal = |threads| {
-            let mut options = Options::default();
-            options.budget =
-                Budget::default().with_threads(threads).capped(Limit::given(5_000_000));
+            let budget = Budget::default().with_threads(threads).capped(Limit::given(5_000_000));
+let options = Options { budget, ..Options::default() };
             let mut solver = SequenceSolver::new(&code("0.007"));
             solver.reach(&Natural::from(u128::MAX), &options).unwrap_err().message().to_owned()
         };

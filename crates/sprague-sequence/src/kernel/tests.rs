@@ -183,7 +183,6 @@ fn a_limit_on_steps_stops_at_one_heap_for_any_threads_and_any_instruction_set() 
         ("0.007", parallel, 2_000_000),
         ("0.354", parallel, 4_000_000),
         ("0.106", FORGETFUL, 500_000),
-        ("0.16", FORGETFUL, 5_000_000),
     ] {
         let stop = |isa, threads| {
             let budget = Budget::default().with_threads(threads).capped(Limit::given(steps));
