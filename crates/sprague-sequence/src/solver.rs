@@ -154,7 +154,7 @@ mod tests {
     fn a_huge_heap_is_refused_in_the_same_words_for_any_threads() {
         let refusal = |threads| {
             let budget = Budget::default().with_threads(threads).capped(Limit::given(5_000_000));
-let options = Options { budget, ..Options::default() };
+            let options = Options { budget, ..Options::default() };
             let mut solver = SequenceSolver::new(&code("0.007"));
             solver.reach(&Natural::from(u128::MAX), &options).unwrap_err().message().to_owned()
         };

@@ -1,6 +1,8 @@
 //! Every generator, period theorem and move finder against the plain solver, on random codes.
 
-use itertools::Itertools;
+#[path = "../../../sprague-sequence/src/testing/codes.rs"]
+mod codes;
+
 use sprague_rules::code::Code;
 use sprague_rules::take_and_break::TakeAndBreak;
 use sprague_sequence::Sequence;
@@ -9,27 +11,7 @@ use super::{Comparison, options, published};
 use crate::{
     Basis, Budget, Column, Convention, Methods, Natural, Options, Sum, game, period, values,
 };
-
-/// A code of each kind in turn: subtraction, all-but, octal, hexadecimal, and recurring ones.
-pub(super) fn random_code(random: &mut fastrand::Rng, round: usize) -> Code {
-    let mut digits = |count: std::ops::Range<usize>, below: u8| {
-        (0..random.usize(count)).map(|_| random.u8(0..below)).collect_vec()
-    };
-    let amounts = |digits: Vec<u8>| digits.iter().map(|&digit| u64::from(digit) + 1).collect_vec();
-    let code = |first: u8, head: Vec<u8>, cycle: Vec<u8>| {
-        Code::from_digits(&[vec![first], head].concat(), &cycle)
-    };
-    match round % 8 {
-        0 => Code::subtraction(&amounts(digits(1..5, 12))),
-        1 => Code::all_but(&amounts(digits(1..5, 9))),
-        2 => code(0, digits(1..4, 8), vec![]),
-        3 => code(4 * digits(1..2, 4)[0], digits(0..3, 8), vec![]),
-        4 => code(0, digits(1..4, 16), vec![]),
-        5 => code(0, digits(0..5, 4), digits(1..4, 4)),
-        6 => code(0, digits(0..3, 8), digits(1..4, 8)),
-        _ => code(0, digits(0..2, 16), digits(1..3, 16)),
-    }
-}
+use codes::random_code;
 
 pub(super) fn first_values(code: &Code, last: u64, methods: Methods) -> Vec<u32> {
     let game = TakeAndBreak::game(code.clone());

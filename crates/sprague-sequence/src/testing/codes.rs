@@ -1,10 +1,7 @@
-//! Codes and values for the tests of the period proofs.
+//! Random codes. The tests of the `sprague` crate include this file too.
 
 use itertools::Itertools;
-use sprague_core::Budget;
 use sprague_rules::code::Code;
-
-use crate::Sequence;
 
 /// A code of each kind in turn: subtraction, all-but, octal, hexadecimal, and recurring ones.
 pub fn random_code(random: &mut fastrand::Rng, round: usize) -> Code {
@@ -25,13 +22,4 @@ pub fn random_code(random: &mut fastrand::Rng, round: usize) -> Code {
         6 => code(0, digits(0..3, 8), digits(1..4, 8)),
         _ => code(0, digits(0..2, 16), digits(1..3, 16)),
     }
-}
-
-/// The values of heaps 0 to `last`, with no use of a period.
-pub fn first_values(code: &Code, last: u64) -> Vec<u32> {
-    let mut sequence = Sequence::new(code);
-    while sequence.len() <= last {
-        sequence.grow(last + 1, false, &Budget::default()).unwrap();
-    }
-    sequence.values
 }
