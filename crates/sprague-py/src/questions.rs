@@ -10,6 +10,7 @@ use sprague::{Column, Notation, PlayedMove, Report, Table, Topic};
 use crate::call::Call;
 use crate::convert::{Answer, array, raise};
 use crate::games::{GameHandle, PositionHandle};
+use crate::terms::Keywords;
 
 /// The report on a game, a position or a typed form, and what comes beside it: the position after
 /// each move, an array of values, or a quotient for Graphviz and for GAP.
@@ -28,7 +29,7 @@ pub fn answer(
     };
     let request = call.request.clone();
     let (answer, small, report) = call.run(py, move |options| {
-        let mut report = request.answer(&topic, options)?;
+        let mut report = request.answer(&topic, options)?.worded_for(&Keywords);
         let small = take_small_values(&mut report);
         let answer = match &report {
             Report::Values(_) => Answer::from_parts(&report, String::new(), report.shortfall()),

@@ -14,6 +14,7 @@ use crate::{
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant)] // A question has only one.
 pub enum Report {
     /// From `solve`.
     Solution(Solution),
