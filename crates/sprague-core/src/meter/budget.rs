@@ -164,22 +164,6 @@ impl Budget {
             listener(&Progress { unit, done, total, power, detail: detail.to_owned() });
         }
     }
-
-    /// Whether a deadline is set.
-    pub fn has_deadline(&self) -> bool {
-        self.deadline.is_some()
-    }
-
-    /// This budget with a default time limit, for open-ended work. A deadline already set stands.
-    pub fn or_timeout(&self, timeout: Duration) -> Self {
-        if self.has_deadline() { self.clone() } else { self.clone().with_timeout(timeout) }
-    }
-
-    /// This budget cut to at most `timeout` from now, for an attempt that has a fallback.
-    pub fn at_most(&self, timeout: Duration) -> Self {
-        let cut = self.clone().with_timeout(timeout);
-        if self.has_deadline() && self.deadline < cut.deadline { self.clone() } else { cut }
-    }
 }
 
 impl fmt::Debug for Budget {
