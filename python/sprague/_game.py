@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,7 @@ from ._function_game import FunctionGame, Rules
 from ._graphs import graph_text, is_graph, is_undirected
 from ._numbers import Number, optional_count, optional_whole, whole
 from ._options import Options, ask
-from ._position import Position, find_quotient
+from ._position import Position, Recipe, find_quotient
 from ._report import receive
 from ._reports import (
     Check,
@@ -29,6 +30,7 @@ from ._reports import (
     Solution,
     Summary,
 )
+from ._sources import Sources, expression_files, game_files, is_file, noting, restore
 from ._text import position_text
 
 if TYPE_CHECKING:
@@ -55,17 +57,20 @@ class Game:
     def __init__(self, rules: str | os.PathLike[str] | Rules, family: str | None = None) -> None:
         self._rules, self._family = rules, family
         self._function: FunctionGame | None = None
+        self._sources: Sources = {}
         if callable(rules):
             self._function = FunctionGame(rules)
-            self._handle = _native.GameHandle.of_function(self._function)
+            self._base = _native.GameHandle.of_function(self._function)
         else:
-            self._handle = _native.GameHandle(os.fspath(rules))
-        if family is not None:
-            self._handle = self._handle.family(family)
+            text = os.fspath(rules)
+            self._base, self._sources = noting(game_files(text), partial(_native.GameHandle, text))
+        self._handle = self._base if family is None else self._base.family(family)
 
     def family(self, boards: str) -> Game:
         """This game on boards with one free size, such as `"grid:3xn"`, as a game of n."""
-        return Game(self._rules, boards)
+        game = Game.__new__(Game)
+        vars(game).update(vars(self), _family=boards, _handle=self._base.family(boards))
+        return game
 
     @property
     def name(self) -> str:
@@ -81,8 +86,7 @@ class Game:
         if graph_format is not None:
             if not isinstance(given, str | os.PathLike):
                 raise InputError("graph_format is for the file or the text of one graph")
-            handle = self._handle.read(position_text(given), graph_format)
-            return Position._of(handle, (partial(self, graph_format=graph_format), position))
+            return Position._of(*self._read(position_text(given), graph_format))
         if isinstance(given, Position):
             return given
         is_several = self._function is None and isinstance(given, list | tuple)
@@ -92,25 +96,34 @@ class Game:
             handle = self._handle.at(
                 [self._function.encode(part) for part in self._parts(position)]
             )
-        elif is_graph(given):
-            handle = self._read_graph(given)
-        else:
-            handle = self._handle.read(position_text(given), None)
-        return Position._of(handle, (self, position))
+            return Position._of(handle, (self, position))
+        if is_graph(given):
+            return Position._of(*self._read_graph(given))
+        return Position._of(*self._read(position_text(given), None))
 
-    def _read_graph(self, graph: Any) -> _native.PositionHandle:
+    def _read(self, text: str, graph_format: str | None) -> tuple[_native.PositionHandle, Recipe]:
+        names = expression_files(text) | set(filter(is_file, {text, text.strip()}))
+        handle, sources = noting(names, partial(self._handle.read, text, graph_format))
+        if sources and graph_format is None and not {".", "/"} & set(text):
+            # Such text is a file's name only if it cannot be read without files.
+            with suppress(InputError):
+                handle.read(text)
+                sources = {}
+        return handle, (restore, (sources, partial(self, graph_format=graph_format), text))
+
+    def _read_graph(self, graph: Any) -> tuple[_native.PositionHandle, Recipe]:
         is_order = self.name == "poset"
         if is_order and is_undirected(graph):
             warnings.warn(_NO_DIRECTIONS, stacklevel=4)
         try:
-            return self._handle.read(graph_text(graph), None)
+            return self._read(graph_text(graph), None)
         except InputError:
             if is_order or is_undirected(graph):
                 raise
         # Rules on a graph refuse the text of a digraph.
-        handle = self._handle.read(graph_text(graph, directions=False), None)
+        read = self._read(graph_text(graph, directions=False), None)
         warnings.warn("this game has no directions, so arcs are played as edges", stacklevel=4)
-        return handle
+        return read
 
     def _parts(self, position: tuple[Any, ...]) -> list[Any]:
         if not position:
@@ -214,8 +227,14 @@ class Game:
     def _identity(self) -> object:
         return self._rules if self._function else (self.name, repr(self))
 
+    def __copy__(self) -> Game:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self._rules, self._family)
+        return restore, (self._sources, Game, self._rules, self._family)
 
     def __repr__(self) -> str:
         return self._handle.describe()

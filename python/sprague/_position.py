@@ -7,11 +7,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._errors import InputError
 from ._nimber import Nimber
 from ._numbers import Number, count, optional_whole
 from ._options import Options, ask
 from ._report import Written, complete, receive
 from ._reports import Canonical, Genus, LegalMoves, Move, Properties, Quotient, Solution
+from ._sources import expression_files, noting, restore
 from ._text import position_text
 
 if TYPE_CHECKING:
@@ -28,7 +30,9 @@ class Position:
     """
 
     def __init__(self, expression: str) -> None:
-        self._hold(_native.PositionHandle(expression), (Position, (expression,)))
+        names = expression_files(expression)
+        handle, sources = noting(names, lambda: _native.PositionHandle(expression))
+        self._hold(handle, (restore, (sources, Position, expression)))
 
     def _hold(self, handle: _native.PositionHandle, recipe: Recipe) -> Position:
         """`recipe` makes the position again after pickling."""
@@ -61,7 +65,14 @@ class Position:
             move.to = Written(move.to)
 
     def _after(self, to: str) -> Position:
-        return Position._of(self._handle.read(to), (Position._after, (self, to)))
+        try:
+            handle = self._handle.read(to)
+        except InputError:
+            if not expression_files(to):
+                raise
+            # A sum of several games names its rule files, which loading `self` has just checked.
+            handle = _native.PositionHandle(to)
+        return Position._of(handle, (Position._after, (self, to)))
 
     def properties(self, **options: Unpack[Options]) -> Properties:
         """The properties of the game that is played from this position."""
@@ -103,6 +114,12 @@ class Position:
 
     def __hash__(self) -> int:
         return hash(repr(self))
+
+    def __copy__(self) -> Position:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Position:
+        return self
 
     def __reduce__(self) -> Recipe:
         return self._recipe
