@@ -5,6 +5,7 @@ import math
 import os
 import signal
 import threading
+import time
 
 import pytest
 import sprague
@@ -154,3 +155,16 @@ def test_ctrl_c_ends_endless_work_during_which_other_threads_run():
     with pytest.raises(KeyboardInterrupt):
         sprague.game("0.007").summary(10**12, progress=lambda _: working.set(), timeout=120)
     sender.join()
+
+
+def test_a_deadline_stops_a_slow_function_after_its_next_call():
+    calls = []
+
+    def slow(n):
+        calls.append(n)
+        time.sleep(0.05)
+        return [n - 1] if n else []
+
+    with pytest.raises(sprague.LimitError, match="time limit"):
+        sprague.game(slow).solve(100, timeout=0.2)
+    assert len(calls) < 10

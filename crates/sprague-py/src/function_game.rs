@@ -6,6 +6,9 @@ use sprague::{Flow, Game, Moves, Natural, Result, Shape};
 
 use crate::convert::{Integer, carry};
 
+/// The least that a call into Python costs.
+const STEPS_PER_CALL: u64 = 500;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Position {
     Numbers(Vec<Natural>),
@@ -56,6 +59,8 @@ impl Game for FunctionGame {
     type Position = Position;
 
     fn moves(&self, from: &Position, moves: &mut Moves<'_, Position>) -> Flow {
+        // The function may take any time, so the budget is consulted before each step of it.
+        moves.budget().spend(STEPS_PER_CALL)?;
         // The GIL is taken for one option at a time, since the receiver may work for long.
         let options = Python::attach(|py| self.options(py, from)).map_err(carry)?;
         let next = |py: Python<'_>| {
@@ -63,6 +68,7 @@ impl Game for FunctionGame {
             option.map(|parts| parts?.extract::<Vec<Position>>()).transpose()
         };
         while let Some(parts) = Python::attach(next).map_err(carry)? {
+            moves.budget().spend(STEPS_PER_CALL)?;
             moves.to_sum(&parts, || {
                 let parts: Vec<String> = parts.iter().map(|part| self.write(part)).collect();
                 if parts.is_empty() {

@@ -4,5 +4,3 @@ pub mod boards;
 pub mod graph;
 pub mod language;
 pub mod take_and_break;
-
-pub use sprague_core::code;

@@ -4,7 +4,7 @@ use sprague_core::text::word_list;
 use sprague_core::value::bits::span;
 use sprague_core::{AnyGame, Flow, Game, Moves, Natural, Shape};
 
-use crate::code::Code;
+use sprague_core::code::Code;
 
 /// The game that a [`Code`] describes.
 pub struct TakeAndBreak(Code);

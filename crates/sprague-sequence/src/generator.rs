@@ -1,7 +1,7 @@
 //! Picks the way in which a code's values are computed.
 
+use sprague_core::code::Code;
 use sprague_core::{Budget, Result};
-use sprague_rules::code::Code;
 
 use crate::Sink;
 use crate::kernel::Kernel;

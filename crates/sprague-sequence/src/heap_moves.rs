@@ -4,9 +4,9 @@
 //! the largest heap changes no value. So once a whole period of choices has failed, all later ones
 //! fail too, and a heap of 10^100 costs no more than one near the preperiod.
 
+use sprague_core::code::{Code, Digit};
 use sprague_core::value::Period;
 use sprague_core::{AnyGame, Flow, Moves, Natural, Part, Stop};
-use sprague_rules::code::{Code, Digit};
 use sprague_rules::take_and_break::offer_heaps;
 
 use crate::proof::joint_length;

@@ -13,9 +13,9 @@ mod subtracting;
 #[cfg(test)]
 mod testing;
 
+use sprague_core::code::Code;
 use sprague_core::value::{Known, Period, Trail};
 use sprague_core::{Budget, Error, Meter, Natural, Result};
-use sprague_rules::code::Code;
 
 use generator::Generator;
 pub use generator::METHOD;
@@ -167,7 +167,7 @@ impl Sequence {
 #[cfg(test)]
 mod tests {
     use sprague_core::Limit;
-    use sprague_rules::code::notation;
+    use sprague_core::code::notation;
 
     use super::*;
 

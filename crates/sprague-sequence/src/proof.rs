@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use dashu_base::Gcd;
+use sprague_core::code::Code;
 use sprague_core::value::{Known, Period};
 use sprague_core::{Meter, Result};
-use sprague_rules::code::Code;
 
 use crate::repeats::{best_fit, repeats};
 
@@ -162,7 +162,7 @@ mod tests {
         match (name.strip_prefix("S("), name.strip_prefix("all-but:S=")) {
             (Some(list), _) => Code::subtraction(&amounts(list)),
             (_, Some(list)) => Code::all_but(&amounts(list)),
-            _ => sprague_rules::code::notation::read(name).unwrap(),
+            _ => sprague_core::code::notation::read(name).unwrap(),
         }
     }
 

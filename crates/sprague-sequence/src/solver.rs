@@ -1,5 +1,6 @@
 //! Answers the planner's questions about a heap, from its table or from a proved period.
 
+use sprague_core::code::Code;
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::text::shorten;
 use sprague_core::value::{Known, Period};
@@ -7,7 +8,6 @@ use sprague_core::{
     AnyGame, Error, ErrorKind, Limit, Methods, Moves, Natural, Options, Part, Remedy, Result,
     Setting, Value,
 };
-use sprague_rules::code::Code;
 
 use crate::heap_moves::HeapMoves;
 use crate::{BYTES_PER_HEAP, Sequence, generator};

@@ -4,9 +4,9 @@
 //! is a smallest heap beside a split in two, so a heap costs time linear in its size. Amounts whose
 //! digit recurs offer heap `n` all that they offered heap `n - cycle`, and a little more.
 
+use sprague_core::code::{Code, Digit};
 use sprague_core::value::mex_of_bits;
 use sprague_core::{Budget, Meter, Result};
-use sprague_rules::code::{Code, Digit};
 
 use crate::Sink;
 

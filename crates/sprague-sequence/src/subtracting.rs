@@ -4,9 +4,9 @@
 //! one end and loses one at the other, so a count of each value among the options is kept up to
 //! date in two steps a run, however long the runs are.
 
+use sprague_core::code::Code;
 use sprague_core::value::mex_of_bits;
 use sprague_core::{Budget, Error, Meter, Result};
-use sprague_rules::code::Code;
 
 use crate::Sink;
 

@@ -72,7 +72,7 @@ type Start = dyn Fn(&Process, u64, &Budget) -> Result<Box<dyn Strategy>> + Send 
 pub struct Plan {
     name: String,
     start: Arc<Start>,
-    /// Rough needs of one game, by which hopeless work is refused at once.
+    /// Rough needs of one game, by which work that is too large is refused at once.
     pub(super) rounds: f64,
     pub(super) bytes: f64,
     pub(super) system: Option<System>,

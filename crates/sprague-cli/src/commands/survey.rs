@@ -48,6 +48,9 @@ impl Survey {
                 None => write!(std::io::stderr(), "{summary}"),
             })
             .map_err(standard_output)?;
+        if summary.cut_short > 0 && self.each.is_none() && self.to.is_none() {
+            crate::say("help", &"allow each game more with --each SECONDS");
+        }
         if let Some(error) = ledger.records().find_map(|record| record.error.as_ref())
             && summary.failed == summary.games
         {

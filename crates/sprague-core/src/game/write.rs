@@ -17,9 +17,13 @@ impl Part {
 
     /// The position without its game, with coordinates as `3, 5`.
     fn argument(&self) -> String {
-        let text = self.game.write(self);
-        let is_list = self.numbers().is_some_and(|numbers| numbers.iter().join(" ") == text);
-        if is_list { text.replace(' ', ", ") } else { text }
+        self.tuple().unwrap_or_else(|| self.game.write(self))
+    }
+
+    /// The coordinates as `3, 5`, if the game writes the position as nothing but its numbers.
+    fn tuple(&self) -> Option<String> {
+        let (numbers, text) = (self.numbers()?, self.game.write(self));
+        (numbers.iter().join(" ") == text).then(|| numbers.iter().join(", "))
     }
 }
 
@@ -122,7 +126,7 @@ impl fmt::Display for Sum {
             (_, []) => "0".to_owned(),
             (Some(heaps), _) => heaps.iter().sorted().join(" "),
             (None, [part]) => game.write(part),
-            _ if parts.iter().all(|part| part.numbers().is_some_and(|all| !all.is_empty())) => {
+            _ if parts.iter().all(|part| part.tuple().is_some_and(|all| !all.is_empty())) => {
                 parts.iter().sorted().map(|part| self.name_part(part)).join(" + ")
             }
             _ => {

@@ -11,9 +11,6 @@ use super::system::CEILING;
 use crate::error::{Remedy, Setting};
 use crate::{Error, ErrorKind, Result};
 
-/// What any question may hold, so that a search can run with no memory for its table.
-const BASE_BYTES: u64 = 1 << 20;
-
 /// How far a long computation has come.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -144,7 +141,7 @@ impl Budget {
                 .with_help(Remedy::from("allow more time with ") + Setting::Timeout));
         }
         self.check_steps()?;
-        if self.account.bytes() <= BASE_BYTES { Ok(()) } else { self.check_room(0, "the question") }
+        self.check_room(0, "the question")
     }
 
     /// Tells the listener, if there is one, how far the work has come.

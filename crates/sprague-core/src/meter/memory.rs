@@ -13,6 +13,9 @@ use super::system::CEILING;
 use crate::error::{Remedy, Setting};
 use crate::{Error, ErrorKind, Result};
 
+/// What any question may hold, so that a search can run with no memory for its table.
+const BASE_BYTES: u128 = 1 << 18;
+
 impl Budget {
     /// The bytes that may still be allocated.
     pub fn memory_left(&self) -> u64 {
@@ -26,7 +29,12 @@ impl Budget {
 
     /// Fails unless `bytes` more, for `what`, fit beside all that the question holds.
     pub fn check_room(&self, bytes: u128, what: &str) -> Result<()> {
-        self.check_beside(self.account.bytes().into(), bytes, what)
+        let held = u128::from(self.account.bytes());
+        if held.saturating_add(bytes) <= BASE_BYTES {
+            Ok(())
+        } else {
+            self.check_beside(held, bytes, what)
+        }
     }
 
     pub(super) fn check_beside(&self, held: u128, bytes: u128, what: &str) -> Result<()> {
@@ -45,9 +53,10 @@ impl Budget {
         let (size, capacity) = (size_of::<T>().max(1) as u128, list.capacity() as u128);
         let needed = list.len() as u128 + more as u128;
         let others = u128::from(self.account.bytes()).saturating_sub(capacity * size);
-        self.check_beside(others, needed.saturating_mul(size), what)?;
+        self.check_room((needed - capacity).saturating_mul(size), what)?;
         // Half of what is left stays for the lists that grow beside this one.
-        let spare = ((u128::from(self.memory()) - others) / size - needed) / 2;
+        let spare =
+            (u128::from(self.memory()).saturating_sub(others) / size).saturating_sub(needed) / 2;
         let wanted = (2 * capacity).max(4).clamp(needed, needed + spare);
         let extra = usize::try_from(wanted).unwrap_or(usize::MAX) - list.len();
         list.try_reserve_exact(extra).map_err(|_| refused(wanted * size, what))

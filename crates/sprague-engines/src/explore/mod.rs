@@ -30,22 +30,26 @@ pub fn bounded<T>(
     budget: &Budget,
     search: impl FnOnce(&mut Meter) -> Result<T>,
 ) -> Result<T> {
-    let mut meter = Meter::new(&budget.limited(Limit::SEARCH));
-    let searched = match roots.iter().find(|part| !budget.is_lifted() && is_huge(part)) {
-        None => search(&mut meter),
-        Some(huge) => meter
-            .attempt(Limit::HUGE_HEAPS.steps, search)
-            .and_then(|found| found.ok_or_else(|| too_large(huge))),
-    };
+    let whole = budget.limited(Limit::SEARCH);
+    let huge = roots.iter().find(|part| !budget.is_lifted() && is_huge(part));
+    let own = huge.map_or_else(|| whole.clone(), |_| whole.capped(Limit::HUGE_HEAPS));
+    let searched = search(&mut Meter::new(&own));
     searched.map_err(|error| match error.kind() {
+        ErrorKind::Time
+            if let Some(part) = huge
+                && whole.check().is_ok() =>
+        {
+            too_large(part, &error)
+        }
         ErrorKind::Time if !error.message().contains(UNFINISHED) => error.context(UNFINISHED),
         _ => error,
     })
 }
 
-fn too_large(part: &Part) -> Error {
+fn too_large(part: &Part, limit: &Error) -> Error {
     let lack = "no theorem in use gives what is needed of it (a sum needs its value)";
     let anyway = Remedy::from("search all the same with ") + Setting::Timeout;
-    Error::too_large(format!("{} is too large to search, and {lack}", shorten(part)))
+    let message = format!("{} is too large to search, and {lack}", shorten(part));
+    Error::too_large(format!("{message}: {}", limit.message()))
         .with_help(Remedy::from("use smaller heaps").or(anyway))
 }

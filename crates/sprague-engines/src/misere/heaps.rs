@@ -5,8 +5,8 @@
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
+use sprague_core::code::Code;
 use sprague_core::{AnyGame, Error, Game, Meter, MoveKind, Natural, Part, Result, Shape};
-use sprague_rules::code::Code;
 
 use crate::explore::{Number, Numbering, discard};
 

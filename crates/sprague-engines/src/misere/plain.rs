@@ -1,9 +1,9 @@
 //! Exhaustive misère search and random games, for the tests.
 
 use hashbrown::HashMap;
+use sprague_core::code::Code;
 use sprague_core::value::mex;
 use sprague_core::{Budget, Meter};
-use sprague_rules::code::Code;
 
 use super::{Family, Heap, Heaps, Tameness};
 

@@ -1,8 +1,8 @@
 //! The engines against published values and against exhaustive search.
 
 use itertools::Itertools;
+use sprague_core::code::Code;
 use sprague_core::{Budget, ErrorKind, Meter};
-use sprague_rules::code::Code;
 
 use super::plain::{Plain, coded, meter, random_heaps, random_position};
 use super::*;

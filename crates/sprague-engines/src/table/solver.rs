@@ -199,6 +199,9 @@ impl Engines {
             match self.sparse.cell(target, &self.growth, options, oracle) {
                 Err(NoAnswer::Unsuited) => {}
                 Err(NoAnswer::Failed(error)) if error.kind() == ErrorKind::Memory => {}
+                // Only the walk's own limit was reached.
+                Err(NoAnswer::Failed(error))
+                    if error.kind() == ErrorKind::Time && oracle.budget().check().is_ok() => {}
                 walked => return walked,
             }
             let max_coordinate = self.growth.max_coordinate(total(&target.1));

@@ -16,9 +16,9 @@ mod tests;
 mod watch;
 
 use serde::{Deserialize, Serialize};
+use sprague_core::code::Code;
 use sprague_core::value::{Known, Period};
 use sprague_core::{Budget, Meter, Result};
-use sprague_rules::code::Code;
 
 use crate::kernel::{Kernel, LAST_HEAP, Sparseness};
 use crate::{BYTES_PER_HEAP, proof};

@@ -1,7 +1,7 @@
 //! The moves of an octal code, sorted by what they leave.
 
 use serde::{Deserialize, Serialize};
-use sprague_rules::code::Code;
+use sprague_core::code::Code;
 
 /// The amounts that a move may take, each list ascending.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

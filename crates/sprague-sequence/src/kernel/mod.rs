@@ -21,9 +21,9 @@ pub(super) mod tests;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use sprague_core::code::Code;
 use sprague_core::processor::InstructionSet;
 use sprague_core::{Budget, Result};
-use sprague_rules::code::Code;
 
 use crate::Sink;
 use amounts::Amounts;

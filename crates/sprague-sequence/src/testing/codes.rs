@@ -1,7 +1,7 @@
 //! Random codes. The tests of the `sprague` crate include this file too.
 
 use itertools::Itertools;
-use sprague_rules::code::Code;
+use sprague_core::code::Code;
 
 /// A code of each kind in turn: subtraction, all-but, octal, hexadecimal, and recurring ones.
 pub fn random_code(random: &mut fastrand::Rng, round: usize) -> Code {

@@ -3,7 +3,7 @@
 mod codes;
 
 use sprague_core::Budget;
-use sprague_rules::code::Code;
+use sprague_core::code::Code;
 
 use crate::Sequence;
 pub use codes::random_code;

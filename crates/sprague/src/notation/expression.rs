@@ -138,7 +138,10 @@ impl<'a> Scope<'a> {
             Some(("", inner)) => self.sum(inner),
             Some((name, position)) => {
                 let game = self.game(name)?;
-                self.position(&game, position)
+                match game.reader().is_some() && self.notation.names_file(position) {
+                    true => self.notation.position(&game, position),
+                    false => self.position(&game, position),
+                }
             }
             None if text.is_empty() => Err(Error::input("a term is missing")),
             None => {

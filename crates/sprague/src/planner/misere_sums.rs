@@ -7,11 +7,11 @@
 
 use itertools::Itertools;
 use sprague_core::Meter;
+use sprague_core::code::Code;
 use sprague_core::text::shorten;
 use sprague_core::value::{Known, Period};
 use sprague_engines::is_huge;
 use sprague_engines::misere::{Element, Family, Heaps, Monoid, Quotient, code_of};
-use sprague_rules::code::Code;
 
 use super::periodic_wins::PeriodicWins;
 use crate::{

@@ -22,6 +22,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -91,7 +92,7 @@ impl Survey {
     }
 
     /// Examines the ledger's pending games on the threads of the budget, which share its memory.
-    /// Each record goes to the ledger and to `finished` as soon as it is known.
+    /// Each record goes to the ledger as soon as it is known, and to `finished` in the survey's order.
     pub fn run(
         &self,
         ledger: &mut Ledger,
@@ -113,10 +114,11 @@ impl Survey {
                 let next = &next;
                 let each = &each;
                 let work = move || {
-                    while let Some(name) = pending.get(next.fetch_add(1, Ordering::Relaxed)) {
+                    let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                    for (place, name) in taken.map_while(|at| Some((at, pending.get(at)?))) {
                         let record = each.budget.check().and_then(|()| self.examine(name, each));
                         let failed = record.is_err();
-                        if sender.send(record).is_err() || failed {
+                        if sender.send((place, record)).is_err() || failed {
                             break;
                         }
                     }
@@ -134,22 +136,28 @@ impl Survey {
 
 /// Stores records until the workers are done. One worker's limit loses no other's record.
 fn collect(
-    records: mpsc::Receiver<Result<Record>>,
+    records: mpsc::Receiver<(usize, Result<Record>)>,
     ledger: &mut Ledger,
     budget: &Budget,
     finished: &mut dyn FnMut(&Record) -> Result<()>,
 ) -> Result<()> {
     let mut ended = Ok(());
-    for record in records {
+    let (mut waiting, mut next) = (BTreeMap::new(), 0);
+    for (place, record) in records {
         match record {
             Ok(record) => {
                 ledger.add(record.clone())?;
-                finished(&record)?;
+                waiting.insert(place, record);
+                while let Some(record) = waiting.remove(&next) {
+                    finished(&record)?;
+                    next += 1;
+                }
                 let (done, all) = ledger.progress();
                 budget.report("games", done as u64, Some(all as u64), "");
             }
             Err(limit) => ended = Err(limit),
         }
     }
+    waiting.values().try_for_each(finished)?;
     ended
 }

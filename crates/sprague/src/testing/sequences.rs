@@ -3,7 +3,7 @@
 #[path = "../../../sprague-sequence/src/testing/codes.rs"]
 mod codes;
 
-use sprague_rules::code::Code;
+use sprague_core::code::Code;
 use sprague_rules::take_and_break::TakeAndBreak;
 use sprague_sequence::Sequence;
 

@@ -42,7 +42,10 @@ fn every_kind_of_work_stops_within_the_memory() {
     assert_all([
         runs_out(20, job("values 0.007 --to 10^8")),
         runs_out(20, job("table wythoff --to 10^4")),
-        runs_out(20, job("solve wythoff 3000 4000 --plain")),
+        runs_out(
+            20,
+            job("solve 'game g(x, y): move (x - 1, y); move (x, y - 1)' 3000 4000 --plain"),
+        ),
         runs_out(20, job(format!("solve {sets}"))),
         runs_out(20, job("solve 'game g(n): move 2 * n; move 2 * n + 1' 1 --timeout 600")),
         runs_out(20, job("canonical 'kayles(200)'")),

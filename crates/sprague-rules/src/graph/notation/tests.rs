@@ -284,3 +284,18 @@ fn every_reader_stops_at_a_limit_and_gives_no_part_of_the_graph() {
         assert_eq!(error.kind(), ErrorKind::Memory, "{format}: {error}");
     }
 }
+
+#[test]
+fn a_data_frame_gives_its_own_edges_or_is_refused() {
+    let split = r#"{"columns":["target","source"],"index":[0,1],"data":[["b","a"],["c","b"]]}"#;
+    assert_eq!(written(split), "a-b,b-c");
+    for (text, cause) in [
+        ("0,1\na,b\nb,c\nc,d", "a heading or an edge"),
+        ("0,1,2\na,b,5\nb,c,7", "a heading or an edge"),
+        ("   source  target\n0       4       3\n1       3       2", "3 cells"),
+        ("source,target\nb,c\n#a,d", "a comment or an edge"),
+    ] {
+        let error = Graph::read(text).expect_err(text);
+        assert!(error.message().contains(cause), "{text}: {error}");
+    }
+}

@@ -9,9 +9,9 @@ use sprague_core::{Budget, Limit, Meter};
 
 use super::affine::{Affine, Constraints};
 use super::plain_game;
-use crate::code::{Code, Digit};
 use crate::language::ir::{Clause, Expr, Op, Program, Rule, Slot};
 use crate::language::{Datum, Machine};
+use sprague_core::code::{Code, Digit};
 
 const HEAP: Slot = 0;
 const MAX_PARTS: usize = 3;

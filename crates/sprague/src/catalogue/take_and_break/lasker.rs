@@ -1,9 +1,9 @@
 //! Lasker's Nim, whose values are the heap sizes with 4k - 1 and 4k exchanged.
 
+use sprague_core::code::Code;
 use sprague_core::game::{Answer, AnySolver, Coverage, Goal, Oracle, Solver};
 use sprague_core::value::bits::{submasks, without_top_bit};
 use sprague_core::value::{Known, Period};
-use sprague_rules::code::Code;
 use sprague_rules::take_and_break::{TakeAndBreak, offer_heaps};
 
 use crate::catalogue::Entry;

@@ -9,8 +9,8 @@ mod subtraction;
 mod tests;
 pub(crate) mod two_and_fours;
 
+use sprague_core::code::Code;
 use sprague_core::game::AnySolver;
-use sprague_rules::code::Code;
 use sprague_rules::take_and_break::TakeAndBreak;
 
 use super::Entry;

@@ -1,6 +1,6 @@
 //! Codes that have names. Their periods are proved afresh on every run, never looked up.
 
-use sprague_rules::code::Code;
+use sprague_core::code::Code;
 use sprague_rules::take_and_break::TakeAndBreak;
 
 use crate::catalogue::Entry;

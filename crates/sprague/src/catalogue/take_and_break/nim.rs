@@ -3,10 +3,10 @@
 //! A split into `a` and `b` has the value `a xor b <= a + b`, below the size of the row, so the
 //! splits change no value. Both games are tame, and only heaps of at most one are fickle.
 
+use sprague_core::code::Code;
 use sprague_core::game::{Answer, AnySolver, Coverage, Goal, Oracle, Solver, Tame};
 use sprague_core::value::bits::{avoiding, submasks, without_top_bit};
 use sprague_core::value::{Known, NimberSet, Period};
-use sprague_rules::code::Code;
 use sprague_rules::take_and_break::{TakeAndBreak, offer_heaps};
 
 use crate::catalogue::Entry;

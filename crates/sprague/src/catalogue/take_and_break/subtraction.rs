@@ -1,6 +1,6 @@
 //! Subtraction games: a finite set of amounts that may be taken, or of amounts that may not.
 
-use sprague_rules::code::Code;
+use sprague_core::code::Code;
 use sprague_rules::take_and_break::{LargeSubtraction, TakeAndBreak};
 
 use super::additive::with_additive_theorem;

@@ -4,9 +4,9 @@
 //! recurs proves a period. For {2, 4n, 4n + 2} a formula serves, for any `n`.
 
 use hashbrown::HashMap;
+use sprague_core::code::Digit;
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::{Known, Period, mex};
-use sprague_rules::code::Digit;
 use sprague_rules::take_and_break::LargeSubtraction;
 use sprague_sequence::repeats::repeats;
 

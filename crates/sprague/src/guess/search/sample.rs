@@ -115,10 +115,15 @@ impl Sample {
         }
     }
 
+    /// How many exceptions a formula may have.
+    pub fn max_exceptions(&self) -> usize {
+        (self.len() / 6).min(if self.axes() == 1 { 64 } else { 16 })
+    }
+
     /// A formula that gives `predicted`, made right on the whole sample by listing its exceptions.
     /// They must be few, and must have ended well before the edge of the sample.
     pub fn amend(&self, formula: Formula, predicted: impl Fn(usize) -> i64) -> Option<Formula> {
-        let most = (self.len() / 6).min(if self.axes() == 1 { 64 } else { 16 });
+        let most = self.max_exceptions();
         let is_inner = |number: &i64| 2 * (number - self.low) <= self.high - self.low;
         let mut wrong = Vec::new();
         for place in (0..self.len()).rev().filter(|&place| predicted(place) != self.values[place]) {

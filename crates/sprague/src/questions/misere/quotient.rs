@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use sprague_core::Meter;
+use sprague_core::code::Code;
 use sprague_core::files::{write_file, write_partial};
 use sprague_core::value::Period;
 use sprague_engines::misere::{Family, Heaps, Monoid, Quotient, code_of};
-use sprague_rules::code::Code;
 use sprague_verify::quotient::{Certificate, Digits, FORMAT, Node, Repeat, Rules, VERSION};
 
 use super::quotient_report::Growth;

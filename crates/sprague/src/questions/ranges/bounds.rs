@@ -103,6 +103,7 @@ impl Space {
         let axis = |name| Axis { name, from: bounds.from.clone(), to: bounds.to.clone() };
         let mut axes =
             own.unwrap_or_else(|| usual_names(count)).into_iter().map(axis).collect_vec();
+        let mut sliced = Vec::new();
         for (name, range) in &bounds.slices {
             let is_named = |(index, axis): (usize, &Axis)| {
                 *name == axis.name || *name == format!("h[{index}]")
@@ -112,6 +113,10 @@ impl Space {
                 return Err(Error::input(format!("there is no coordinate `{name}`"))
                     .with_help(format!("the coordinates are {names}")));
             };
+            if sliced.contains(&index) {
+                return Err(Error::input(format!("the coordinate `{name}` has two slices")));
+            }
+            sliced.push(index);
             (axes[index].from, axes[index].to) = range.clone().into_inner();
         }
         if let Some(Axis { name, from, to }) = axes.iter().find(|axis| axis.from > axis.to) {

@@ -145,7 +145,7 @@ fn check_list(count: &Natural, numbers: usize, budget: &Budget) -> Result<()> {
         .saturating_mul(BYTES_PER_NUMBER * numbers as u128);
     let checked = budget.check_memory(bytes, LIST);
     checked.map_err(|error| {
-        let count = Remedy::from("ask for the ") + Setting::Count + " alone";
+        let count = Remedy::from("count them with ") + Setting::Count;
         error.with_help(count.or(Remedy::from("allow more with ") + Setting::Memory))
     })
 }

@@ -168,6 +168,11 @@ fn check_doubts(table: &TextTable<'_>, builder: &mut Builder<'_>) -> Result<()> 
         let help = GraphFormat::EdgeList.advice("").or(GraphFormat::AdjacencyList.advice(""));
         return Err(builder.error(first.line, message).with_help(help));
     }
+    // A data frame numbers its columns if they have no names.
+    let is_numbered = first.cells().enumerate().all(|(at, cell)| lines::number(cell) == Some(at));
+    if is_numbered && table.height() > 1 && ends(1).all(|end| lines::real(end).is_none()) {
+        return Err(heading_or_edge(first, builder));
+    }
     let names = [first.cell(0), first.cell(1)];
     let is_apart = table.height() > 1
         && first.width() > 1
@@ -231,10 +236,13 @@ fn read_columns(
     }
     // Gephi gives each edge a type.
     let kind = heading.cells().position(|cell| plain(cell) == "type");
-    // A weight may lack a heading. So do the numbers that R gives its rows, which come first.
+    // A weight may lack a heading. So does an index, which comes first: R counts its rows from 1,
+    // and a printed data frame indents its heading.
     let mut body = table.rows_from(layout.first_row).zip(1..);
-    let may_weigh =
-        heading.width() == 2 && body.any(|(row, n)| lines::number(row.cell(0)) != Some(n));
+    let is_indented = |line: &str| line.starts_with(' ') && line.trim() == heading.line;
+    let may_weigh = heading.width() == 2
+        && body.any(|(row, n)| lines::number(row.cell(0)) != Some(n))
+        && (table.is_delimited || !builder.text.lines().take(SAMPLE).any(is_indented));
     for row in table.rows_from(layout.first_row).filter(|row| row.line != heading.line) {
         let is_shifted = !table.is_delimited && row.width() != heading.width();
         let has_weight = may_weigh && row.width() == 3 && lines::real(row.cell(2)).is_some();

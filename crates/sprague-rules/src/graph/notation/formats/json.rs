@@ -146,6 +146,9 @@ pub fn read(builder: &mut Builder<'_>) -> Result<()> {
     if let Some(inner) = wrapped("elements") {
         top = object(inner.get(), builder)?;
     }
+    if let Some((names, rows)) = top.get("columns").zip(top.get("data")) {
+        return read_rows(names, rows, builder);
+    }
     let edges = ["edges", "links", "adjacency"].iter().find_map(|key| top.get_key_value(*key));
     let nodes = top.get("nodes").or(top.get("vertices"));
     let columns = named_ends(top.keys().map(String::as_str));
@@ -222,6 +225,22 @@ fn read_columns(from: &RawValue, to: &RawValue, builder: &mut Builder<'_>) -> Re
     }
     sources.into_iter().zip(targets).try_for_each(|((_, from), (_, to))| {
         join(&name(from, builder)?, &name(to, builder)?, from.get(), builder)
+    })
+}
+
+/// A data frame split into the names of its columns and its rows.
+fn read_rows(names: &RawValue, rows: &RawValue, builder: &mut Builder<'_>) -> Result<()> {
+    let columns = list(names, builder)?;
+    let ends = named_ends(columns.iter().map(|name| name.get()));
+    let (from, to) = ends
+        .or((columns.len() == 2).then_some((0, 1)))
+        .ok_or_else(|| builder.error(names.get(), "expected the columns source and target"))?;
+    list(rows, builder)?.into_iter().try_for_each(|row| {
+        let cells = list(row, builder)?;
+        if cells.len() != columns.len() {
+            return Err(builder.error(row.get(), "expected a cell for each column"));
+        }
+        join(&name(cells[from], builder)?, &name(cells[to], builder)?, row.get(), builder)
     })
 }
 

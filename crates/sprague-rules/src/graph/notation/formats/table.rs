@@ -164,9 +164,10 @@ impl<'a> TextTable<'a> {
         }
     }
 
-    /// A row such as `#1,#2` passes for a comment, which is in doubt if other cells start so.
+    /// A row such as `#1,#2` passes for a comment, which is in doubt if it stands among the rows or
+    /// other cells start so.
     fn check_comments(&self, separator: u8, builder: &Builder<'_>) -> Result<()> {
-        if !self.cells.contains(['#', '%']) {
+        if !builder.text.contains(['#', '%']) {
             return Ok(());
         }
         let is_marked = |text: &str| {
@@ -174,11 +175,10 @@ impl<'a> TextTable<'a> {
                 .is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
                 && !lines::is_error_cell(text)
         };
-        if !self.rows().flat_map(Row::cells).any(is_marked) {
-            return Ok(());
-        }
+        let has_marked_names = self.rows().flat_map(Row::cells).any(is_marked);
+        let is_preamble = |line: &&str| !has_marked_names && lines::content(line).next().is_none();
         let is_row = |line: &&str| is_marked(line) && line.contains(char::from(separator));
-        builder.text.lines().find(is_row).map_or(Ok(()), |line| {
+        metered::each(builder.text.lines()).skip_while(is_preamble).find(is_row).map_or(Ok(()), |line| {
             Err(builder.error(line, "this line could be a comment or an edge").with_help(
                 "put a name that starts with # or % in double quotes, and a space after a comment's mark",
             ))

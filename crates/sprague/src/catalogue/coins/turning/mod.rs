@@ -109,7 +109,11 @@ fn crossings(turns: &[Vec<Run>]) -> Vec<Block> {
     turns.iter().cloned().multi_cartesian_product().collect()
 }
 
+/// A turn builds the whole board again from its blocks.
+const STEPS_PER_TURN: u64 = 1000;
+
 fn offer(from: &Heads, turns: &[Vec<Run>], moves: &mut Moves<'_, Heads>) -> Flow {
+    moves.budget().spend(STEPS_PER_TURN)?;
     let along = |runs: &Vec<Run>| runs.iter().rev().map(write_run).join(", ");
     moves.to(from.turned(&crossings(turns)), || {
         format!("turn {}", turns.iter().map(along).join(" by "))

@@ -2,9 +2,9 @@
 //! stands on the step `A(x div h)`. The steps add as nimbers, and the remainders add mod `h`.
 
 use dashu_base::{DivRem, Gcd};
+use sprague_core::code::Code;
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::value::{Known, Period, Trail};
-use sprague_rules::code::Code;
 use sprague_rules::take_and_break::TakeAndBreak;
 
 use super::{Amounts, Nimhoff};
