@@ -125,7 +125,7 @@ fn bad_input_and_too_much_work_are_told_apart() {
 fn a_flag_that_would_be_ignored_is_refused() {
     refuses("quotient 0.75 --checkpoint k", 2, "--checkpoint does not apply");
     refuses("table wythoff --to 3 --slice x=1 --slice x=2", 2, "two slices");
-    refuses("genus kayles 5 --certificate c", 2, "--certificate is for");
+    refuses("genus kayles 5 --certificate c", 2, "--certificate does not apply");
     refuses("process hamilton --n 9 --misere", 2, "does not apply");
     refuses("play nim 3 --json", 2, "no result");
     refuses("quotient 0.75 --certificate c.json -o ./c.json", 2, "two different outputs");

@@ -29,7 +29,10 @@ impl Budget {
 
     /// Fails unless `bytes` more, for `what`, fit beside all that the question holds.
     pub fn check_room(&self, bytes: u128, what: &str) -> Result<()> {
-        let held = u128::from(self.account.bytes());
+        self.check_above_base(self.account.bytes().into(), bytes, what)
+    }
+
+    fn check_above_base(&self, held: u128, bytes: u128, what: &str) -> Result<()> {
         if held.saturating_add(bytes) <= BASE_BYTES {
             Ok(())
         } else {
@@ -53,10 +56,9 @@ impl Budget {
         let (size, capacity) = (size_of::<T>().max(1) as u128, list.capacity() as u128);
         let needed = list.len() as u128 + more as u128;
         let others = u128::from(self.account.bytes()).saturating_sub(capacity * size);
-        self.check_room((needed - capacity).saturating_mul(size), what)?;
+        self.check_above_base(others, needed.saturating_mul(size), what)?;
         // Half of what is left stays for the lists that grow beside this one.
-        let spare =
-            (u128::from(self.memory()).saturating_sub(others) / size).saturating_sub(needed) / 2;
+        let spare = ((BASE_BYTES.max(self.memory().into()) - others) / size - needed) / 2;
         let wanted = (2 * capacity).max(4).clamp(needed, needed + spare);
         let extra = usize::try_from(wanted).unwrap_or(usize::MAX) - list.len();
         list.try_reserve_exact(extra).map_err(|_| refused(wanted * size, what))

@@ -23,7 +23,16 @@ fn parts(position: &Sum) -> Vec<&Part> {
 
 /// Positions from two readings have different games, so they are compared by their parts' text.
 fn identity(position: &Sum) -> (bool, String) {
-    (position.is_entailed(), parts(position).iter().join(" + "))
+    (position.is_entailed(), parts(position).into_iter().map(text).join(" + "))
+}
+
+/// A graph is the same in whatever order its edges and lone vertices are written.
+fn text(part: &Part) -> String {
+    let text = part.to_string();
+    match part.game().reader() {
+        Some(_) => text.split([',', '(', ')', ':']).sorted().join(","),
+        None => text,
+    }
 }
 
 /// The moves show whatever the text of the parts has lost.

@@ -25,7 +25,7 @@ fn questions_about_a_position() -> Result<()> {
     let height = &report.properties[0];
     assert_eq!((height.name, height.value.clone()), ("height", Some(6u8.into())));
 
-    let mut misere = Options::default();
+    let mut misere = options.clone();
     misere.convention = Convention::Misere;
     assert_eq!(sprague::solve(&expression("nim(1)")?, &misere)?.outcome, Outcome::P);
     Ok(())

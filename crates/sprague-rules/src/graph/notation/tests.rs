@@ -241,20 +241,20 @@ fn any_text_is_refused_or_read_back() {
 
 #[test]
 fn every_reader_stops_at_a_limit_and_gives_no_part_of_the_graph() {
-    const EDGES: usize = 3000;
+    const EDGES: usize = 20_000;
     let nodes = "<node id='1'/><node id='2'/>";
     for (format, head, edge, tail) in [
         ("links", "", "1-2,", ""),
         ("table", "", "1 2\n", ""),
         ("edge-list", "", "1,2\n", ""),
         ("headed-edge-list", "u,v\n", "1,2\n", ""),
-        ("counted-edge-list", "2 3000\n", "1 2\n", ""),
-        ("matrix-market", "%%MatrixMarket symmetric\n2 2 3000\n", "1 2\n", ""),
+        ("counted-edge-list", "2 20000\n", "1 2\n", ""),
+        ("matrix-market", "%%MatrixMarket symmetric\n2 2 20000\n", "1 2\n", ""),
         ("adjacency-list", "1:", " 2", ""),
-        ("multiline-adjacency-list", "1 3000\n", "2\n", ""),
+        ("multiline-adjacency-list", "1 20000\n", "2\n", ""),
         ("lgl", "# 1\n", "2\n", ""),
         ("lists", "[", "(1, 2), ", "]"),
-        ("dimacs", "p edge 2 3000\n", "e 1 2\n", ""),
+        ("dimacs", "p edge 2 20000\n", "e 1 2\n", ""),
         ("dot", "graph {", "1 -- 2;", "}"),
         ("gml", "graph [ node [ id 1 ] node [ id 2 ]", " edge [ source 1 target 2 ]", " ]"),
         (
@@ -265,7 +265,7 @@ fn every_reader_stops_at_a_limit_and_gives_no_part_of_the_graph() {
         ),
         ("json", "{\"edges\": [[1, 2]", ", [1, 2]", "]}"),
         ("pajek", "*Vertices 2\n*Edges\n", "1 2\n", ""),
-        ("leda", "LEDA.GRAPH\nvoid\nvoid\n-2\n2\n|{1}|\n|{2}|\n3000\n", "1 2 0\n", ""),
+        ("leda", "LEDA.GRAPH\nvoid\nvoid\n-2\n2\n|{1}|\n|{2}|\n20000\n", "1 2 0\n", ""),
         ("tgf", "1\n2\n#\n", "1 2\n", ""),
     ] {
         let text = format!("{head}{}{tail}", edge.repeat(EDGES));
@@ -280,7 +280,7 @@ fn every_reader_stops_at_a_limit_and_gives_no_part_of_the_graph() {
             let error = under(&Budget::default().capped(Limit::given(steps))).unwrap_err();
             assert!(error.message().contains("steps"), "{format}: {error}");
         }
-        let error = under(&Budget::default().with_memory(20_000)).unwrap_err();
+        let error = under(&Budget::default().with_memory(300_000)).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Memory, "{format}: {error}");
     }
 }
