@@ -1,8 +1,8 @@
 //! The search engine for boards and graphs: positions that are too many to tabulate, but fall apart
 //! into components as play goes on.
 //!
-//! A [`Space`] says what the options of a position are, and how it splits and is keyed. A
-//! [`Search`](driver::Search) answers questions about its nimbers within a fixed memory. The games
+//! A `Space` says what the options of a position are, and how it splits and is keyed. A
+//! `Search` answers questions about its nimbers within a fixed memory. The games
 //! of the catalogue have spaces of their own on bit sets, and any other game gets one through
 //! [`Searchable`].
 

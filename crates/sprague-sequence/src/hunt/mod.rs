@@ -36,7 +36,7 @@ const LONGEST_LAP: u64 = 1 << 20;
 pub struct Finding {
     pub preperiod: u64,
     pub period: u64,
-    /// The values from the preperiod on: one period, or its first [`LISTED`].
+    /// The values from the preperiod on: one period, or its first `LISTED`.
     pub cycle: Vec<u32>,
     /// The classes, if the rare heaps end before the period starts.
     pub rare: Option<Sparseness>,

@@ -1,7 +1,7 @@
 //! The vector kernel for finite octal codes and Grundy's game.
 //!
-//! It has two exact methods. [`dense`] searches the splits of each heap. [`sparse`] applies when
-//! nearly all heaps fall in one of two [`classes`], and takes a time for each heap that does not
+//! It has two exact methods. `dense` searches the splits of each heap. `sparse` applies when
+//! nearly all heaps fall in one of two `classes`, and takes a time for each heap that does not
 //! grow. The manual has the whole design.
 
 mod amounts;

@@ -1,7 +1,7 @@
 //! Graphs in text: a family, typed edges, or the contents of a file.
 //!
 //! One format is chosen for the whole text, which must then fit it. Every reader adds vertices and
-//! edges through one [`Builder`], so loops and limits get the same message, with their line.
+//! edges through one `Builder`, so loops and limits get the same message, with their line.
 
 mod builder;
 mod detect;
