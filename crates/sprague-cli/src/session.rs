@@ -4,6 +4,8 @@ use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -103,11 +105,26 @@ impl<'a> Session<'a> {
         match word {
             "-" => {
                 sprague_core::files::check_input(Path::new("/dev/stdin"))?;
-                self.waiting(|| {
-                    sprague_core::files::read_stream(std::io::stdin(), Path::new("standard input"))
-                })
+                self.waiting(|| standard_input(&self.options.budget))
             }
             _ => Ok(word.to_owned()),
+        }
+    }
+}
+
+/// Reads on a thread of its own, so that a deadline holds at a silent pipe.
+fn standard_input(budget: &Budget) -> Result<String> {
+    let (name, own) = (Path::new("standard input"), budget.clone());
+    let (sender, text) = mpsc::channel();
+    let read = move || {
+        let _scope = own.enter();
+        _ = sender.send(sprague_core::files::read_stream(std::io::stdin(), name));
+    };
+    std::thread::Builder::new().spawn(read).map_err(|cause| Error::io("read", name, cause))?;
+    loop {
+        match text.recv_timeout(Duration::from_millis(100)) {
+            Err(RecvTimeoutError::Timeout) => budget.check()?,
+            read => return read.expect("the reader sends before it ends"),
         }
     }
 }

@@ -84,3 +84,11 @@ fn while_listing() {
     ];
     assert_all(jobs.iter().flat_map(|job| stops(job, true)));
 }
+
+#[test]
+fn while_a_pipe_is_silent() {
+    let mut command = crate::run::command("solve nim - --timeout 0.2");
+    let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let _open = child.stdin.take();
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
