@@ -181,6 +181,7 @@ impl Compiled {
     }
 
     /// Whether a game has code, as all but the catalogue's do.
+    #[inline]
     pub fn has(&self, game: usize) -> bool {
         self.functions[game].is_some()
     }
@@ -191,6 +192,7 @@ impl Compiled {
     /// # Panics
     /// If the row is outside its grid, or the grids are not of the shape, the width and the bound
     /// on values that the code was made for.
+    #[inline]
     pub fn run(&mut self, grids: &mut [Grid], game: usize, at: &mut [u64], end: u64) -> Exit {
         let Some(function) = self.functions[game] else { return Exit::Fault };
         let last = self.axes[game] - 1;
@@ -213,11 +215,13 @@ impl Compiled {
     }
 
     /// The steps of the last [`run`](Self::run), for its caller to count.
+    #[inline]
     pub fn steps(&self) -> usize {
         let quarters = QUARTERS_PER_POLL - self.words[word::STEPS_LEFT];
         (quarters / 4 + self.words[word::RUNTIME_STEPS]) as usize + 2 * self.axes.len()
     }
 
+    #[inline]
     fn prepare(&mut self, grids: &mut [Grid], at: &[u64], end: u64) {
         let words = &mut self.words;
         if words[word::STAMP] > i64::from(i32::MAX) {

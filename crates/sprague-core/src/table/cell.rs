@@ -27,11 +27,13 @@ impl Mode {
         Self { convention, outcomes_only: true }
     }
 
+    #[inline]
     pub fn is_misere(self) -> bool {
         self.convention == Convention::Misere
     }
 
     /// The value of a position with no move.
+    #[inline]
     pub fn terminal(self) -> u32 {
         u32::from(self.is_misere())
     }

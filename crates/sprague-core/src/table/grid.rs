@@ -30,6 +30,7 @@ impl Region {
 
     /// Steps the coordinates in `at`, which may be the first few only, to the next in
     /// lexicographic order. False after the last.
+    #[inline]
     pub fn advance(&self, at: &mut [u64]) -> bool {
         for axis in (0..at.len()).rev() {
             if at[axis] < self.high[axis] {
@@ -89,10 +90,12 @@ impl Grid {
         Ok(Self { extents: extents.to_vec(), width, words, ceiling: 0 })
     }
 
+    #[inline]
     pub fn extents(&self) -> &[u64] {
         &self.extents
     }
 
+    #[inline]
     pub fn width(&self) -> usize {
         self.width
     }
@@ -101,6 +104,7 @@ impl Grid {
         4 * self.words.len() as u64
     }
 
+    #[inline]
     fn largest_cell(&self) -> Cell {
         Cell::MAX >> (32 - 8 * self.width)
     }
@@ -111,6 +115,7 @@ impl Grid {
     }
 
     /// The cells of a grid whose width is one byte.
+    #[inline]
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         assert_eq!(self.width, 1);
         cast_slice_mut(&mut self.words)
@@ -118,6 +123,7 @@ impl Grid {
 
     /// The address of the cells, if none can be above `ceiling`. Whoever writes through it must
     /// keep to that ceiling too.
+    #[inline]
     pub fn address_if_at_most(&mut self, ceiling: Cell) -> Option<*mut u8> {
         let largest = if self.width == 4 { self.ceiling } else { self.largest_cell() };
         (largest <= ceiling).then(|| {
@@ -126,10 +132,12 @@ impl Grid {
         })
     }
 
+    #[inline]
     pub fn holds(&self, at: &[u64]) -> bool {
         at.iter().zip(&self.extents).all(|(coordinate, extent)| coordinate < extent)
     }
 
+    #[inline]
     pub fn index(&self, at: &[u64]) -> usize {
         at.iter().zip(&self.extents).fold(0, |index, (at, extent)| index * extent + at) as usize
     }

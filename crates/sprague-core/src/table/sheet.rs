@@ -66,6 +66,7 @@ impl Sheet {
         Ok(Self::new(Grid::new(&region.extents(), budget)?, &region.low))
     }
 
+    #[inline]
     pub fn index(&self, at: &[u64]) -> Option<usize> {
         let mut axes = at.iter().zip(&self.origin).zip(self.grid.extents());
         let index = axes.try_fold(0, |index, ((at, origin), extent)| {
