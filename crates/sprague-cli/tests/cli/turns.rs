@@ -20,7 +20,15 @@ fn with(played: &[String], offer: &Value) -> Vec<String> {
     [played, &[offer["code"].as_str().unwrap().to_owned()]].concat()
 }
 
-const STARTS: [&str; 7] = [
+/// The spots of a diagram, or those of all the members of a compound.
+fn spots_of(board: &Value) -> Vec<&Value> {
+    match board["members"].as_array() {
+        Some(members) => members.iter().flat_map(|it| spots_of(&it["diagram"])).collect(),
+        None => list(&board["spots"]).iter().collect(),
+    }
+}
+
+const STARTS: [&str; 10] = [
     "cram(2x3) + nim(2) + chomp(2x2)",
     "kayles(4) + top-entails(4) + wythoff(1, 2)",
     "node-kayles(path:5) + poset(a<c, b<c) + arc-kayles(grid:2x2)",
@@ -28,6 +36,9 @@ const STARTS: [&str; 7] = [
     "clobber(XO/OX) + juniper-green(4)",
     "graph-nim(complete:3) + geography(a->b,b->a,b->c at a)",
     "pass(nim(2) + nim(1)) + amazons(X..)",
+    "conjunctive(kayles(4) + kayles(4), cram(2x3))",
+    "selective(nim(2), node-kayles(complete:3), wythoff(1, 1))",
+    "ordered:order=0-1,0-2(hackenbush(0-1,0-1), kayles(3), chomp(2x2))",
 ];
 
 #[test]
@@ -55,10 +66,9 @@ fn codes_presses_and_advice_agree_with_the_rules() {
             let boards = list(&turn["boards"]);
             let board = boards.iter().find(|board| board["part"] == offer["part"]).unwrap();
             assert_eq!(board["playable"], true, "{context}");
-            if board["kind"] == "diagram" {
-                let spots = list(&offer["spots"]);
-                let is_open =
-                    |spot: &Value| board["spots"][spot.as_u64().unwrap() as usize]["open"] == true;
+            if board["kind"] != "sticks" && !offer["text"].as_str().unwrap().ends_with("pass") {
+                let (spots, all) = (list(&offer["spots"]), spots_of(board));
+                let is_open = |spot: &Value| all[spot.as_u64().unwrap() as usize]["open"] == true;
                 assert!(!spots.is_empty() && spots.iter().all(is_open), "{context}");
                 let pressed = [&[offer["part"].clone()], spots].concat();
                 let narrowed = ask("play", start, &played, json!({"pressed": pressed}));
@@ -67,6 +77,43 @@ fn codes_presses_and_advice_agree_with_the_rules() {
             played = with(&played, offer);
             assert_eq!(ask("play", start, &played, json!({}))["position"], offer["to"]);
         }
+    }
+}
+
+/// The positions left by the moves that touch exactly these spots.
+fn pressing(game: &str, position: &str, spots: &[usize]) -> Vec<String> {
+    let pressed = [&[1], spots].concat();
+    let turn = ask("play", position, &[], json!({"game": game, "pressed": pressed}));
+    let exact = list(&turn["moves"]).iter().filter(|offer| offer["spots"] == json!(spots));
+    exact.map(|offer| offer["to"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_move_in_a_word_can_be_pressed_wherever_it_leaves_the_same_word() {
+    for word in ["aaabaa", "ababab", "abbbba"] {
+        for taken in 1..=2 {
+            let rule = format!("move w[:i] + w[i + {taken}:] for i in 0..len(w) - {taken}");
+            for start in 0..=word.len() - taken {
+                let spots = (start..start + taken).collect_vec();
+                let left = [&word[..start], &word[start + taken..]].concat();
+                assert_eq!(pressing(&format!("game g(w: word): {rule}"), word, &spots), [left]);
+            }
+        }
+    }
+    let doubling = "game g(w: word): move w[:i + 1] + w[i:] for i in indices(w) if len(w) < 5";
+    assert_eq!(pressing(doubling, "aaab", &[0]), ["aaaab"]);
+}
+
+#[test]
+fn a_compound_is_pressed_only_where_the_player_moves() {
+    for (game, position, spots, left) in [
+        ("ordered:order=0-1", "nim(2), nim(1)", &[0, 1][..], "*0, *0"),
+        ("ordered:order=0-1", "nim(2), nim(1)", &[2], "nim(2), *0"),
+        ("conjunctive", "kayles(4), nim(2)", &[2, 4], "kayles(1) + kayles(2), nim(1)"),
+        ("pass", "nim(2) + nim(2)", &[3], "nim(1) + nim(2)"),
+    ] {
+        let found = pressing(game, position, spots);
+        assert!(matches!(&found[..], [only] if only.contains(left)), "{position}: {found:?}");
     }
 }
 

@@ -20,6 +20,26 @@ const FEATURED = new Map([
   ["node-kayles", "petersen:5,2"],
 ]);
 
+/** Starts that the first player can win, on a board that fits a phone, where the example is not. */
+const STARTS = new Map([
+  ["additive-subtraction", "25"],
+  ["fibonacci-nim", "12 4"],
+  ["euclid", "7 12"],
+  ["positive-euclid", "5 13"],
+  ["yama", "4 9"],
+  ["yama-wythoff", "4 9"],
+  ["triangular", "4 7"],
+  ["triangular-wythoff", "4 8"],
+  ["dawsons-chess", "19"],
+  ["sink-subtraction", "25"],
+  ["imark", "35"],
+  ["arc-kayles", "grid:3x4"],
+  ["poset", "a<c, b<c, b<d, c<e, d<e, d<f, f<g"],
+  ["geography", "grid:3x4 at r1c1"],
+  ["clobber", "XOX/OXO/XOX"],
+  ["amazons", "X../.../..O"],
+]);
+
 const OWN_RULES = {
   game: "game mine(x, y):\n    move (x - i, y + 1) for i in 2..x\n    move (x + 1, y - i) for i in 2..y",
   position: "9 6",
@@ -115,6 +135,6 @@ function exampleOf({ name, example }) {
     open -= 1;
     depth += Number(example[open] === ")") - Number(example[open] === "(");
   }
-  const position = FEATURED.get(name) ?? example.slice(open + 1, -1);
+  const position = FEATURED.get(name) ?? STARTS.get(name) ?? example.slice(open + 1, -1);
   return { game: example.slice(0, open), position };
 }

@@ -44,7 +44,7 @@ export class Editor {
 
   /** The last space keeps an empty line open, and takes the mark of something missing. */
   get #text() {
-    return `${this.area.value} `;
+    return `${this.area.value || this.area.placeholder} `;
   }
 }
 

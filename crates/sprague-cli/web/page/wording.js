@@ -34,15 +34,18 @@ export function grouped(number) {
 }
 
 /**
- * Divides a description such as "Nim (nim): take any number" into a title and the rules.
+ * Divides a description into a title without code, and the rules with their settings. It is like
+ * "Moore's Nim (moore-nim:k=2): take…", or "mine(n), k = 2: move…" for a text of rules.
  * @param {Pick<Game, "game" | "name">} game
  */
 export function titleAndRules({ game, name }) {
-  const [title, ...rules] = game.split(": ");
-  return {
-    title: capitalised(name.includes("=") ? title : title.replace(` (${name})`, "")),
-    rules: rules.length > 0 ? sentence(rules.join(": ")) : "",
-  };
+  const [stem, ...settings] = name.split(/:(?=[\w-]+=)/);
+  if (game.startsWith(`${stem}(`))
+    return { title: capitalised(stem.replaceAll("_", " ")), rules: `Its rules are \`${game}\`.` };
+  const [title, ...rules] = game.replace(` (${name})`, "").split(": ");
+  const values = settings.map((setting) => setting.replace("=", " = ")).join(" and ");
+  const clauses = [rules.join(": "), values && `here ${values}`];
+  return { title: capitalised(title), rules: clauses.filter(Boolean).map(sentence).join(" ") };
 }
 
 /**

@@ -42,7 +42,7 @@ for (const [view, expectReady] of [
       const card = page.getByRole("dialog").locator(".shelf button").nth(index);
       await card.click();
       const game = await page.locator(`#${view}-game`).inputValue();
-      const title = new RegExp(`^${/^game (\w+)/m.exec(game)[1]}\\b`, "i");
+      const title = new RegExp(`^${/^game (\w+)/m.exec(game)[1].replaceAll("_", " ")}\\b`, "i");
       await expect(page.locator(`#${view}-title`)).toHaveText(title);
       await expectReady(page);
       await expect(page.locator(".problem:visible")).toHaveCount(0);

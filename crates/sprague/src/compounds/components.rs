@@ -15,7 +15,7 @@ use crate::{
 pub(super) const STEPS_PER_OPTION: usize = 150;
 
 pub(crate) type Component = Vec<Part>;
-pub(super) type Components = Vec<Component>;
+pub(crate) type Components = Vec<Component>;
 
 /// A move in one component.
 #[derive(Clone)]
@@ -123,17 +123,21 @@ pub(crate) fn each_option(
     Ok(())
 }
 
-/// Whether one move turns the component `from` into `to`, if the rules can tell at once.
-pub(super) fn allows(from: &[Part], to: &[Part]) -> Option<bool> {
-    let (gone, new): (Component, Component) = from
-        .iter()
+/// The parts that only `from` has, and those that only `to` has.
+pub(super) fn difference(from: &[Part], to: &[Part]) -> (Component, Component) {
+    from.iter()
         .merge_join_by(to, Ord::cmp)
         .filter_map(|pair| match pair {
             EitherOrBoth::Left(gone) => Some(Either::Left(gone.clone())),
             EitherOrBoth::Right(new) => Some(Either::Right(new.clone())),
             EitherOrBoth::Both(..) => None,
         })
-        .partition_map(|side| side);
+        .partition_map(|side| side)
+}
+
+/// Whether one move turns the component `from` into `to`, if the rules can tell at once.
+pub(super) fn allows(from: &[Part], to: &[Part]) -> Option<bool> {
+    let (gone, new) = difference(from, to);
     let [moved] = gone.as_slice() else { return Some(false) };
     moved.game().allows(moved, &new)
 }

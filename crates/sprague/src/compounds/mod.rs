@@ -1,5 +1,6 @@
 //! Operators that make one game of several: compounds, ordered joins and passes.
 
+pub(crate) mod changes;
 pub(crate) mod components;
 pub(crate) mod hypergraph;
 pub(crate) mod ordered;

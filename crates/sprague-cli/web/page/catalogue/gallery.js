@@ -37,6 +37,9 @@ const SHELVES = {
   ],
 };
 
+/** @type {Map<string, string>} */
+const fetched = new Map();
+
 /** @param {(example: Example) => void} pick */
 export async function openGallery(pick) {
   const shelves = element("div", {}, element("p", { class: "note" }, "Loading…"));
@@ -57,7 +60,8 @@ export async function openGallery(pick) {
 
   /** @param {string[]} entry */
   const card = async ([file, title, position]) => {
-    const game = await fetchRules(file);
+    const game = fetched.get(file) ?? (await fetchRules(file));
+    fetched.set(file, game);
     const choose = () => {
       dialog.close();
       pick({ game, position });

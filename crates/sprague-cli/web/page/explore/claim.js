@@ -28,11 +28,11 @@ onPress("prove-claim", () => prove(editor.area.value.trim()));
  */
 export function showClaim(settings, subject) {
   const { claim } = form.show(settings);
+  if (subject) editor.area.placeholder = exampleFor(subject);
   editor.refresh();
   byId("prove-claim").ariaDisabled = String(!subject || !claim.trim());
   task.start([claim, subject], async (signal) => {
     put(byId("verdict"));
-    if (subject) editor.area.placeholder = exampleFor(subject);
     if (!subject || !claim.trim()) return editor.mark(null);
     await afterTyping(signal);
     const reports = await settled(check(claim, subject, signal));

@@ -14,7 +14,7 @@ import { button, byId, find, onPress, put } from "../dom.js";
 import { Editor } from "../editor.js";
 import { Form } from "../form.js";
 import { Task, afterTyping } from "../task.js";
-import { basisLine, openingComment, problem, titleAndRules } from "../wording.js";
+import { basisLine, openingComment, problem, titleAndRules, withCode } from "../wording.js";
 import { showClaim, stopChecking } from "./claim.js";
 import { saveBfile, saveCsv, savePng } from "./download.js";
 import { clearFacts, showFacts } from "./facts.js";
@@ -153,7 +153,7 @@ async function load(fields, signal) {
 /** @param {{ title: string, rules: string }} words */
 function showTitle({ title, rules }) {
   put(byId("explore-title"), title);
-  put(byId("explore-rules"), rules);
+  put(byId("explore-rules"), ...withCode(rules));
 }
 
 /** @param {Families | undefined} families */

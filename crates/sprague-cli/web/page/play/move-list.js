@@ -26,6 +26,9 @@ export function showMoves({ turn, hint, play }) {
   panel.children[0].textContent = turn.all_moves_listed
     ? `All moves (${count})`
     : `${count} of the moves`;
+  // In a sum, the words of a move do not say which of two like parts it is in.
+  const [example] = turn.moves.map(({ text, to }) => (turn.boards.length > 1 ? to : text));
+  find("typed", HTMLInputElement).placeholder = example ?? "";
   const isNeeded = withHint(turn.moves, hint).some((move) => !isOnBoard(move, turn));
   if (isNeeded !== wasNeeded) panel.open = wasNeeded = isNeeded;
 }

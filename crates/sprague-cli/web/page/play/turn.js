@@ -9,6 +9,7 @@
  * @property {string} to
  * @property {number} part
  * @property {number[]} spots
+ * @property {number[][]} cuts
  * @property {number[] | null} leaves
  */
 
@@ -31,14 +32,16 @@
  * @typedef {Place & { kind: "sticks", size: number, splits: boolean }} Heap
  * @typedef {Place & { kind: "crossed", size: number, turn: number }} Crossed
  * @typedef {Place & { kind: "text", text: string, drawing: string | null }} Written
- * @typedef {Place & {
- *   kind: "diagram",
- *   form: "cells" | "plane" | "graph",
+ * @typedef {{
+ *   form: "cells" | "plane" | "graph" | "row",
  *   directed: boolean,
  *   spots: Spot[],
  *   links: Link[],
- * }} Diagram
- * @typedef {Heap | Crossed | Written | Diagram} Board
+ * }} Picture
+ * @typedef {Place & Picture & { kind: "diagram" }} Diagram
+ * @typedef {{ component: number, name: string, game: string, text: string, diagram: Picture | null }} Member
+ * @typedef {Place & { kind: "compound", members: Member[] }} Compound
+ * @typedef {Heap | Crossed | Written | Diagram | Compound} Board
  * @typedef {{ outcome: "P" | "N" | "D" | null, basis: Basis | null, perfect: boolean, move: Offer }} Advice
  * @typedef {Grounds & { steps: string[] }} Explanation
  */

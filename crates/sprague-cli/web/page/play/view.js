@@ -12,7 +12,8 @@ import { byId, onPress, put } from "../dom.js";
 import { Editor } from "../editor.js";
 import { Form } from "../form.js";
 import { Task, afterTyping, pause, unlessAborted } from "../task.js";
-import { sentence, titleAndRules, withCode } from "../wording.js";
+import { openingComment, sentence, titleAndRules, withCode } from "../wording.js";
+import { keepingInView } from "./boards/fit.js";
 import { drawGraphEditor, editableGraph } from "./boards/graph-editor.js";
 import { drawBoards, instructions, isMixed } from "./boards/index.js";
 import { keepingFocus } from "./focus.js";
@@ -37,6 +38,11 @@ const task = new Task();
  * @type {Match | null}
  */
 let shown = null;
+/**
+ * What the board shows. A large one is slow to draw, and would let go of what is pressed.
+ * @type {unknown[]}
+ */
+let drawn = [];
 /** The address after the computer's last move, if that move was only a guess. */
 let afterGuess = "";
 
@@ -151,8 +157,14 @@ function refuse(field, refusal) {
 function showHeading({ turn, setup }) {
   const { title, rules } = isMixed(turn) || !turn.games[0] ? SUM : titleAndRules(turn.games[0]);
   const ending = `Whoever moves last ${setup.misere ? "loses" : "wins"}.`;
+  // The rules that are typed beside a position need not be its own.
+  const isOwn = !isMixed(turn) && setup.game.includes(`game ${turn.games[0]?.name.split(":")[0]}(`);
+  const comment = isOwn && openingComment(setup.game);
   put(byId("play-title"), title);
-  put(byId("play-rules"), ...withCode([rules, ending, ...turn.warnings.map(sentence)].join(" ")));
+  put(
+    byId("play-rules"),
+    ...withCode([comment || rules, ending, ...turn.warnings.map(sentence)].join(" ")),
+  );
 }
 
 /**
@@ -162,7 +174,8 @@ function showHeading({ turn, setup }) {
  */
 function present(match, drawing) {
   shown = match;
-  if (drawing) keepingFocus(byId("board"), () => put(byId("board"), drawing));
+  if (!match) drawn = [];
+  if (drawing) keepingFocus(byId("board"), () => keepingInView(() => put(byId("board"), drawing)));
   put(byId("instructions"), match?.mover && instructions(match.turn));
   byId("hint").ariaDisabled = String(match?.mover !== "you");
   byId("undo").ariaDisabled = String(!match?.players.includes("you"));
@@ -179,6 +192,9 @@ function draw(match, hint) {
   /** @type {Scene["through"]} */
   const through = (part, spots) => onOwnTurn((now) => now.through(part, spots));
   const scene = { turn: match.turn, players: match.players, hint, play, through };
+  const subject = [match.turn, match.setup.first, hint];
+  if (subject.every((item, index) => item === drawn[index])) return present(match);
+  drawn = subject;
   present(match, drawBoards(scene));
   showMoves(scene);
 }

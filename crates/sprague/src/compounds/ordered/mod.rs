@@ -98,6 +98,11 @@ impl OrderedJoin {
         after
     }
 
+    fn lowest_change(&self, from: &Components, to: &Components) -> Option<usize> {
+        let changed = (0..from.len()).filter(|&place| from[place] != to[place]);
+        changed.max_by_key(|&place| self.above[place].count_ones(..))
+    }
+
     /// Offers the move that turns the game at `place` into `to`.
     fn offer(
         &self,
@@ -109,6 +114,11 @@ impl OrderedJoin {
     ) -> Flow {
         moves.to(self.after(from, place, to), || format!("at {place}, {}", label()))
     }
+}
+
+/// Where the move between two positions was made, if the game is an ordered join.
+pub(super) fn played_place(game: &AnyGame, from: &Components, to: &Components) -> Option<usize> {
+    game.rules::<OrderedJoin>()?.lowest_change(from, to)
 }
 
 impl Compound for OrderedJoin {
@@ -134,8 +144,7 @@ impl Game for OrderedJoin {
 
     fn allows(&self, from: &Components, to: &[Components]) -> Option<bool> {
         let [to] = to else { return Some(false) };
-        let changed = (0..from.len()).filter(|&place| from[place] != to[place]);
-        match changed.max_by_key(|&place| self.above[place].count_ones(..)) {
+        match self.lowest_change(from, to) {
             Some(lowest) if self.after(from, lowest, to[lowest].clone()) == *to => {
                 allows(&from[lowest], &to[lowest])
             }

@@ -4,13 +4,14 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::diagram::Diagram;
+use super::members::Members;
 use super::offers::{MAX_SEEN, find, open_spots};
-use super::typed::{Made, sizes};
+use super::presses::Pressable;
+use super::typed::{Made, small_sizes};
 use crate::{Game, MoveKind, Options, Part, Result, Sum};
 
 /// The most parts at the start that are drawn.
 const MAX_BOARDS: usize = 32;
-const LONGEST_ROW: usize = 50;
 
 /// One part, or a stretch of sticks that is crossed out.
 #[derive(Clone, Debug, Serialize)]
@@ -38,21 +39,18 @@ enum Look {
         turn: usize,
     },
     Diagram(Box<Diagram>),
+    Compound(Members),
     Text {
         text: String,
         drawing: Option<String>,
     },
 }
 
-/// The sizes of these parts, if all can be rows of sticks.
-pub(super) fn small_sizes(parts: &[Part]) -> Option<Vec<usize>> {
-    let small = |size| usize::try_from(size).ok().filter(|&size| size <= LONGEST_ROW);
-    sizes(parts)?.into_iter().map(small).collect()
-}
-
 impl Look {
     fn of(sum: &Sum, part: &Part, options: &Options) -> Result<Self> {
-        if let Some(diagram) = Diagram::of(part, options)? {
+        if let Some(members) = Members::of(part, options)? {
+            return Ok(Self::Compound(members));
+        } else if let Some(diagram) = Diagram::of(part, options)? {
             return Ok(Self::Diagram(Box::new(diagram)));
         }
         let sticks = small_sizes(std::slice::from_ref(part)).map(|sizes| sizes.iter().sum());
@@ -91,17 +89,20 @@ impl Boards {
         part == 0 || !self.position.entailed
     }
 
-    pub fn diagram(&self, part: usize) -> Option<&Diagram> {
+    pub fn picture(&self, part: usize) -> Option<&dyn Pressable> {
         match &self.list[self.place(part)?].look {
-            Look::Diagram(diagram) => Some(diagram),
+            Look::Diagram(diagram) => Some(&**diagram),
+            Look::Compound(members) => Some(members),
             _ => None,
         }
     }
 
-    /// Says which spots of a part's diagram may be pressed.
+    /// Says which spots of a part's picture may be pressed.
     pub fn open(&mut self, part: usize, is_open: impl Fn(usize) -> bool) {
-        if let Some(Look::Diagram(diagram)) = self.place(part).map(|at| &mut self.list[at].look) {
-            diagram.open(is_open);
+        match self.place(part).map(|at| &mut self.list[at].look) {
+            Some(Look::Diagram(diagram)) => diagram.open(&is_open),
+            Some(Look::Compound(members)) => members.open(&is_open),
+            _ => {}
         }
     }
 
@@ -135,8 +136,14 @@ impl Boards {
     fn pieces(&self, look: Look, made: &Made, turn: usize, options: &Options) -> Result<Vec<Look>> {
         let whole = match look {
             Look::Diagram(mut diagram) => {
-                if diagram.follow(&made.step, turn, options)? {
+                if diagram.follow(&made.step.to, &|| made.step.label.clone(), turn, options)? {
                     return Ok(vec![Look::Diagram(diagram)]);
+                }
+                0
+            }
+            Look::Compound(mut members) => {
+                if members.follow(&made.step.to, turn, options)? {
+                    return Ok(vec![Look::Compound(members)]);
                 }
                 0
             }

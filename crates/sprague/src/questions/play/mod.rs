@@ -3,14 +3,16 @@
 mod advice;
 mod boards;
 mod diagram;
+mod members;
 mod offers;
+mod presses;
 mod typed;
 
 use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Error, ErrorKind, Game, Heading, Limit, MoveKind, Options, Result, Sum};
+use crate::{Error, ErrorKind, Game, Heading, Limit, MoveKind, Options, Part, Result, Sum};
 use advice::Advice;
 pub use advice::drawing_move;
 use boards::{Board, Boards};
@@ -55,6 +57,12 @@ pub struct Turn {
 struct GameName {
     name: String,
     game: String,
+}
+
+impl GameName {
+    fn of(part: &Part) -> Self {
+        Self { name: part.game().name(), game: part.game().describe() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -117,10 +125,9 @@ pub fn turn(
     };
     let limit = settings.max_steps.map_or(Limit::EXTRA, |steps| Limit::EXTRA.with_steps(steps));
     let advice = settings.advice.then(|| advice::advise(&boards, limit, options)).transpose()?;
-    let games = start.parts.iter().take(MAX_NAMED).map(crate::Part::game);
     Ok(Turn {
         heading: Heading::of_position(&boards.position, options.convention, &options.budget)?,
-        games: games.map(|game| GameName { name: game.name(), game: game.describe() }).collect(),
+        games: start.parts.iter().take(MAX_NAMED).map(GameName::of).collect(),
         warnings: start.warnings.clone(),
         history,
         refused,

@@ -5,8 +5,9 @@ use serde::Serialize;
 use sprague_core::game::{Move, Step};
 use sprague_engines::explore::bounded;
 
-use super::boards::{Boards, small_sizes};
-use super::typed::Made;
+use super::boards::Boards;
+use super::presses::Way;
+use super::typed::{Made, small_sizes};
 use crate::planner::option_key;
 use crate::{Game, MoveKind, Options, Part, Result, Stop, Sum};
 
@@ -26,7 +27,9 @@ pub(super) struct Offer {
     /// Counted from 1.
     part: usize,
     /// The spots of the part's diagram that a player presses for it.
-    spots: Vec<usize>,
+    spots: Way,
+    /// The ends of each edge among them that it removes.
+    cuts: Vec<[usize; 2]>,
     /// The heaps that it leaves in place of a row of sticks.
     leaves: Option<Vec<usize>>,
 }
@@ -34,19 +37,25 @@ pub(super) struct Offer {
 impl Offer {
     /// `number` is the move's place among those that the rules offer in its part.
     fn new(boards: &Boards, part: usize, number: Option<usize>, step: &Step) -> Self {
+        let ways = boards.picture(part).map(|it| it.ways(&step.to, &|| step.label.clone()));
+        let first = ways.into_iter().flatten().next();
+        Self::by(first.unwrap_or_default(), boards, part, number, step)
+    }
+
+    fn by(spots: Way, boards: &Boards, part: usize, number: Option<usize>, step: &Step) -> Self {
         let sum = &boards.position;
         let code = match number {
             Some(number) => format!("{}#{}", part + 1, number + 1),
             None => format!("{}={}", part + 1, Sum::from(sum.parts[part].clone()).after(0, step)),
         };
-        let spots = boards.diagram(part).map(|it| it.touched(&step.to, &|| step.label.clone()));
         Self {
             code,
             text: words(sum, part, &step.label),
             to: sum.after(part, step).to_string(),
             kind: step.kind,
             part: part + 1,
-            spots: spots.unwrap_or_default(),
+            cuts: boards.picture(part).map_or(Vec::new(), |it| it.cuts(&step.to, &spots)),
+            spots,
             leaves: small_sizes(&step.to),
         }
     }
@@ -127,41 +136,42 @@ pub(super) fn through(
     pressed: &[usize],
     options: &Options,
 ) -> Result<(Vec<Offer>, bool)> {
-    let Some(diagram) = boards.diagram(part).filter(|_| boards.may_play(part)) else {
+    let Some(picture) = boards.picture(part).filter(|_| boards.may_play(part)) else {
         return Ok((Vec::new(), true));
     };
     let (mut best, mut open, mut is_whole) = (Vec::new(), HashSet::new(), true);
     find(&boards.position.parts[part], options, |number, option| {
-        let spots = diagram.touched(option.to, option.label);
-        if pressed.iter().all(|spot| spots.contains(spot)) {
-            open.extend(spots.iter().copied().filter(|spot| !pressed.contains(spot)));
-            let rank = (spots.len(), !spots.starts_with(pressed));
-            let is_same = |(other, _, step): &(_, usize, Step)| {
+        let mut ways = picture.ways(option.to, option.label);
+        ways.retain(|way| pressed.iter().all(|spot| way.contains(spot)));
+        open.extend(ways.iter().flatten().copied().filter(|spot| !pressed.contains(spot)));
+        let rank_of = |way: &Way| (way.len(), !way.starts_with(pressed));
+        if let Some(way) = ways.into_iter().min_by_key(rank_of) {
+            let rank = rank_of(&way);
+            let is_same = |(other, .., step): &(_, Way, usize, Step)| {
                 *other == rank && step.kind == option.kind && step.to == option.to
             };
             if !best.iter().any(is_same) {
                 let place = best.partition_point(|(other, ..)| *other <= rank);
-                best.insert(place, (rank, number, option.keep()));
+                best.insert(place, (rank, way, number, option.keep()));
                 is_whole &= best.len() <= options.max_moves;
                 best.truncate(options.max_moves);
             }
         }
         false
     })?;
-    let offer =
-        |(_, number, step): &(_, usize, Step)| Offer::new(boards, part, Some(*number), step);
-    let offers = best.iter().map(offer).collect();
+    let offer = |(_, way, number, step)| Offer::by(way, boards, part, Some(number), &step);
+    let offers = best.into_iter().map(offer).collect();
     boards.open(part, |spot| open.contains(&spot));
     Ok((offers, is_whole))
 }
 
 /// Opens the spots of a part that some move touches, or all if the moves are too many to tell.
 pub(super) fn open_spots(boards: &mut Boards, part: usize, options: &Options) -> Result<()> {
-    let Some(diagram) = boards.diagram(part) else { return Ok(()) };
+    let Some(picture) = boards.picture(part) else { return Ok(()) };
     let mut open = HashSet::new();
     let more = find(&boards.position.parts[part], options, |number, option| {
-        open.extend(diagram.touched(option.to, option.label));
-        number >= MAX_SEEN || open.len() == diagram.left()
+        open.extend(picture.ways(option.to, option.label).into_iter().flatten());
+        number >= MAX_SEEN || open.len() == picture.left()
     })?;
     boards.open(part, |spot| more.is_some() || open.contains(&spot));
     Ok(())

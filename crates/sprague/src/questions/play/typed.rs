@@ -8,6 +8,8 @@ use sprague_engines::is_huge;
 use super::offers::find;
 use crate::{Error, Game, MoveKind, Natural, Notation, Options, Part, PlayedMove, Result, Sum};
 
+const LONGEST_ROW: usize = 50;
+
 /// A legal move in one part.
 pub(super) struct Made {
     pub part: usize,
@@ -122,6 +124,12 @@ fn playable(position: &Sum, row: &str) -> Result<usize> {
 /// The sizes of these parts, if all are heaps. Empty ones are left out.
 pub(super) fn sizes(parts: &[Part]) -> Option<Vec<Natural>> {
     parts.iter().map(Part::counters).filter(|size| *size != Some(Natural::ZERO)).collect()
+}
+
+/// The sizes of these parts, if all can be rows of sticks.
+pub(super) fn small_sizes(parts: &[Part]) -> Option<Vec<usize>> {
+    let small = |size| usize::try_from(size).ok().filter(|&size| size <= LONGEST_ROW);
+    sizes(parts)?.into_iter().map(small).collect()
 }
 
 fn take(

@@ -1,6 +1,6 @@
 // A board, a word or a plane of coordinates, as square cells.
 
-/** @import { Diagram } from "../turn.js" */
+/** @import { Picture } from "../turn.js" */
 /** @import { Picker } from "./picker.js" */
 
 import { classes, element, styled } from "../../dom.js";
@@ -8,15 +8,16 @@ import { classes, element, styled } from "../../dom.js";
 const SIDES = Object.entries({ left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] });
 
 /**
- * @param {Diagram} board
+ * @param {Picture} picture
  * @param {Picker} picker
+ * @param {number} first The number of its first spot.
  */
-export function drawCells({ spots, form }, picker) {
+export function drawCells({ spots, form }, picker, first) {
   const columns = Math.max(...spots.map(({ x }) => x)) + 1;
   const rows = Math.max(...spots.map(({ y }) => y)) + 1;
   const at = new Map(spots.map((spot) => [`${spot.x} ${spot.y}`, spot]));
   const cells = spots.map(({ x, y, mark, gone, turn }, index) => {
-    const node = picker.draw(index);
+    const node = picker.draw(first + index);
     node.append(mark);
     // This tells X from O, B from W and a from b, and never changes in play.
     if (mark) node.classList.add(mark.charCodeAt(0) % 2 ? "light" : "dark");
@@ -40,7 +41,7 @@ export function drawCells({ spots, form }, picker) {
     "aria-label": "Board",
   };
   const grid = element("div", attributes, ...cells, ...ticks);
-  listenToDrags(grid, cells, picker);
+  listenToDrags(grid, cells, picker, first);
   return styled(grid, { "--rows": rows, "--columns": columns });
 }
 
@@ -67,8 +68,9 @@ function tick(number, x, y) {
  * @param {HTMLElement} grid
  * @param {HTMLElement[]} cells
  * @param {Picker} picker
+ * @param {number} first The number of the first cell's spot.
  */
-function listenToDrags(grid, cells, picker) {
+export function listenToDrags(grid, cells, picker, first) {
   /** @type {number[]} */
   let way = [];
   const extend = (/** @type {PointerEvent} */ { clientX, clientY }) => {
@@ -84,7 +86,8 @@ function listenToDrags(grid, cells, picker) {
   grid.addEventListener("pointermove", (event) => way.length > 0 && event.buttons && extend(event));
   grid.addEventListener("pointerup", (event) => {
     const last = way.length > 0 ? extend(event) : -1;
-    if (last >= 0 && last !== way[0]) picker.choose(way, [way[0], last]);
+    const attempts = [way, [way[0], last]].map((cells) => cells.map((cell) => first + cell));
+    if (last >= 0 && last !== way[0]) picker.drag(attempts, first, cells.length);
     way = [];
   });
 }

@@ -12,7 +12,7 @@ const LONGEST_INSIDE = 4;
 /**
  * @param {Graph} graph
  * @param {(vertex: number) => HTMLElement} drawVertex
- * @param {number[]} hinted
+ * @param {number[][]} hinted The ends of each edge to be marked.
  * @param {(ends: number[]) => void} [pressEdge]
  */
 export function drawGraph(graph, drawVertex, hinted, pressEdge) {
@@ -58,16 +58,22 @@ function description({ spots, links, directed }, vertex) {
 /**
  * @param {Graph} graph
  * @param {number} radius
- * @param {number[]} hinted
+ * @param {number[][]} hinted
  * @param {(ends: number[]) => void} [pressEdge]
  */
 function drawEdges({ spots, links, directed }, radius, hinted, pressEdge) {
-  const key = (/** @type {Link} */ { from, to }) => String([from, to].sort());
+  const key = (/** @type {Omit<Link, "gone">} */ { from, to }) => String([from, to].sort());
   /** @type {Map<string, Link[]>} */
   const bundles = new Map();
   for (const link of links) bundles.set(key(link), [...(bundles.get(key(link)) ?? []), link]);
   return [...bundles.values()].flatMap((bundle) => {
     const [first, second] = bundle;
+    // Of repeated edges, the last are the first to go.
+    const count = hinted.filter(([from, to]) => key({ from, to }) === key(first)).length;
+    const marked = bundle
+      .filter(({ gone }) => !gone)
+      .reverse()
+      .slice(0, count);
     // Arcs both ways are one plain edge.
     const isTwoWay = directed && second?.from === first.to && second.gone === first.gone;
     return (isTwoWay ? [first] : bundle).map(({ from, to, gone }, place, { length }) => {
@@ -79,7 +85,7 @@ function drawEdges({ spots, links, directed }, radius, hinted, pressEdge) {
         from === to
           ? { line: loopPath(spots[from], around, radius, side), arrow: "" }
           : edgePaths(spots[from], spots[to], spots, radius, from < to ? side : -side);
-      const isHinted = from !== to && !gone && hinted.includes(from) && hinted.includes(to);
+      const isHinted = isTwoWay ? marked.length > 0 : marked.includes(bundle[place]);
       const edge = shape(
         "g",
         { class: classes("edge", gone && "gone", isHinted && "marked") },

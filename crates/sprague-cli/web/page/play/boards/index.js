@@ -1,7 +1,7 @@
 // Draws each part of a position on a board of its own.
 
 /** @import { Player } from "../match.js" */
-/** @import { Board, Crossed, Heap, Offer, Turn } from "../turn.js" */
+/** @import { Board, Crossed, Heap, Offer, Picture, Turn } from "../turn.js" */
 
 /**
  * @typedef {object} Scene
@@ -14,9 +14,11 @@
  */
 
 import { classes, element } from "../../dom.js";
-import { titleAndRules } from "../../wording.js";
+import { titleAndRules, withCode } from "../../wording.js";
+import { isOnBoard } from "../move-list.js";
 import { drawCells } from "./cells.js";
 import { drawGraph } from "./graph.js";
+import { drawHeap, drawMembers } from "./members.js";
 import { Picker } from "./picker.js";
 import { drawSticks } from "./sticks.js";
 
@@ -26,15 +28,32 @@ export function isMixed({ games }) {
 }
 
 /** @param {Turn} turn */
-export function instructions({ boards }) {
-  const kinds = new Set(boards.flatMap(({ kind, playable }) => (playable ? kind : [])));
+export function instructions(turn) {
+  const { boards, moves } = turn;
+  const kinds = new Set(boards.flatMap((board) => (board.playable ? kindOf(board, moves) : [])));
   const ways = [
     kinds.has("sticks") && "Drag across sticks to cross them out.",
     boards.some((board) => board.kind === "sticks" && board.splits) && "A dot splits a row.",
+    kinds.has("token") && "Press where the token goes.",
+    kinds.has("spot") && "Press the cell or vertex that you choose.",
     kinds.has("diagram") && "Press, one by one, what your move touches.",
-    (kinds.has("text") || kinds.size === 0) && "Choose a move from the list below.",
-  ];
-  return ways.filter(Boolean).join(" ");
+    kinds.has("compound") &&
+      "Press what your move touches, in every game that it changes. Then choose it, if asked.",
+  ].filter(Boolean);
+  if (ways.length === 0) return "Choose a move from the list below.";
+  const hasOthers = kinds.has("text") || moves.some((move) => !isOnBoard(move, turn));
+  return ways.join(" ") + (hasOthers ? " Other moves are in the list below." : "");
+}
+
+/**
+ * A diagram on which one press is a move is played by a token, or by a spot.
+ * @param {Board} board
+ * @param {Offer[]} moves
+ */
+function kindOf(board, moves) {
+  if (board.kind !== "diagram") return board.kind;
+  if (moves.some(({ part, spots }) => part === board.part && spots.length !== 1)) return "diagram";
+  return board.spots.some(({ token }) => token) ? "token" : "spot";
 }
 
 /** @param {Scene} scene */
@@ -45,9 +64,16 @@ export function drawBoards(scene) {
   const figures = groups.map((boards, index) => {
     const { title, rules } = titleAndRules(turn.games[boards[0].origin - 1]);
     const isFirst = groups[index - 1]?.[0].origin !== boards[0].origin;
-    const caption = element("figcaption", {}, element("strong", {}, title), " ", isFirst && rules);
+    const caption = element(
+      "figcaption",
+      {},
+      element("strong", {}, title),
+      " ",
+      ...withCode(isFirst ? rules : ""),
+    );
     const isBarred = turn.entailed && !boards.some(({ playable }) => playable);
-    const style = classes("part", isRun(boards[0]) && "wide", isBarred && "barred");
+    const isWide = isRun(boards[0]) || boards[0].kind === "compound";
+    const style = classes("part", isWide && "wide", isBarred && "barred");
     return element("figure", { class: style }, isMixed(turn) && caption, ...drawn(boards, scene));
   });
   return element("div", { class: classes("parts", groups.length > 1 && "several") }, ...figures);
@@ -88,10 +114,20 @@ function drawn(boards, scene) {
     return [element("pre", { class: "position" }, board.drawing?.trimEnd() || board.text)];
   const picker = new Picker(board, scene);
   const { moves } = scene.turn;
-  const takesEdges = moves.some(({ part, spots }) => part === board.part && spots.length === 2);
-  const drawing =
-    board.form === "graph"
-      ? drawGraph(board, picker.draw, picker.hinted, takesEdges ? picker.press : undefined)
-      : drawCells(board, picker);
-  return [element("div", { class: "scroller" }, drawing), picker.choices];
+  const takesEdges = moves.some(
+    ({ part, spots, cuts }) => part === board.part && (spots.length === 2 || cuts.length > 0),
+  );
+  const draw = (/** @type {Picture} */ picture, /** @type {number} */ first) => {
+    if (picture.form === "row") return drawHeap(picture, picker, first);
+    const cuts = picker.hintedCuts.map((ends) => ends.map((end) => end - first));
+    const pressEdge = (/** @type {number[]} */ ends) =>
+      picker.press(ends.map((end) => first + end));
+    const vertex = (/** @type {number} */ index) => picker.draw(first + index);
+    const drawing =
+      picture.form === "graph"
+        ? drawGraph(picture, vertex, cuts, takesEdges ? pressEdge : undefined)
+        : drawCells(picture, picker, first);
+    return element("div", {}, element("div", { class: "scroller" }, drawing));
+  };
+  return [board.kind === "compound" ? drawMembers(board, draw) : draw(board, 0), picker.choices];
 }

@@ -1,13 +1,14 @@
 // Makes a move by pressing spots. After each press the engine says which moves touch them all. If
 // that leaves no doubt the move is made, and otherwise those moves are offered.
 
-/** @import { Diagram, Offer } from "../turn.js" */
+/** @import { Compound, Diagram, Offer } from "../turn.js" */
 /** @import { Scene } from "./index.js" */
 
 import { button, classes, element, put } from "../../dom.js";
 import { capitalised } from "../../wording.js";
 import { withHint } from "../move-list.js";
 import { announce } from "../status.js";
+import { spotsOf } from "./members.js";
 
 export class Picker {
   choices = element("div", { class: "picks" });
@@ -15,17 +16,21 @@ export class Picker {
   #nodes = new Map();
   /** @type {number[]} */
   #pressed = [];
-  #board;
+  #part;
+  #spots;
   #scene;
 
   /**
-   * @param {Diagram} board
+   * @param {Diagram | Compound} board
    * @param {Scene} scene
    */
   constructor(board, scene) {
-    this.#board = board;
+    this.#part = board.part;
+    this.#spots = spotsOf(board);
     this.#scene = scene;
-    this.hinted = scene.hint?.part === board.part ? scene.hint.spots : [];
+    const hint = scene.hint?.part === board.part ? scene.hint : null;
+    this.hinted = hint?.spots ?? [];
+    this.hintedCuts = hint?.cuts ?? [];
   }
 
   /**
@@ -33,7 +38,7 @@ export class Picker {
    * @param {number} index
    */
   draw = (index) => {
-    const { name, mark, token, open, gone, turn, chosen } = this.#board.spots[index];
+    const { name, mark, token, open, gone, turn, chosen } = this.#spots[index];
     const style = classes(
       "spot",
       open && "open",
@@ -44,12 +49,14 @@ export class Picker {
       this.hinted.includes(index) && "hinted",
     );
     const label = [name, mark, token && "the token"].filter(Boolean).join(", ");
-    const key = `${this.#board.part}.${index}`;
+    const key = `${this.#part}.${index}`;
     const unspoken = gone || !(mark || token);
     const role = unspoken ? { "aria-hidden": true } : { role: "img", "aria-label": label };
     const node = open
       ? button({ class: style, "data-key": key, "aria-label": label }, () => this.press([index]))
       : element("span", { class: style, ...role });
+    // The engine refuses it, and the player learns why nothing happens.
+    if (!open) node.addEventListener("click", () => this.press([index]));
     this.#nodes.set(index, node);
     return node;
   };
@@ -61,29 +68,55 @@ export class Picker {
   press = (spots) => {
     const others = this.#pressed.filter((spot) => !spots.includes(spot));
     const isUndone = others.length + spots.length === this.#pressed.length;
-    if (isUndone) this.choose(others);
-    else this.choose([...others, ...spots], ...(others.length > 0 ? [spots] : []));
+    if (isUndone) this.#choose([others]);
+    else this.#choose([[...others, ...spots]], others.length > 0 ? spots : []);
   };
+
+  /**
+   * Puts the spots of a drag in place of those that are pressed on its board.
+   * @param {number[][]} attempts What it may mean.
+   * @param {number} first The board's first spot.
+   * @param {number} count How many it has.
+   */
+  drag(attempts, first, count) {
+    const elsewhere = this.#pressed.filter((spot) => spot < first || spot >= first + count);
+    const joined = attempts.map((spots) => [...elsewhere, ...spots]);
+    this.#choose(joined, elsewhere.length > 0 ? attempts[0] : []);
+  }
 
   /**
    * Presses the first of these sets of spots that some move touches.
    * @param {number[][]} attempts
+   * @param {number[]} [afresh] What stays pressed if there is none.
    */
-  async choose(...attempts) {
-    const { part } = this.#board;
-    for (const pressed of attempts) {
+  async #choose(attempts, afresh = []) {
+    if (this.#part === null || attempts[0].length === 0) return this.#letGo();
+    let found;
+    for (const pressed of afresh.length > 0 ? [...attempts, afresh] : attempts) {
       this.#pressed = pressed;
-      if (part === null || pressed.length === 0) return this.#show([], []);
-      const turn = await this.#scene.through(part, pressed);
+      const turn = await this.#scene.through(this.#part, pressed);
       if (this.#pressed !== pressed) return;
-      if (!turn) return void this.choose([]);
-      const board = turn.boards.find((board) => board.part === part);
-      const spots = board?.kind === "diagram" ? board.spots : [];
+      if (!turn) return this.#letGo();
+      const board = turn.boards.find(({ part }) => part === this.#part);
+      const spots = board?.kind === "diagram" || board?.kind === "compound" ? spotsOf(board) : [];
       const open = spots.flatMap(({ open }, index) => (open ? index : []));
-      if (turn.moves.length > 0) return this.#settle(turn.moves, open);
+      if (turn.moves.length === 0) continue;
+      if (pressed !== afresh) return this.#settle(turn.moves, open);
+      found = { moves: turn.moves, open };
     }
-    this.choose([]);
-    announce("refused", "The rules do not allow that.", "No move touches all of those.");
+    // A refused press makes no move, even if it would be one by itself.
+    if (found) this.#show(found.moves, found.open);
+    else this.#letGo();
+    const names = attempts[0].map((spot) => this.#spots[spot].name);
+    const all = names.length > 2 ? "all of those" : names.join(" together with ");
+    const isToken = attempts[0].some((spot) => this.#spots[spot].token);
+    const cause = isToken ? "Press where the token goes." : `No move touches ${all}.`;
+    announce("refused", "The rules do not allow that.", cause);
+  }
+
+  #letGo() {
+    this.#pressed = [];
+    this.#show([], []);
   }
 
   /**
@@ -99,7 +132,7 @@ export class Picker {
     const meant = inOrder.length > 0 && !isHinted ? inOrder : offered;
     if (open.length > 0 || meant.length > 1)
       return this.#show(open.length > 0 ? offered : meant, open);
-    this.choose([]);
+    this.#letGo();
     this.#scene.play(meant[0].code);
   }
 

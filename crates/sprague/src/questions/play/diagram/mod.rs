@@ -1,12 +1,16 @@
 //! A board, a word, a graph or a pair of coordinates as spots that a player presses.
 
+mod ways;
+
 use hashbrown::HashMap;
 use itertools::{Itertools, iproduct};
 use serde::Serialize;
-use sprague_core::game::{Choice, Sketch, Step, Vertices};
+use sprague_core::game::{Choice, Sketch, Vertices};
 
 use super::offers::{MAX_SEEN, find};
-use crate::questions::drawing::{graph_layout, layers, marks};
+use super::presses::Pressable;
+use super::typed::small_sizes;
+use crate::questions::drawing::{graph_layout, layers};
 use crate::{Game, Options, Part, Result, Shape};
 
 const MAX_CELLS: usize = 1200;
@@ -35,6 +39,8 @@ enum Form {
     /// Square cells, counted from 0 at the bottom left, of which one is the position.
     Plane,
     Graph,
+    /// The sticks of a heap inside a compound.
+    Row,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -198,52 +204,45 @@ impl Diagram {
         Ok(Some(Self { form, directed, spots, links, source }))
     }
 
-    /// How many spots are not gone.
-    pub fn left(&self) -> usize {
-        self.source.spots.len()
+    /// `None` unless the part is a heap that is small enough for a row of sticks.
+    pub fn row(part: &Part) -> Option<Self> {
+        let size = small_sizes(std::slice::from_ref(part))?.pop()?;
+        let sketch = Sketch {
+            elements: (0..size).collect(),
+            labels: vec![String::new(); size],
+            edges: Vec::new(),
+            columns: Some(size),
+            choice: Choice::Removed,
+            vertices: None,
+        };
+        let stick =
+            |at| Spot { name: format!("stick {}", at + 1), x: at as f64, ..Spot::default() };
+        let (spots, places) = ((0..size).map(stick).collect(), (0..size).zip(0..).collect());
+        let source = Source { part: part.clone(), sketch, is_ahead: false, spots: places };
+        Some(Self { form: Form::Row, directed: false, spots, links: Vec::new(), source })
     }
 
-    pub fn open(&mut self, is_open: impl Fn(usize) -> bool) {
-        self.spots.iter_mut().enumerate().for_each(|(at, it)| it.open = !it.gone && is_open(at));
-    }
-
-    /// The spots that a player presses for the move that leaves `to`.
-    pub fn touched(&self, to: &[Part], label: &dyn Fn() -> String) -> Vec<usize> {
-        let Source { part, sketch, is_ahead, spots } = &self.source;
-        let named = |name: String| self.spots.iter().position(|spot| spot.name == name);
-        match to {
-            [after] if *is_ahead => {
-                let tokens = after.sketch(None).map(|after| token_names(&after));
-                return tokens.into_iter().flatten().filter_map(named).collect();
-            }
-            [after] if self.form == Form::Plane => {
-                return Vec::from_iter(point(after).map(point_name).and_then(named));
-            }
-            _ if *is_ahead || self.form == Form::Plane => return Vec::new(),
-            [] => return spots.values().copied().sorted().collect(),
-            _ => {}
-        }
-        let mut ways = marks(part, sketch, to);
-        if ways.len() > 1 && sketch.choice != Choice::Removed {
-            // Twins leave the same position, so only the words tell them apart.
-            let label = label();
-            let name = label.split_once(' ').map_or("", |(_, name)| name);
-            ways.sort_by_key(|way| self.spots[spots[&way[0]]].name != name);
-            ways.truncate(1);
-        }
-        ways.iter().flatten().filter_map(|element| spots.get(element).copied()).unique().collect()
+    /// How many spots it has, with those that are gone.
+    pub fn size(&self) -> usize {
+        self.spots.len()
     }
 
     /// Shows the move with the number `turn`, unless what it leaves needs diagrams of its own.
-    pub fn follow(&mut self, step: &Step, turn: usize, options: &Options) -> Result<bool> {
-        let [after] = &step.to[..] else { return Ok(false) };
+    pub fn follow(
+        &mut self,
+        to: &[Part],
+        label: &dyn Fn() -> String,
+        turn: usize,
+        options: &Options,
+    ) -> Result<bool> {
+        let [after] = to else { return Ok(false) };
         let before = &self.source.sketch;
         let Some(mut source) = Source::of(after, before.columns, options)? else {
             return Ok(false);
         };
         let sketch = &source.sketch;
         let is_alike = match (&before.vertices, &sketch.vertices) {
-            (None, None) => before.columns == sketch.columns,
+            (None, None) => self.form != Form::Row && before.columns == sketch.columns,
             (Some(_), Some(_)) if self.form == Form::Graph => !source.is_plane(),
             // Cells cannot show an edge that has gone between two of them.
             (Some(_), Some(_)) => sketch.columns.is_some(),
@@ -257,7 +256,7 @@ impl Diagram {
         drop(numbers);
 
         source.spots = sketch.elements.iter().copied().zip(placed.iter().map(|it| it.0)).collect();
-        let chosen = self.touched(&step.to, &|| step.label.clone());
+        let chosen = self.ways(to, label).into_iter().next().unwrap_or_default();
         let mut placed: HashMap<usize, Spot> = placed.into_iter().collect();
         for (at, spot) in self.spots.iter_mut().enumerate() {
             let old = (spot.gone, spot.token, spot.mark.clone());
