@@ -18,6 +18,9 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95 && rustup default 1.95
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
       - run: scripts/site target/site
       - uses: actions/upload-pages-artifact@v4
         with:

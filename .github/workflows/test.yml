@@ -20,4 +20,7 @@ jobs:
           python-version: |
             3.10
             3.x
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
       - run: scripts/test
