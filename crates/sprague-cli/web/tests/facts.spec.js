@@ -7,6 +7,12 @@ import { control } from "./playing.js";
 const THREE_HEAPS = "game heaps(x, y, z): symmetric; move (x - i, y, z) for i in 1..x";
 const report = (...words) => JSON.parse(sprague(...words, "--json"));
 
+/** Goes to a plot, with no problem of the last one left to be mistaken for its own. */
+async function visit(page, settings) {
+  await page.locator(".problem").evaluateAll((all) => all.forEach((it) => it.remove()));
+  await page.goto(link("explore", settings));
+}
+
 test("a quotient names its generators and what it covers", async ({ page }) => {
   const card = page.locator("#quotient");
   await page.goto(link("explore", { game: "{1,2,3}", to: 9 }));
@@ -63,18 +69,18 @@ test("a slice is checked, drawn and saved as that slice", async ({ page }) => {
   });
 });
 
-for (const [game, family, position] of [
-  ["conjunctive", "kayles(m), nim(n)", "kayles(3), nim(2)"],
-  ["selective", "kayles(m), nim(n)", "kayles(3), nim(2)"],
-  ["hypergraph:edges=0-1,1-2", "kayles(m), nim(n), nim(2)", "kayles(3), nim(2), nim(2)"],
-  ["ordered:order=0-1,0-2", "kayles(m), nim(n), nim(2)", "kayles(3), nim(2), nim(2)"],
-  ["pass", "kayles(m), nim(n)", "kayles(3) + nim(2)"],
-  ['game g(B: board): move delete(B, t) for t in placements(B, "oo/o.")', "mxn", "3x2"],
-  ["game g(w: word): move w[:i] for i in indices(w) if w[i] == w[-1]", "a^mba^n", "aaabaa"],
-  ["clobber", "(XO)^mX^n", "XOXOXOXX"],
-  ["geography", "bipartite:m,n at 0", "bipartite:3,2 at 0"],
-]) {
-  test(`${game.slice(0, 16)} is explored over one size and over two`, async ({ page }) => {
+test("every kind of family is explored over one size and over two", async ({ page }) => {
+  for (const [game, family, position] of [
+    ["conjunctive", "kayles(m), nim(n)", "kayles(3), nim(2)"],
+    ["selective", "kayles(m), nim(n)", "kayles(3), nim(2)"],
+    ["hypergraph:edges=0-1,1-2", "kayles(m), nim(n), nim(2)", "kayles(3), nim(2), nim(2)"],
+    ["ordered:order=0-1,0-2", "kayles(m), nim(n), nim(2)", "kayles(3), nim(2), nim(2)"],
+    ["pass", "kayles(m), nim(n)", "kayles(3) + nim(2)"],
+    ['game g(B: board): move delete(B, t) for t in placements(B, "oo/o.")', "mxn", "3x2"],
+    ["game g(w: word): move w[:i] for i in indices(w) if w[i] == w[-1]", "a^mba^n", "aaabaa"],
+    ["clobber", "(XO)^mX^n", "XOXOXOXX"],
+    ["geography", "bipartite:m,n at 0", "bipartite:3,2 at 0"],
+  ]) {
     await page.goto(link("explore", { game, to: 3, at: 3 }));
     await expect(probe(page)).toContainText(/with n = 3 has value/);
     await control(page, "Two sizes").click();
@@ -82,8 +88,8 @@ for (const [game, family, position] of [
     await page.goto(link("explore", { game, family, to: 3, at: "3_2" }));
     const { grundy } = report("solve", game, position, "--plain");
     await expect(probe(page)).toContainText(`with m = 3, n = 2 has value ${grundy}.`);
-  });
-}
+  }
+});
 
 test("loony and drawn positions are drawn, and named", async ({ page }) => {
   await watchWriting(page);
@@ -93,8 +99,8 @@ test("loony and drawn positions are drawn, and named", async ({ page }) => {
     [{ game: "game g(n): move n - 1; move n if n == 2" }, "drawn", "green"],
     [{ game: "game g(x, y): move (x - 1, y); move (x, y) if x == 2", losing: 1 }, "drawn", "green"],
   ]) {
-    await page.goto("about:blank");
     await page.goto(link("explore", { ...settings, to: 6 }));
+    await expect(probe(page)).toContainText("Point at");
     await expect.poll(() => texts(chart)).toContain(name);
     // More than the key of a legend has.
     expect(await pixelsOf(chart, colour)).toBeGreaterThan(130);
@@ -109,8 +115,7 @@ test("errors name no flag or shell, and set their examples as code", async ({ pa
     { game: "cram", family: "2x3" },
     { game: "wythoff", to: 3, claim: "x ^ y" },
   ]) {
-    await page.goto("about:blank");
-    await page.goto(link("explore", settings));
+    await visit(page, settings);
     await expect(page.locator("#explore-view .problem")).toBeVisible();
     expect(await page.locator("#explore-view").innerText()).not.toMatch(/`|--\w|shell|quotes| '/);
   }

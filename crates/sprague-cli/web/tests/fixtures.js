@@ -38,6 +38,12 @@ export function link(view, settings = {}) {
   return `/#${view}?${new URLSearchParams(pairs)}`;
 }
 
+/** Runs in the page. Skips the computer's pause before its reply, the only wait of about that length. */
+function hurry() {
+  const wait = setTimeout;
+  window.setTimeout = (work, delay) => wait(work, delay > 300 && delay < 1000 ? 0 : delay);
+}
+
 export const test = base.extend({
   isStatic: [false, { option: true, scope: "worker" }],
 
@@ -63,6 +69,7 @@ export const test = base.extend({
       "request",
       (request) => !request.url().includes(baseURL) && faults.push(request.url()),
     );
+    await context.addInitScript(hurry);
     if (process.env.FROM_DISK && !isStatic) {
       await context.route(/\/$|\.(js|css|game)$/, async (route) => {
         const path = new URL(route.request().url()).pathname.replace(/\/$/, "/index.html");

@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures.js";
-import { control, hurry, log, press, start, status, stick } from "./playing.js";
+import { control, log, press, start, status, stick } from "./playing.js";
 
 /** What is wrong with the graph on the board, measured on the screen. */
 function flaws() {
@@ -31,8 +31,6 @@ function flaws() {
 
 const sides = (cells) =>
   cells.flatMap((cell) => [cell.getBoundingClientRect()].flatMap((box) => [box.width, box.height]));
-
-test.beforeEach(({ page }) => hurry(page));
 
 test("no edge passes through a vertex", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });

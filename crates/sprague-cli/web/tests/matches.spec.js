@@ -1,44 +1,66 @@
 // Whole games by the hints. The side that the command line says will win follows them, and must win.
 
 import { expect, sprague, test } from "./fixtures.js";
-import { followHints, hurry, start } from "./playing.js";
+import { followHints, start } from "./playing.js";
 
 /** Games on boards and graphs, in which no move may need the list. */
 const DRAWN = `node-kayles arc-kayles poset hackenbush graph-nim geography juniper-green cram chomp
-  tiles clobber nogo amazons notakto nimstring wythoff nim sticks kayles grundy`.split(/\s+/);
+  tiles clobber nogo amazons notakto nimstring wythoff nim sticks kayles grundy
+  conjunctive selective hypergraph ordered`.split(/\s+/);
 
-async function win(page, game, position, play = "normal") {
+/** Who must start, if the user is to win. */
+function starter(game, position, play = "normal") {
   const flags = ["--json", "--max-moves=1", ...(play === "misere" ? ["--misere"] : [])];
   const { outcome } = JSON.parse(sprague("solve", ...[game || [], position].flat(), ...flags));
-  await start(page, { game, position, play, first: outcome === "N" ? "you" : "computer" });
+  return outcome === "N" ? "you" : "computer";
+}
+
+/** Runs in the page. Chooses a game from the menu, and gives the fields that this fills in. */
+function pick(name) {
+  const menu = document.getElementById("play-catalogue");
+  document.getElementById("status").replaceChildren();
+  menu.value = name;
+  menu.dispatchEvent(new Event("change"));
+  return Object.fromEntries(new FormData(menu.form));
+}
+
+/** Runs in the page. */
+function letStart(first) {
+  const choice = document.querySelector(`[name="first"][value="${first}"]`);
+  if (!choice.checked) document.getElementById("status").replaceChildren();
+  choice.click();
+}
+
+async function win(page, game, position, play = "normal") {
+  await start(page, { game, position, play, first: starter(game, position, play) });
   const { ending, listed } = await page.evaluate(followHints);
   expect(ending, `${game} ${position}`).toContain("You win!");
   return listed;
 }
 
-test.beforeEach(({ page }) => hurry(page));
+const QUARTERS = [0, 1, 2, 3];
 
-test("every game of the catalogue is won from its menu entry", async ({ page }) => {
-  test.slow();
-  await start(page, {});
-  const { games } = JSON.parse(sprague("games", "--json"));
-  expect(games.map(({ name }) => name)).toEqual(expect.arrayContaining(DRAWN));
-  const entries = await page.locator("#play-catalogue").evaluate(
-    (menu, names) =>
-      names.map((name) => {
-        menu.value = name;
-        menu.dispatchEvent(new Event("change"));
-        return [name, menu.form.elements.game.value, menu.form.elements.position.value];
-      }),
-    games.map(({ name }) => name),
-  );
-  await expect(page.locator("#play-title")).toContainText(games.at(-1).title, { ignoreCase: true });
-  for (const [name, game, position] of entries) {
-    expect(game).toContain(name);
-    const listed = await win(page, game, position);
-    if (DRAWN.includes(name)) expect(listed, name).toBe(0);
-  }
-});
+for (const quarter of QUARTERS) {
+  test(`every game of the catalogue is won from its menu entry: ${quarter + 1} of 4`, async ({
+    page,
+  }) => {
+    await start(page, {});
+    const { games } = JSON.parse(sprague("games", "--json"));
+    expect(games.map(({ name }) => name)).toEqual(expect.arrayContaining(DRAWN));
+    for (const { name, title } of games.filter((_, at) => at % QUARTERS.length === quarter)) {
+      const { game, position } = await page.evaluate(pick, name);
+      expect(game).toContain(name);
+      // Only the classic 1-3-5-7 starts lost.
+      const first = name === "sticks" ? "computer" : "you";
+      expect(starter(game, position), name).toBe(first);
+      await page.evaluate(letStart, first);
+      const { ending, listed } = await page.evaluate(followHints);
+      expect(ending, `${game} ${position}`).toContain("You win!");
+      expect((await page.textContent("#play-title")).toLowerCase()).toBe(title.toLowerCase());
+      if (DRAWN.includes(name)) expect(listed, name).toBe(0);
+    }
+  });
+}
 
 test("mixed sums are won, with each part on its own board", async ({ page }) => {
   for (const [position, parts, play] of [
@@ -48,6 +70,7 @@ test("mixed sums are won, with each part on its own board", async ({ page }) => 
     ["top-entails(5) + cram(2x3) + nimstring(1x2)", 3],
     ["hackenbush(0-1,1-2,2-2) + geography(a->b,b->c,c->a at a) + *2", 3],
     ["cram(2x3) + cram(2x3) + kayles(4)", 3, "misere"],
+    ["selective(chomp(2x2), node-kayles(path:4)) + nim(1)", 4],
   ]) {
     await start(page, { game: "", position });
     await expect(page.locator(".part"), position).toHaveCount(parts);

@@ -15,14 +15,6 @@ export async function start(page, settings) {
   await expect(status(page)).toContainText(/Your move|No move is left|Hint|Editing/);
 }
 
-/** Has the computer reply without its pause. */
-export function hurry(page) {
-  return page.addInitScript(() => {
-    const wait = setTimeout;
-    window.setTimeout = (work) => wait(work);
-  });
-}
-
 export async function press(page, ...names) {
   for (const name of names) await control(page, name).click();
 }
@@ -95,10 +87,15 @@ export async function winByHints(page, askForHint, makeMove) {
 export async function followHints() {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const said = () => document.getElementById("status").textContent;
-  const until = async (isReady) => {
-    for (const end = Date.now() + 60_000; !isReady(); await new Promise(setTimeout))
-      if (Date.now() > end) throw new Error(`stuck at “${said()}” in ${location.hash}`);
-  };
+  const until = (isReady) =>
+    new Promise((resolve, reject) => {
+      const look = () => isReady() && (watcher.disconnect(), resolve());
+      const watcher = new MutationObserver(look);
+      watcher.observe(document.body, { childList: true, subtree: true });
+      const giveUp = () => reject(new Error(`stuck at “${said()}” in ${location.hash}`));
+      AbortSignal.timeout(60_000).addEventListener("abort", giveUp);
+      look();
+    });
   let listed = 0;
   for (;;) {
     await until(() => /Your move|Move again|No move is left|no answer|not allow/.test(said()));
@@ -108,7 +105,7 @@ export async function followHints() {
     if (/No move wins|guess/.test(said())) return { ending: said(), listed };
     const marked = all("#board .hinted");
     if (marked.length === 0) listed += 1;
-    if (marked[0]?.matches(".stick")) {
+    if (marked[0]?.matches(".stick:not(.spot)")) {
       for (const node of marked.slice(0, -1))
         node.dispatchEvent(
           new KeyboardEvent("keydown", { key: "ArrowRight", shiftKey: true, bubbles: true }),

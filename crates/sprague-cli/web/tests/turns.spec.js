@@ -3,12 +3,10 @@
 import { readFileSync } from "node:fs";
 
 import { expect, sprague, test } from "./fixtures.js";
-import { control, hurry, log, press, start, status, stick, sticks, type } from "./playing.js";
+import { control, log, press, start, status, stick, sticks, type } from "./playing.js";
 
 const example = (name) =>
   readFileSync(new URL(`../../../../examples/${name}`, import.meta.url), "utf8");
-
-test.beforeEach(({ page }) => hurry(page));
 
 test("a sum goes on when only its board is left", async ({ page }) => {
   for (const board of ["cram(2x4)", "node-kayles(path:9)"]) {
