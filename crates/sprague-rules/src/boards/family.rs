@@ -39,17 +39,20 @@ pub struct Member {
 }
 
 /// The pieces of `spider:1,2,n`, `mxn` or `nim(n)`. A size stands alone, and before any `at` or
-/// `without`.
+/// `without`. After `with` it is the number on a vertex.
 fn with_sizes(text: &str) -> Vec<Piece> {
     let start = text.find([':', '(']).map_or(0, |name_end| name_end + 1);
     let end = [" at ", " with"].iter().filter_map(|word| text.find(word)).min();
+    let labels = text.find(" with ").map_or(0..0, |at| at..text.find(" at ").unwrap_or(text.len()));
     let is_apart = |c: Option<char>| c.is_none_or(|c| " ,xX×:.()".contains(c));
     let (mut pieces, mut done) = (Vec::new(), 0);
     for (at, letter) in text.char_indices().filter(|(_, c)| "mnMN".contains(*c)) {
-        if (start..end.unwrap_or(text.len())).contains(&at)
-            && is_apart(text[..at].chars().next_back())
-            && is_apart(text[at + 1..].chars().next())
-        {
+        let (before, after) = (text[..at].chars().next_back(), text[at + 1..].chars().next());
+        let is_label = labels.contains(&at)
+            && letter.is_lowercase()
+            && matches!((before, after), (Some(' ' | ',' | '='), None | Some(' ' | ',')));
+        let is_inside = (start..end.unwrap_or(text.len())).contains(&at);
+        if is_label || is_inside && is_apart(before) && is_apart(after) {
             pieces.push(Piece::Fixed(text[done..at].to_owned()));
             pieces.push(Piece::Size(letter.to_ascii_lowercase()));
             done = at + 1;
@@ -59,20 +62,31 @@ fn with_sizes(text: &str) -> Vec<Piece> {
     pieces
 }
 
-/// The pieces of `a^n` or `X(OX)^mO^n`, if every power in the text is free.
-fn with_repeats(mut text: &str) -> Option<Vec<Piece>> {
-    let mut pieces = Vec::new();
+/// The pieces of `a^n` or `X(OX)^mO^n`, if every power in the text is free. A word with signs, as in
+/// `+^n` or `"+-"^n`, is put in quotes.
+fn with_repeats(whole: &str) -> Option<Vec<Piece>> {
+    let (mut text, mut pieces) = (whole, Vec::new());
     while let Some((before, after)) = text.split_once('^') {
         let size = after.chars().next().filter(|size| "mn".contains(*size))?;
         let (fixed, repeated) = match before.strip_suffix(')') {
             Some(inside) => inside.rsplit_once('(')?,
+            None if let Some(inside) = before.strip_suffix('"') => inside.rsplit_once('"')?,
             None => before.split_at(before.char_indices().next_back()?.0),
         };
         pieces.extend([Piece::Fixed(fixed.to_owned()), Piece::Repeated(repeated.to_owned(), size)]);
         text = &after[1..];
     }
-    (!pieces.is_empty())
-        .then(|| pieces.into_iter().chain([Piece::Fixed(text.to_owned())]).collect())
+    let is_sign = |c: char| !c.is_alphanumeric() && !".#_-/|".contains(c);
+    let has_signs =
+        pieces.iter().any(|it| matches!(it, Piece::Repeated(run, _) if run.contains(is_sign)));
+    if whole.contains("\"^") || has_signs && !whole.contains('"') {
+        let (last, others) = text.split_at(text.find(' ').unwrap_or(text.len()));
+        pieces.insert(0, Piece::Fixed("\"".to_owned()));
+        pieces.push(Piece::Fixed(format!("{last}\"{others}")));
+    } else {
+        pieces.push(Piece::Fixed(text.to_owned()));
+    }
+    (pieces.len() > 1).then_some(pieces)
 }
 
 impl FamilyGame {

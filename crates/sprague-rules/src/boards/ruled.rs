@@ -152,7 +152,8 @@ impl OnGraphs for RuledGraph {
     fn read_graph(&self, source: GraphText<'_>) -> Result<Warned<Subgraph>> {
         let graph = Remainder::read_as(source, false)?;
         check_undirected(&graph.ground.graph)?;
-        let warnings = graph.warnings();
+        let mut warnings = graph.warnings();
+        warnings.extend(VertexNames::of(&graph.ground.graph, false)?.0.warning(self.0.program()));
         Ok((Subgraph::new(graph), warnings))
     }
 }
@@ -174,7 +175,12 @@ impl Game for RuledGraph {
             let named = || {
                 let graph = Some(&from.start.graph.ground.graph);
                 let graph = graph.filter(|_| !rule.label.name.is_empty())?;
-                given_name(self.0.main(), rule, machine, &VertexNames::of(graph, false).ok()?.0)
+                given_name(
+                    (self.0.program(), 0),
+                    rule,
+                    machine,
+                    &VertexNames::of(graph, false).ok()?.0,
+                )
             };
             moves.to_sum(&parts, || {
                 named().unwrap_or_else(|| match &parts[..] {

@@ -10,25 +10,11 @@ use super::change::{Splice, changed_cells, only_in};
 use super::datum::{Datum, Type};
 use super::game::{Position, RuleGame};
 use super::interpret::{Machine, Target};
-use super::ir::{Clause, Definition, EMPTY, Expr, Kind, NO_CELL, Op, Piece, Rule, Slot};
+use super::ir::{Definition, EMPTY, Expr, Kind, NO_CELL, Op, Piece, Program, Rule};
 use super::network::Network;
 use super::position::{VertexNames, show};
 use super::state::State;
-
-/// Whether every number in the value is a vertex, if those in these variables are.
-fn holds_vertices(expr: &Expr, slots: &[Slot]) -> bool {
-    use Op::*;
-    match expr {
-        Expr::Variable(slot) => slots.contains(slot),
-        Expr::Apply(Vertices | Edges | EdgesAt | Neighbours | Successors | Predecessors, ..)
-        | Expr::Apply(Component | VerticesMarked | VertexGroup, ..) => true,
-        Expr::Apply(Index | Unpack | Subsets | Difference | Union | Intersection, inner, _)
-        | Expr::Apply(List | Set | ToSet | Sorted | Reversed | Min | Max, inner, _) => {
-            inner.first().is_some_and(|first| holds_vertices(first, slots))
-        }
-        _ => false,
-    }
-}
+use super::vertices::VertexUse;
 
 fn vertex_words(value: &Datum, names: &VertexNames) -> String {
     match value {
@@ -40,23 +26,21 @@ fn vertex_words(value: &Datum, names: &VertexNames) -> String {
 
 /// The name that a rule gives to the move that a machine has reached, unless it fails to give one.
 pub(crate) fn given_name(
-    game: &Definition,
+    (program, game): (&Program, usize),
     rule: &Rule,
     machine: &Machine,
     names: &VertexNames,
 ) -> Option<String> {
-    let mut slots = game.coordinates.iter().positions(|it| it.1 == Kind::Vertex).collect_vec();
-    for clause in &rule.clauses {
-        if let Clause::For(slot, value) | Clause::Let(slot, value) = clause {
-            slots.extend(holds_vertices(value, &slots).then_some(slot));
-        }
-    }
+    let has_graph = !rule.label.name.is_empty() && program.games[game].graph().is_some();
+    let mut uses = has_graph.then(|| VertexUse::of(program));
     let words = rule.label.name.iter().map(|piece| match piece {
         Piece::Text(text) => Some(text.clone()),
         Piece::Value(expr, of_type) => {
             let value = machine.peek(expr, &Budget::current()).ok()?;
             Some(match (&value, of_type) {
-                _ if holds_vertices(expr, &slots) => vertex_words(&value, names),
+                _ if uses.as_mut().is_some_and(|it| it.gives(game, rule, expr)) => {
+                    vertex_words(&value, names)
+                }
                 (Datum::Set(items), Type::Set(item)) if !items.is_empty() => listed(&**items, item),
                 _ => show(&value, of_type),
             })
@@ -195,7 +179,7 @@ impl RuleGame {
             }
             _ => self.split(from, to),
         };
-        let name = given_name(game, rule, machine, from.vertex_names());
+        let name = given_name((&self.program, from.game), rule, machine, from.vertex_names());
         name.or_else(changes).unwrap_or_else(|| self.leaving(from, to))
     }
 
@@ -228,7 +212,16 @@ impl RuleGame {
         let ((name, kind), before, after) = (&game.coordinates[at], &from.values[at], &to[at]);
         let tokens = || game.coordinates.iter().positions(|(_, kind)| *kind == Kind::Vertex);
         let (old, new) = (before.items(), after.items());
+        let holds_vertices =
+            game.graph().is_some() && VertexUse::of(&self.program).holds(from.game, at);
         Some(match kind {
+            Kind::Number if holds_vertices => vec![format!("make {name} {}", names.name(after))],
+            _ if holds_vertices => {
+                let [old, new] = [old, new].map(|all| all.iter().cloned().sorted().collect_vec());
+                let [lost, added] = [(&old, &new), (&new, &old)]
+                    .map(|(a, b)| only_in(a, b).map(|it| vertex_words(it, names)).join(", "));
+                [phrase("take", lost), phrase("add", added)].into_iter().flatten().collect()
+            }
             Kind::Number => {
                 let name = if is_alone && at == 0 { "" } else { name };
                 Vec::from_iter(amount(before.number(), after.number(), name))

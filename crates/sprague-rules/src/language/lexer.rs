@@ -112,7 +112,13 @@ impl<'a> Lexer<'a> {
     }
 
     fn push(&mut self, kind: TokenKind, length: usize) {
-        let after_break = self.tokens.last().is_none_or(|last| last.kind == TokenKind::Break);
+        // No statement starts with one of these, so the line before goes on.
+        let joins = |kind: &TokenKind| matches!(kind, TokenKind::Symbol("and" | "or"));
+        if joins(&kind) && self.indent.take().is_some() {
+            self.tokens.pop_if(|last| last.kind == TokenKind::Break);
+        }
+        let last = self.tokens.last().map(|last| &last.kind);
+        let after_break = last.is_none_or(|last| *last == TokenKind::Break);
         if kind != TokenKind::Break || !after_break {
             self.tokens.push(Token { kind, span: self.span(length), indent: self.indent.take() });
         }

@@ -30,6 +30,7 @@ mod source;
 mod state;
 mod syntax;
 mod variants;
+mod vertices;
 
 use sprague_core::text::with_plain_line_ends;
 use sprague_core::{Budget, Result};

@@ -150,6 +150,7 @@ impl Scope<'_> {
             }
             _ if is_written_in_text(game)
                 && !text.contains(" where ")
+                && !text.trim().starts_with('+')
                 && let terms @ [_, _, ..] = &split_after_terms(&text, '+')[..] =>
             {
                 self.terms_beside(game, terms)

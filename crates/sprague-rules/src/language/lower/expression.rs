@@ -75,7 +75,35 @@ impl Lowerer<'_> {
             (Type::List(_), _) => "a list is written as in `[1, 3]`",
             _ => "check the order of the arguments",
         };
+        let help = self.likely_slip(wanted, found).unwrap_or(help);
         self.source().error(span, format!("expected {wanted}, found {found}"), help)
+    }
+
+    /// Advice where two types clash because of what a vertex, a cell or a plain `set` is.
+    fn likely_slip(&self, a: &Type, b: &Type) -> Option<&'static str> {
+        let has = |test: fn(&Type) -> bool| self.locals.iter().any(|(_, of_type)| test(of_type));
+        let is_text = |of_type: &Type| *of_type.item().unwrap_or(of_type) == Type::Letter;
+        let has_marks = has(|it| it.label() == Some(Type::Letter));
+        [(a, b), (b, a)].into_iter().find_map(|(a, b)| match a {
+            Type::Number if is_text(b) && has_marks => Some("the mark on a vertex is `G[v]`"),
+            Type::Number if is_text(b) && has(Type::is_graph) => Some(
+                "to the rules a vertex is a number; to single one out, declare `root: vertex` and \
+                 give the position as 'GRAPH at NAME', or mark it in a `graph of marks`",
+            ),
+            Type::Number if is_text(b) && has(|it| *it == Type::word()) => {
+                Some("the letter at an index is `w[i]`, and `int(…)` gives the value of a digit")
+            }
+            _ if *a == Type::cell() && is_text(b) && has(|it| *it == Type::Board) => {
+                Some("the mark on a cell is `B[c]`")
+            }
+            _ if *a == Type::Number.set() && *b == Type::cell().set() => {
+                Some("a coordinate that holds pairs is declared as `P: set of pairs`")
+            }
+            _ if *a == Type::Number.set() && *b == Type::Number.set().set() => {
+                Some("a coordinate that holds sets is declared as `S: set of sets`")
+            }
+            _ => None,
+        })
     }
 
     pub(super) fn typed(&mut self, node: &Node, wanted: &Type) -> Result<Expr> {
@@ -219,6 +247,7 @@ impl Lowerer<'_> {
                     Type::Graph | Type::Digraph if sign == "[]" => {
                         "declare it as `graph of marks` or `graph of numbers`"
                     }
+                    _ if let Some(help) = self.likely_slip(&left, &right) => help,
                     _ if left == Type::Letter || right == Type::Letter => {
                         "write letters and digits in quotes, as in \"1\"; `int(…)` gives a number"
                     }

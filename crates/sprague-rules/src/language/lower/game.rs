@@ -1,6 +1,7 @@
 //! Checks games: their coordinates, and each statement under each symmetry.
 
 use itertools::Itertools;
+use sprague_core::text::nearest;
 use sprague_core::{MoveKind, Result};
 
 use super::expression::not;
@@ -135,7 +136,21 @@ impl Lowerer<'_> {
         };
         found.map(|(_, kind)| *kind).ok_or_else(|| {
             let span = coordinate.kind.as_ref().unwrap_or(&coordinate.name).span;
-            let help = format!("the kinds are {}", KINDS.iter().map(|(name, _)| name).join(", "));
+            let kinds = KINDS.iter().map(|(name, _)| *name);
+            let given = coordinate.kind.as_ref().map_or("", |kind| &kind.text);
+            let meant = match given {
+                "pairs" | "edges" | "set of pair" | "set of tuples" | "set of edges" => {
+                    Some("set of pairs")
+                }
+                "sets" | "set of set" | "set of subsets" => Some("set of sets"),
+                "set of numbers" => Some("set"),
+                "list" | "list of numbers" => Some("heaps"),
+                "string" | "str" => Some("word"),
+                "grid" => Some("board"),
+                _ => nearest(given, kinds.clone()).first().copied(),
+            };
+            let all = || format!("the kinds are {}", kinds.format(", "));
+            let help = meant.map_or_else(all, |kind| format!("did you mean `{kind}`?"));
             self.source().error(span, "this is not a kind of coordinate", help)
         })
     }

@@ -317,7 +317,9 @@ impl<'a> Lowerer<'a> {
         let span = pattern[0].span.to(pattern[pattern.len() - 1].span);
         let Some(item) = of_type.item().cloned().filter(|_| pattern.len() <= MAX_NAMES) else {
             let message = format!("{of_type} cannot be split into {} names", pattern.len());
-            return Err(self.source().error(span, message, "give each variable its own `for`"));
+            let help = "give each variable its own `for`; a coordinate that holds pairs is declared \
+                        as `P: set of pairs`";
+            return Err(self.source().error(span, message, help));
         };
         let whole = self.declare("", of_type);
         clauses.push(clause(whole));

@@ -6,7 +6,7 @@ use sprague_core::{Budget, Error, Result};
 
 use crate::language::board::{Grid, is_mark};
 use crate::language::datum::Datum;
-use crate::language::ir::EMPTY;
+use crate::language::ir::{EMPTY, Expr, Op, Program};
 use crate::picture;
 
 const ROW_ENDS: [char; 3] = ['/', '|', '\n'];
@@ -54,10 +54,34 @@ fn refuse_file_name(text: &str) -> Result<()> {
     }
 }
 
+/// The text with each power, as in `a^3` or `(ab)^5`, written out. A digit needs the brackets, lest a
+/// power of a number be meant.
+fn written_out(text: &str) -> Result<String> {
+    let (mut done, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('^') {
+        let digits = after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len());
+        let split = match before.strip_suffix(')') {
+            Some(inside) => inside.rsplit_once('('),
+            None => {
+                let last = before.char_indices().next_back().filter(|it| !it.1.is_ascii_digit());
+                last.map(|(at, _)| before.split_at(at))
+            }
+        };
+        let Some((fixed, run)) = split.filter(|_| digits > 0) else { break };
+        let times = after[..digits].parse().unwrap_or(usize::MAX);
+        if run.len().saturating_mul(times).saturating_add(done.len()) > MAX_LETTERS {
+            return Err(Error::too_large(format!("a power gives at most {MAX_LETTERS} letters")));
+        }
+        done = done + fixed + &run.repeat(times);
+        rest = &after[digits..];
+    }
+    Ok(done + rest)
+}
+
 /// A size, or a drawing. Blanks are ignored, and so are the empty rows that a frame leaves.
 pub(super) fn read_board(text: &str, alphabet: &Alphabet) -> Result<Datum> {
     refuse_file_name(text)?;
-    let text = unquoted(text).unwrap_or(text);
+    let text = &*written_out(unquoted(text).unwrap_or(text))?;
     let is_size =
         text.replacen(" by ", "x", 1).split(['x', 'X', '×']).collect_tuple().is_some_and(
             |sides: (_, _)| [sides.0, sides.1].iter().all(|side| is_digits(side.trim())),
@@ -107,6 +131,39 @@ pub(super) fn read_board(text: &str, alphabet: &Alphabet) -> Result<Datum> {
     Ok(Datum::list(rows))
 }
 
+/// Refuses a board that is drawn as a tile is, in rules that place tiles on empty cells and can
+/// tell no stone from a hole. Its cells would be read as taken.
+pub(super) fn refuse_drawn_shape(text: &str, board: &Datum, program: &Program) -> Result<()> {
+    let (mut drawn, mut put, mut reads_marks) = (String::new(), String::new(), false);
+    let mut note = |expr: &Expr| {
+        match expr {
+            Expr::Apply(Op::Placements | Op::Translations, all, _) => match &all[1] {
+                Expr::Constant(pattern) => drawn += &pattern.as_text(),
+                _ => drawn.push('o'),
+            },
+            Expr::Apply(Op::PutMark | Op::MakeBoard, all, _) => match &all[2] {
+                Expr::Constant(mark) => put.push(mark.as_letter()),
+                _ => reads_marks = true,
+            },
+            Expr::Apply(Op::MarkAt | Op::Group | Op::CellsMarked, ..) => reads_marks = true,
+            _ => {}
+        }
+        false
+    };
+    program.expressions().for_each(|expr| _ = expr.any(&mut note));
+    let is_filled = Grid::of(board).marks().all_equal();
+    let is_slip = |mark: &char| {
+        mark.is_alphanumeric() && !put.contains(*mark) && (is_filled || drawn.contains(*mark))
+    };
+    let slip = Grid::of(board).marks().find(is_slip).filter(|_| !drawn.is_empty() && !reads_marks);
+    let Some((mark, at)) = slip.and_then(|mark| Some((mark, text.find(mark)?))) else {
+        return Ok(());
+    };
+    let message = format!("`{mark}` is a stone here, and tiles go only on empty cells");
+    let help = "draw an empty cell as . and a hole as #, as in `..#/...`";
+    Err(Error::input(message).with_help(help).at("the board", text, at..at + mark.len_utf8()))
+}
+
 fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -142,6 +199,8 @@ pub(super) fn read_word(text: &str, alphabet: &Alphabet) -> Result<Datum> {
         return Ok(Datum::word(inside));
     }
     refuse_file_name(text)?;
+    let text = &*written_out(text)?;
+    Budget::current().check_room(64 * text.len() as u128, "the word")?;
     match text.match_indices(|c| !needs_no_quotes(c) && c != '\n').next() {
         Some((at, stray)) => Err(Error::input(format!("`{stray}` is not a letter"))
             .with_help("join words with +, and put a word with other signs in double quotes")

@@ -12,8 +12,9 @@ use crate::graph::notation::{self, Accept, write_name};
 use crate::graph::{FamilyMember, Graph, GraphText};
 use crate::language::board::is_mark;
 use crate::language::datum::Datum;
-use crate::language::ir::{Kind, Op};
+use crate::language::ir::{Kind, Op, Program};
 use crate::language::network::{self, Network, blank_label};
+use crate::language::vertices::VertexUse;
 
 /// The largest graph among the coordinates of a game.
 const MAX_VERTICES: usize = 1 << 22;
@@ -80,6 +81,47 @@ impl VertexNames {
         }
     }
 
+    /// Says which numbers the vertices have, if those matter to the rules and are not the user's.
+    pub fn warning(&self, program: &Program) -> Option<String> {
+        const MAX_SHOWN: usize = 6;
+        (!self.names.is_empty() && VertexUse::of(program).sees_numbers).then(|| {
+            let shown = self.names.iter().take(MAX_SHOWN).zip(0..);
+            let shown = shown.map(|(name, number)| format!("{} is {number}", shorten(name)));
+            let more = if self.names.len() > MAX_SHOWN { ", …" } else { "" };
+            format!(
+                "the rules use the numbers of the vertices, and not every vertex is named by one, \
+                 so they are counted from 0: {}{more}",
+                shown.format(", ")
+            )
+        })
+    }
+
+    /// A number or a collection, with each vertex by its name.
+    pub(super) fn written(&self, value: &Datum, is_inner: bool) -> String {
+        let items = || value.items().iter().map(|item| self.written(item, true)).join(", ");
+        match value {
+            Datum::Number(_) => write_name(&self.name(value)),
+            Datum::List(_) if is_inner => format!("({})", items()),
+            Datum::List(_) => format!("[{}]", items()),
+            Datum::Set(_) => format!("{{{}}}", items()),
+        }
+    }
+
+    /// Such a text, with the number of each vertex in place of its name.
+    pub(super) fn numbered(&self, text: &str) -> String {
+        let (mut numbered, mut is_quoted) = (String::new(), false);
+        let mut is_sign = |c: char| {
+            is_quoted ^= c == '"';
+            !is_quoted && (c.is_whitespace() || "{}[](),".contains(c))
+        };
+        let pieces = text.chars().chunk_by(|&c| is_sign(c));
+        for (_, piece) in &pieces {
+            let piece: String = piece.collect();
+            numbered += &self.vertex(&unquoted(&piece)).map_or(piece, |it| it.to_string());
+        }
+        numbered
+    }
+
     /// The family whose graph this is, but for some vertices, and the graph of that family.
     pub fn family_of(&self, graph: Network) -> Option<(&FamilyMember, Network<'_>)> {
         let (family, whole) = self.family.as_ref()?;
@@ -88,6 +130,11 @@ impl VertexNames {
         let is_within = graph.vertices.iter().all(|vertex| whole.place(vertex).is_some());
         (is_within && whole.edges.iter().filter(is_left).eq(graph.edges)).then_some((family, whole))
     }
+}
+
+fn unquoted(field: &str) -> String {
+    let quoted = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    quoted.map_or(field.to_owned(), |name| name.replace("\"\"", "\""))
 }
 
 /// Rules written for arcs would run, and give the answer of another game.
@@ -184,9 +231,7 @@ impl Suffix<'_> {
     }
 
     fn vertex(&self, field: &str) -> Result<Datum> {
-        let quoted = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-        let name = quoted.map_or(field.to_owned(), |name| name.replace("\"\"", "\""));
-        let graph = Network::of(&self.graph);
+        let (name, graph) = (unquoted(field), Network::of(&self.graph));
         self.names.vertex(&name).filter(|vertex| graph.place(vertex).is_some()).ok_or_else(|| {
             let some = graph.vertices.iter().take(8).map(|vertex| self.names.name(vertex));
             let more = if graph.vertices.len() > 8 { ", …" } else { "" };

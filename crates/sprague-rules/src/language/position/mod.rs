@@ -16,6 +16,7 @@ use super::interpret::Machine;
 use super::ir::{Definition, Kind};
 use super::network::Network;
 use super::state::State;
+use super::vertices::VertexUse;
 pub(super) use graph::NUMBERED;
 pub use graph::VertexNames;
 pub(crate) use graph::check_undirected;
@@ -90,10 +91,15 @@ impl RuleGame {
     fn write_values(&self, state: &State) -> Vec<String> {
         let kinds = self.program.games[state.game].coordinates.iter().map(|(_, kind)| *kind);
         let (vertices, others): (Vec<_>, Vec<_>) =
-            kinds.zip(&state.values).partition(|(kind, _)| *kind == Kind::Vertex);
-        let vertices = vertices.into_iter().map(|(_, vertex)| vertex).collect_vec();
+            itertools::izip!(0.., kinds, &state.values).partition(|it| it.1 == Kind::Vertex);
+        let vertices = vertices.into_iter().map(|(.., vertex)| vertex).collect_vec();
+        let uses =
+            (state.names.is_some() && others.len() > 1).then(|| VertexUse::of(&self.program));
         let side = |heads: &Datum, place| if heads.contains(&Datum::of(place)) { 'H' } else { 'T' };
-        let written = others.iter().map(|&(kind, value)| match kind {
+        let written = others.iter().map(|&(at, kind, value)| match kind {
+            _ if uses.as_ref().is_some_and(|uses| uses.holds(state.game, at)) => {
+                state.vertex_names().written(value, false)
+            }
             Kind::Coins if state.coins > 0 => (1..=state.coins).map(|at| side(value, at)).collect(),
             Kind::Word | Kind::Mark => board::write_word(value),
             Kind::Board | Kind::Pairs => show(value, &kind.of_values()),

@@ -14,6 +14,7 @@ use crate::language::game::{MAX_COINS, Position, RuleGame};
 use crate::language::interpret::Values;
 use crate::language::ir::{Definition, Kind};
 use crate::language::lower::lone_constant;
+use crate::language::vertices::VertexUse;
 
 /// The places of the heads, and the length of the row.
 fn read_coins(text: &str) -> Option<(Datum, usize)> {
@@ -114,7 +115,8 @@ impl RuleGame {
         }
         let has_vertices = definition.coordinates.iter().any(|(_, kind)| *kind == Kind::Vertex);
         let (mut found, mut vertices) = (found.into_iter(), Vec::new().into_iter());
-        let (mut values, mut coins, mut names, mut warnings) = (Values::new(), 0, None, Vec::new());
+        let (mut values, mut coins, mut warnings) = (Values::new(), 0, Vec::new());
+        let mut names: Option<Arc<graph::VertexNames>> = None;
         for (index, &(_, kind)) in definition.coordinates.iter().enumerate() {
             let value = match kind {
                 Kind::Vertex => vertices.next(),
@@ -123,8 +125,15 @@ impl RuleGame {
                     Some(text) if kind.is_graph() => {
                         let placed = graph::read(GraphText { text, ..source }, kind, has_vertices)?;
                         (vertices, warnings) = (placed.vertices.into_iter(), placed.warnings);
+                        warnings.extend(placed.names.warning(&self.program));
                         names = Some(Arc::new(placed.names));
                         Some(placed.graph)
+                    }
+                    Some(field)
+                        if let Some(names) = &names
+                            && VertexUse::of(&self.program).holds(game, index) =>
+                    {
+                        Some(self.read_field(game, index, &names.numbered(field), &mut coins)?)
                     }
                     Some(field) => Some(self.read_field(game, index, field, &mut coins)?),
                 },
@@ -161,7 +170,13 @@ impl RuleGame {
             None => Alphabet::Beside(&self.definitions.capitals),
         };
         match kind {
-            Kind::Board => return board::read_board(field, &alphabet()),
+            Kind::Board => {
+                let board = board::read_board(field, &alphabet())?;
+                if matches!(alphabet(), Alphabet::Beside(_)) {
+                    board::refuse_drawn_shape(field, &board, &self.program)?;
+                }
+                return Ok(board);
+            }
             Kind::Word => return board::read_word(field, &alphabet()),
             Kind::Mark => {
                 let word = board::read_word(field, &alphabet())?;
@@ -177,7 +192,15 @@ impl RuleGame {
         let is_empty_set = matches!(wanted, Type::Set(_)) && value == Datum::set([]);
         let is_off_row = kind == Kind::Coins && value.contains(&Datum::ZERO);
         if wanted.join(&found).is_none() && !is_empty_set || value.has_negative() || is_off_row {
-            return Err(self.misread(game));
+            let name = &definition.coordinates[index].0;
+            return Err(match found.item() {
+                Some(item @ (Type::List(_) | Type::Set(_))) if kind == Kind::Set => {
+                    let items = if matches!(item, Type::Set(_)) { "sets" } else { "pairs" };
+                    Error::input(format!("{name} is a set of numbers, but is given {items}"))
+                        .with_help(format!("declare it as `{name}: set of {items}`"))
+                }
+                _ => self.misread(game),
+            });
         }
         Ok(value)
     }
