@@ -22,8 +22,8 @@ use crate::session::{Session, answer};
 struct RangeArguments {
     #[command(flatten)]
     game: GameArguments,
-    /// The greatest value of every coordinate
-    #[arg(long, required = true, value_name = "N", value_parser = natural, allow_negative_numbers = true)]
+    /// The greatest value of every coordinate that has no slice
+    #[arg(long, required_unless_present = "slice", value_name = "N", value_parser = natural, allow_negative_numbers = true)]
     to: Option<Natural>,
     /// The least value of every coordinate
     #[arg(long, value_name = "M", default_value = "0", value_parser = natural, allow_negative_numbers = true)]
@@ -165,7 +165,7 @@ fn write_npy(output: &Output, table: &Table) -> Result<()> {
 
 /// The positions in a range that the player to move loses
 #[derive(Args)]
-#[command(mut_arg("to", |to| to.required(false).required_unless_present("first")))]
+#[command(mut_arg("to", |to| to.required_unless_present("first")))]
 pub struct Losing {
     #[command(flatten)]
     range: RangeArguments,

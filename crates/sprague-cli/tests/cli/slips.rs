@@ -150,3 +150,79 @@ fn a_proved_period_is_guessed_from_any_heap() {
         |it: &serde_json::Value| it["claim"] == "P == (n % 4 == 0)" && it["basis"] == "proved";
     assert!(found.as_array().unwrap().iter().any(is_plain), "{found}");
 }
+
+#[test]
+fn a_board_that_is_drawn_like_a_tile_is_not_taken_for_stones() {
+    for board in ["ooo/ooo", "oo./ooo", "XXX/XXX"] {
+        refuses(&format!("solve tiles {board}"), 2, "is a stone here");
+    }
+    assert_eq!(json("solve tiles X../...")["grundy"], json("solve tiles '#../...'")["grundy"]);
+    let put = r#"'game g(B: board): move put(B, t, "o") for t in placements(B, "oo")'"#;
+    assert_eq!(json(&format!("solve {put} oo/oo"))["outcome"], "P");
+}
+
+#[test]
+fn named_vertices_keep_their_names_in_sets_and_numbers() {
+    let rules = "'game g(G: graph, used = {}): move (G, used | {v}) for v in vertices(G) - used'";
+    let moves = text(&format!("moves {rules} 'g((b-a,a-7), {{7}})'"));
+    assert!(moves.contains("add a  ->  g((b-a,a-7), {a, 7})"), "{moves}");
+    let is_warned = |condition: &str, graph: &str| {
+        let rules = format!("game g(G: graph): move delete(G, v) for v in vertices(G) {condition}");
+        let run = sprague(&format!("solve '{rules}' {graph}"));
+        (run.stdout + &run.stderr).contains("counted from 0: a is 0, 2 is 1")
+    };
+    assert!(is_warned("if v % 2 == 0", "a-2") && is_warned("if v in neighbours(G, 1)", "a-2"));
+    assert!(!is_warned("if v % 2 == 0", "1-2"));
+    assert!(!is_warned("if any(u < v for u in neighbours(G, v))", "a-2"));
+}
+
+#[test]
+fn a_clash_of_types_names_the_likely_slip() {
+    for (rules, help) in [
+        ("(P: pairs): move P", "did you mean `set of pairs`"),
+        ("(P: set): move P - {p} for p in P", "P: set of pairs"),
+        ("(P: set): move P for (a, b) in P", "P: set of pairs"),
+        ("(n, P = {}): move (n - 1, P | {(n, n)})", "P: set of pairs"),
+        (r#"(G: graph): move delete(G, v) for v in vertices(G) if v == "a""#, "root: vertex"),
+        (r#"(G: graph of marks): move delete(G, v) for v in vertices(G) if v == "a""#, "`G[v]`"),
+        (r#"(B: board): move delete(B, c) for c in cells(B) if c != "X""#, "`B[c]`"),
+        (r#"(w: word): move w[:i] for i in indices(w) if i == "a""#, "`w[i]`"),
+    ] {
+        refuses(&format!("solve 'game g{rules}' '{{(1, 2)}}'"), 2, help);
+    }
+}
+
+#[test]
+fn slices_of_every_coordinate_need_no_end() {
+    let sliced = "table wythoff --slice x=1..3 --slice y=2..5";
+    assert_eq!(json(sliced), json(&format!("{sliced} --to 9")));
+    refuses("table wythoff --slice x=1..3", 2, "`y` has no greatest value");
+}
+
+#[test]
+fn the_quotient_of_a_family_names_each_position_once() {
+    let quotient = text("quotient examples/boards/cut.game 'a^n' --to 5");
+    assert!(quotient.contains("of 6 positions") && quotient.contains("b = (aaaaa)"), "{quotient}");
+}
+
+#[test]
+fn powers_and_free_sizes_go_wherever_they_are_natural() {
+    let flip = r#"'game g(w: word): move put(w, {i, i + 1}, "-") for i in indices(w) if w[i:i + 2] == "++"'"#;
+    for family in ["'+^n'", r#"'"+"^n'"#, r#"'"+^n"'"#] {
+        assert!(text(&format!("values {flip} {family} --to 6")).contains("0 0 1 1 2 0 3"));
+    }
+    refuses(&format!("solve {flip} ++++"), 2, "double quotes");
+    assert_eq!(json("solve examples/boards/cut.game 'a^2(bc)^2a'")["position"], "aabcbca");
+    assert_eq!(json("solve clobber '(XO)^2/O^4'")["position"], "XOXO/OOOO");
+    refuses("solve examples/boards/cut.game 'a^99999999999999999999'", 3, "at most");
+    let heaps =
+        "'game g(G: graph of numbers): move take(G, v, k) for v in vertices(G) for k in 1..G[v]'";
+    assert!(text(&format!("values {heaps} 'path:2 with n,2' --to 3")).contains("2 3 0 1"));
+}
+
+#[test]
+fn a_condition_goes_on_over_a_line_that_starts_with_and() {
+    let rules =
+        "game g(n):\n  move n - k for k in 1..4 if k != 2\n    and k != 3\n  move n if false";
+    assert!(text(&format!("values '{rules}' --to 5")).contains("0 1 0 1 2 0"));
+}

@@ -253,10 +253,12 @@ impl Request {
     }
 
     fn bounds(&self) -> Result<Bounds> {
-        let (from, to) = self.range()?.into_inner();
+        let last_sliced = self.slice.iter().map(|(_, range)| range.end()).max();
+        let to = self.to.as_ref().or(last_sliced).ok_or_else(|| missing("to"))?.clone();
+        let (from, needs_slices) = (self.from.clone().unwrap_or_default(), self.to.is_none());
         let heaps = self.heaps.map(saturated);
         let (slices, condition) = (self.slice.clone(), self.condition.clone());
-        Ok(Bounds { from, to, heaps, sorted: self.sorted, slices, condition })
+        Ok(Bounds { from, to, heaps, sorted: self.sorted, slices, condition, needs_slices })
     }
 
     fn quotient(&self) -> Result<QuotientSettings> {

@@ -7,6 +7,7 @@ use sprague_core::code::Code;
 use sprague_core::files::{write_file, write_partial};
 use sprague_core::value::Period;
 use sprague_engines::misere::{Family, Heaps, Monoid, Quotient, code_of};
+use sprague_rules::boards::Member;
 use sprague_verify::quotient::{Certificate, Digits, FORMAT, Node, Repeat, Rules, VERSION};
 
 use super::quotient_report::Growth;
@@ -82,6 +83,8 @@ struct QuotientSearch {
     /// Each heap at which the order changed, with the order and the size of the P-portion.
     growth: Vec<(usize, usize, usize)>,
     period: Option<Period>,
+    /// The game whose positions a family names.
+    base: Option<AnyGame>,
 }
 
 fn note_growth(growth: &mut Vec<(usize, usize, usize)>, monoid: &Monoid) {
@@ -107,7 +110,7 @@ impl QuotientSearch {
             None => super::meter(options),
         };
         let (heaps, quotient) = (Heaps::default(), Quotient::new(period));
-        Ok(Self { heaps, quotient, meter, growth: Vec::new(), period: None })
+        Ok(Self { heaps, quotient, meter, growth: Vec::new(), period: None, base: None })
     }
 
     fn until_periodic(&mut self, code: &Code, last: u64) -> Result<()> {
@@ -123,7 +126,10 @@ impl QuotientSearch {
             self.meter.spend(1000)?;
             self.meter.budget().report("heaps", size, None, "");
             each_of_size(game, size, |part| {
-                self.heaps.insert(&part, &mut self.meter)?;
+                // A member of a family is a position of the same game as its followers.
+                let member = part.position::<Member>().map(|member| &member.part);
+                self.base = member.map(|member| member.game().clone());
+                self.heaps.insert(member.unwrap_or(&part), &mut self.meter)?;
                 self.catch_up()
             })
         })
@@ -148,7 +154,7 @@ impl QuotientSearch {
         if monoid.heaps() == 0 {
             return Err(stopped.unwrap_or_else(|| Error::input("the range holds no position")));
         }
-        let mut names = self.heaps.names(game);
+        let mut names = self.heaps.names(self.base.as_ref().or(game));
         names.truncate(monoid.heaps());
         if let Some(path) = &options.certificate
             && let Some(beside) =

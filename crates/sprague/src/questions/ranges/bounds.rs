@@ -38,6 +38,8 @@ pub struct Bounds {
     pub slices: Vec<(String, RangeInclusive<Natural>)>,
     /// A condition on the coordinates, for the losing positions only: no others are kept or counted.
     pub condition: Option<String>,
+    /// Whether no greatest value was given, so that each coordinate needs a slice.
+    pub(crate) needs_slices: bool,
 }
 
 impl Bounds {
@@ -124,6 +126,12 @@ impl Space {
             }
             sliced.push(index);
             (axes[index].from, axes[index].to) = range.clone().into_inner();
+        }
+        if let Some(open) = (0..count).find(|axis| bounds.needs_slices && !sliced.contains(axis)) {
+            let help =
+                Remedy::from("give it a slice too").or(Remedy::from("end it with ") + Setting::To);
+            let message = format!("the coordinate `{}` has no greatest value", axes[open].name);
+            return Err(Error::input(message).with_help(help));
         }
         if let Some(Axis { name, from, to }) = axes.iter().find(|axis| axis.from > axis.to) {
             return Err(Error::input(format!(
