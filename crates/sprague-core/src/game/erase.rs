@@ -171,6 +171,18 @@ impl<G: Game, S: Solver<G>> Solver<AnyGame> for ErasedSolver<G, S> {
         relay(rules, game, moves, |moves| self.0.moves_to(rules, own::<G>(at), goal, oracle, moves))
     }
 
+    fn mirror_move(
+        &mut self,
+        game: &AnyGame,
+        at: &Part,
+        before: Option<&Part>,
+        oracle: &mut dyn Oracle,
+        moves: &mut Moves<'_, Part>,
+    ) -> Answer<Coverage> {
+        let (rules, at, before) = (rules::<G>(game), own::<G>(at), before.map(own::<G>));
+        relay(rules, game, moves, |moves| self.0.mirror_move(rules, at, before, oracle, moves))
+    }
+
     fn count_to(
         &mut self,
         game: &AnyGame,

@@ -106,6 +106,19 @@ pub trait Solver<G: Game>: Send + 'static {
         Ok(None)
     }
 
+    /// Offers a move after which its maker wins normal play by a mirror strategy. With `before`,
+    /// a position that such a strategy holds, it is the image of the move from there to `at`.
+    fn mirror_move(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        before: Option<&G::Position>,
+        oracle: &mut dyn Oracle,
+        moves: &mut Moves<'_, G::Position>,
+    ) -> Answer<Coverage> {
+        Ok(None)
+    }
+
     /// The number of different options that meet the goal, if it can be had without making them.
     fn count_to(
         &mut self,

@@ -42,6 +42,7 @@ pub trait PositionReader: Send + Sync {
 
 #[derive(Clone, Default)]
 pub(super) struct Structure {
+    entry: Option<&'static str>,
     code: Option<Code>,
     large_amounts: Option<Vec<Natural>>,
     play_ends: bool,
@@ -56,6 +57,18 @@ pub(super) struct Structure {
 }
 
 impl AnyGame {
+    /// Declares that the game was made from the catalogue's entry of this name.
+    #[must_use]
+    pub fn with_catalogue_entry(mut self, name: &'static str) -> Self {
+        self.structure_mut().entry = Some(name);
+        self
+    }
+
+    /// The name of the catalogue's entry from which the game was made.
+    pub fn catalogue_entry(&self) -> Option<&'static str> {
+        self.structure().entry
+    }
+
     /// Declares that the rules amount to a take-and-break code.
     #[must_use]
     pub fn with_code(mut self, code: Code) -> Self {

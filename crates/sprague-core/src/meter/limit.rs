@@ -43,6 +43,8 @@ impl Limit {
     pub const HUGE_HEAPS: Self = Self::on("a search from a huge heap", BILLION / 10);
     /// A search from rules whose forecast is far beyond reach. Its parts may still make it easy.
     pub const VAST_SEARCH: Self = Self::on("a search that looks far too large", 4 * BILLION);
+    /// One whose forecast is so large that only a shortcut near the start could end it.
+    pub const HOPELESS_SEARCH: Self = Self::on("a search that looks hopeless", 2 * BILLION / 5);
     /// An engine that is written for one game of the catalogue.
     pub const CATALOGUE_ENGINE: Self = Self::on("this game's engine", 30 * BILLION);
     /// `genus`, `canonical` and `quotient`.

@@ -7,10 +7,12 @@
 //! | cut an edge, and drop what is parted from a root | `pruning` |
 //! | turn the coins where two moves in rows cross | `products` |
 //! | cut a word where the letters nearby allow | `cuts` |
+//! | let each move on a board with groups, or in a word, be answered by its image | `mirror` |
 
 mod cuts;
 mod geography;
 mod intervals;
+mod mirror;
 mod products;
 mod pruning;
 mod token;
@@ -19,6 +21,7 @@ use std::sync::Arc;
 
 use sprague_core::{AnyGame, Result};
 use sprague_rules::language::ir::Program;
+use sprague_rules::language::mirror::Mirrors;
 use sprague_rules::language::{Datum, Network, Position, State, recognise};
 
 use crate::graphs::Vertex;
@@ -41,6 +44,9 @@ pub(crate) fn with_recognised(mut game: AnyGame, program: &Program) -> AnyGame {
     }
     if let Some(kinds) = recognise::cuts(program) {
         game = game.with_engine(move || cuts::Cuts::new(&kinds));
+    }
+    if let Some(mirrors) = Mirrors::of(program) {
+        game = game.with_theorem(move || mirror::Mirroring::new(&mirrors));
     }
     game
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicU64;
 use sprague_core::{Budget, Convention, Error, ErrorKind, Limit, Meter, Result};
 
 use super::checkpoint::Checkpoint;
-use super::forecast::is_vast;
+use super::forecast::{Forecast, forecast};
 use super::knowledge::Question;
 use super::round::{Round, Unwind};
 use super::tables::Tables;
@@ -43,8 +43,7 @@ enum Reach {
     /// None is made.
     Unlimited,
     Unasked,
-    Modest,
-    Vast,
+    Foreseen(Forecast),
 }
 
 impl<S: Space<W>, const W: usize> Search<S, W> {
@@ -77,6 +76,14 @@ impl<S: Space<W>, const W: usize> Search<S, W> {
         self.reach = Reach::Unasked;
     }
 
+    /// Puts the questions under [`Limit::HOPELESS_SEARCH`], if this node looks hopeless.
+    pub fn limit_if_hopeless(&mut self, node: &S::Node, budget: &Budget) -> Result<()> {
+        if self.reach == Reach::Unlimited && self.forecast(node, budget)? == Forecast::Hopeless {
+            self.reach = Reach::Foreseen(Forecast::Hopeless);
+        }
+        Ok(())
+    }
+
     /// Loads what the checkpoint holds, and saves to it from now on.
     pub fn resume(&mut self, checkpoint: Checkpoint, budget: &Budget) -> Result<()> {
         self.tables.resume(checkpoint, budget)
@@ -107,17 +114,22 @@ impl<S: Space<W>, const W: usize> Search<S, W> {
         let needs_forecast = is_open_ended
             && match self.reach {
                 Reach::Unasked => true,
-                Reach::Modest => self.is_long(node, question, budget),
+                Reach::Foreseen(Forecast::Modest) => self.is_long(node, question, budget),
                 _ => false,
             };
         if needs_forecast {
-            let vast = is_vast(&self.space, node, self.convention, &mut Meter::new(budget))?;
-            self.reach = if vast { Reach::Vast } else { Reach::Modest };
+            self.reach = Reach::Foreseen(self.forecast(node, budget)?);
         }
-        match self.reach {
-            Reach::Vast => self.answer(node, question, &budget.limited(Limit::VAST_SEARCH)),
-            _ => self.answer(node, question, budget),
-        }
+        let limit = match self.reach {
+            Reach::Foreseen(Forecast::Vast) => Limit::VAST_SEARCH,
+            Reach::Foreseen(Forecast::Hopeless) => Limit::HOPELESS_SEARCH,
+            _ => return self.answer(node, question, budget),
+        };
+        self.answer(node, question, &budget.limited(limit))
+    }
+
+    fn forecast(&self, node: &S::Node, budget: &Budget) -> Result<Forecast> {
+        forecast(&self.space, node, self.convention, &mut Meter::new(budget))
     }
 
     /// Whether a brief attempt leaves the question open.

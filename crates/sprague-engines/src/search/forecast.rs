@@ -12,6 +12,16 @@ use super::space::Expansion;
 
 /// The steps for one level of the game from which a search is vast.
 const VAST_STEPS: f64 = 1e15;
+/// And from which it is hopeless, unless one move can split the position. The parts of a narrow
+/// board recur so often that its forecast says little.
+const HOPELESS_STEPS: f64 = 1e18;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Forecast {
+    Modest,
+    Vast,
+    Hopeless,
+}
 
 pub(super) fn is_vast<S: Space<W>, const W: usize>(
     space: &S,
@@ -19,11 +29,21 @@ pub(super) fn is_vast<S: Space<W>, const W: usize>(
     convention: Convention,
     meter: &mut Meter,
 ) -> Result<bool> {
+    Ok(forecast(space, root, convention, meter)? >= Forecast::Vast)
+}
+
+pub(super) fn forecast<S: Space<W>, const W: usize>(
+    space: &S,
+    root: &S::Node,
+    convention: Convention,
+    meter: &mut Meter,
+) -> Result<Forecast> {
     let splits = convention == Convention::Normal;
     let mut expansion = Expansion { heaps: Vec::new(), parts: Vec::new() };
     expansion.add(space, std::slice::from_ref(root), 0, splits);
     let mut next = expansion.parts.drain(..).max_by_key(|part| part.difficulty);
-    let (mut positions, mut depth) = (1.0, 0);
+    let (mut positions, mut depth, mut found) = (1.0, 0, Forecast::Modest);
+    let mut is_narrow = false;
     while let Some(at) = next {
         expansion.heaps.clear();
         let before = meter.spent();
@@ -33,10 +53,15 @@ pub(super) fn is_vast<S: Space<W>, const W: usize>(
                 expansion.add(space, nodes, heap, false);
             })?,
         }
-        if positions * (meter.spent() - before) as f64 > VAST_STEPS {
-            return Ok(true);
-        }
+        let steps = positions * (meter.spent() - before) as f64;
         let counts = expansion.parts.iter().map(|part| part.option).counts();
+        is_narrow |= depth == 0 && counts.values().any(|&parts| parts > 1);
+        if steps > VAST_STEPS {
+            found = Forecast::Vast;
+            if is_narrow || steps > HOPELESS_STEPS {
+                return Ok(if is_narrow { found } else { Forecast::Hopeless });
+            }
+        }
         let whole = expansion.parts.drain(..).filter(|part| counts[&part.option] == 1);
         let options = whole.unique_by(|part| part.key.hash).collect_vec();
         depth += 1;
@@ -45,5 +70,5 @@ pub(super) fn is_vast<S: Space<W>, const W: usize>(
         let is_growing = options.len() > depth;
         next = options.into_iter().filter(|_| is_growing).min_by_key(|part| part.key.hash);
     }
-    Ok(false)
+    Ok(found)
 }

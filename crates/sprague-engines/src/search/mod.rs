@@ -31,6 +31,7 @@ mod tables;
 mod transpositions;
 mod worker;
 
+pub use assumed::assuming;
 pub use boards::{MAX_CRAM_CELLS, ruled_graph};
 pub use checkpoint::{hold_checkpoint, holds_work};
 pub use chomp::is_within_reach;
@@ -40,6 +41,7 @@ pub use prove::certified;
 pub(crate) use saved::SavedValues;
 pub use searchable::Searchable;
 pub(crate) use sets::Setup;
+pub(crate) use solver::{MIRROR_METHOD, OPENING_METHOD};
 pub use solver::{SubsetGame, searched};
 use space::{Grundy, Space};
 pub use strands::Strands;

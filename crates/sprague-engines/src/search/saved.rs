@@ -5,6 +5,7 @@
 use dashu_int::IBig;
 use hashbrown::HashMap;
 use itertools::Itertools;
+use sprague_core::table::cell::OPEN;
 use sprague_core::{Meter, Result};
 use sprague_rules::language::{Datum, Target};
 
@@ -17,10 +18,40 @@ const MAX_ENTRY_BYTES: usize = 1 << 24;
 const MAX_NESTING: usize = 16;
 
 /// A position as bytes, which show where they end.
-pub(crate) trait Saved: Sized + Eq + std::hash::Hash {
+pub(crate) trait Saved: Sized {
     fn write(&self, out: &mut Vec<u8>);
 
     fn read(bytes: &mut &[u8]) -> Option<Self>;
+}
+
+/// What a walk knows.
+pub(crate) trait Settled {
+    /// How many positions it has met.
+    fn count(&self) -> usize;
+
+    /// Those that have a value.
+    fn settled(&self) -> impl Iterator<Item = (impl Saved, u32)>;
+}
+
+impl Settled for HashMap<Target, u32> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn settled(&self) -> impl Iterator<Item = (impl Saved, u32)> {
+        self.iter().filter(|(_, cell)| **cell != OPEN).map(|(at, &cell)| (at.clone(), cell))
+    }
+}
+
+impl<const W: usize> Saved for [u64; W] {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend(self.iter().flat_map(|word| word.to_le_bytes()));
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        let words = bytes.split_off(..8 * W)?.as_chunks().0;
+        Some(std::array::from_fn(|word| u64::from_le_bytes(words[word])))
+    }
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
@@ -87,11 +118,11 @@ pub(crate) struct SavedValues {
 }
 
 impl SavedValues {
-    /// Adds to `values` those in the section that `identity` names, if there is a checkpoint.
-    pub fn resume<P: Saved>(
+    /// Hands over the values in the section that `identity` names, if there is a checkpoint.
+    pub fn resume_with<P: Saved>(
         setup: &Setup<'_>,
         identity: impl FnOnce() -> String,
-        values: &mut HashMap<P, u32>,
+        mut add: impl FnMut(P, u32, &mut Meter) -> Result<()>,
     ) -> Result<Option<Self>> {
         let Some(path) = setup.checkpoint else { return Ok(None) };
         let kind = format!("walk, {:?}, {}", setup.convention, identity());
@@ -102,33 +133,40 @@ impl SavedValues {
             while !block.is_empty() {
                 let entry = P::read(&mut block).zip(take(&mut block));
                 let (position, value) = entry.ok_or_else(|| checkpoint.damaged())?;
-                setup.budget.reserve_entry(values, "the checkpoint")?;
-                values.insert(position, u32::from_le_bytes(value));
+                add(position, u32::from_le_bytes(value), &mut meter)?;
             }
             Ok(())
         })?;
         Ok(Some(Self { checkpoint, count: 0 }))
     }
 
-    /// Saves all but the open values, if that is due.
-    pub fn tick<P: Saved>(&mut self, values: &HashMap<P, u32>, open: u32) -> Result<()> {
-        if self.checkpoint.is_due() { self.save(values, open) } else { Ok(()) }
+    /// The same, into a map.
+    pub fn resume(
+        setup: &Setup<'_>,
+        identity: impl FnOnce() -> String,
+        values: &mut HashMap<Target, u32>,
+    ) -> Result<Option<Self>> {
+        Self::resume_with(setup, identity, |position, value, meter| {
+            meter.budget().reserve_entry(values, "the checkpoint")?;
+            values.insert(position, value);
+            Ok(())
+        })
+    }
+
+    /// Saves the values, if that is due.
+    pub fn tick(&mut self, values: &impl Settled) -> Result<()> {
+        if self.checkpoint.is_due() { self.save(values) } else { Ok(()) }
     }
 
     /// The same at the end of a walk, where much that is new, or a stop, makes it due.
-    pub fn finish<P: Saved>(
-        &mut self,
-        values: &HashMap<P, u32>,
-        open: u32,
-        was_stopped: bool,
-    ) -> Result<()> {
-        let is_due = was_stopped || values.len() > 2 * self.count;
-        if is_due { self.save(values, open) } else { self.tick(values, open) }
+    pub fn finish(&mut self, values: &impl Settled, was_stopped: bool) -> Result<()> {
+        let is_due = was_stopped || values.count() > 2 * self.count;
+        if is_due { self.save(values) } else { self.tick(values) }
     }
 
-    fn save<P: Saved>(&mut self, values: &HashMap<P, u32>, open: u32) -> Result<()> {
-        self.count = values.len();
-        let blocks = values.iter().filter(|(_, value)| **value != open).batching(|entries| {
+    fn save(&mut self, values: &impl Settled) -> Result<()> {
+        self.count = values.count();
+        let blocks = values.settled().batching(|entries| {
             let mut block = Vec::new();
             for (position, value) in entries {
                 let start = block.len();

@@ -33,6 +33,11 @@ pub trait SetSearch: Send {
     fn is_mirrored(&self, _set: &FixedBitSet) -> bool {
         false
     }
+
+    /// Gives the search a limit, if the set looks far beyond its reach.
+    fn limit_if_hopeless(&mut self, _set: &FixedBitSet, _budget: &Budget) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// What a search is opened with.
@@ -144,6 +149,10 @@ impl<S: Space<W, Node = Bits<N>>, const N: usize, const W: usize> SetSearch for 
 
     fn is_mirrored(&self, set: &FixedBitSet) -> bool {
         self.search.space().is_mirrored(&self.node(set))
+    }
+
+    fn limit_if_hopeless(&mut self, set: &FixedBitSet, budget: &Budget) -> Result<()> {
+        self.search.limit_if_hopeless(&self.node(set), budget)
     }
 }
 

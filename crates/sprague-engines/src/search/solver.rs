@@ -10,6 +10,10 @@ use sprague_core::{AnyGame, Budget, Convention, Game, Moves, Outcome, Result, St
 use super::Grundy;
 use super::sets::{METHOD, SetSearch, Setup};
 
+pub(crate) const MIRROR_METHOD: &str =
+    "a mirror strategy: the second player answers each move with its image";
+pub(crate) const OPENING_METHOD: &str =
+    "a mirror strategy: after one move, the first player answers each move with its image";
 const MISERE_METHOD: &str = "a search of the whole position in misère play";
 
 /// A game whose positions are subsets of the position that play started from.
@@ -40,6 +44,9 @@ pub(super) fn with_search<G: SubsetGame>(game: AnyGame) -> AnyGame {
 
 /// Questions about positions of `G`, from a search that is opened when it is first needed.
 pub(super) trait Answers<G: Game>: Send + 'static {
+    /// Whether it ever finds a mirror strategy.
+    const HAS_MIRRORS: bool = false;
+
     /// Prepares for questions about `root` and its options. The answer names the method, or is
     /// `None` if the position or the convention is not served.
     fn prepare(
@@ -52,6 +59,21 @@ pub(super) trait Answers<G: Game>: Send + 'static {
     /// The lines of the rules on which the prepared search relies.
     fn assumptions(&self, _game: &G) -> Option<String> {
         None
+    }
+
+    /// Whether a mirror strategy wins normal play for the second player.
+    fn is_mirrored(&mut self, _at: &G::Position) -> bool {
+        false
+    }
+
+    /// Whether two such positions are known to be symmetric about different points.
+    fn is_off_centre(&self, _before: &G::Position, _after: &G::Position) -> bool {
+        false
+    }
+
+    /// Hears that the winner is known, so that a hopeless search for the value may end.
+    fn note_winner(&mut self, _at: &G::Position, _budget: &Budget) -> Result<()> {
+        Ok(())
     }
 
     fn value(&mut self, at: &G::Position, budget: &Budget) -> Result<Grundy>;
@@ -70,6 +92,8 @@ impl<G: SubsetGame> BoardSearch<G> {
 }
 
 impl<G: SubsetGame> Answers<G> for BoardSearch<G> {
+    const HAS_MIRRORS: bool = !G::IS_FROM_RULES;
+
     fn prepare(
         &mut self,
         game: &G,
@@ -88,6 +112,16 @@ impl<G: SubsetGame> Answers<G> for BoardSearch<G> {
             None => (at.clone(), setup.convention, game.open(at, setup)?),
         };
         Ok(Some(self.0.insert(opened).2.method()))
+    }
+
+    fn is_mirrored(&mut self, at: &G::Position) -> bool {
+        let (search, set) = self.locate(at);
+        search.is_mirrored(&set)
+    }
+
+    fn note_winner(&mut self, at: &G::Position, budget: &Budget) -> Result<()> {
+        let (search, set) = self.locate(at);
+        search.limit_if_hopeless(&set, budget)
     }
 
     fn value(&mut self, at: &G::Position, budget: &Budget) -> Result<Grundy> {
@@ -118,13 +152,20 @@ impl<A> SearchSolver<A> {
         let is_misere = convention == Convention::Misere;
         let Some(method) = method else { return Ok(None) };
         let method = if is_misere && method == METHOD { MISERE_METHOD } else { method };
-        Ok(Some(match self.0.assumptions(game) {
+        Ok(Some(self.known(game, method)))
+    }
+
+    fn known<G: Game>(&self, game: &G, method: &'static str) -> Known<()>
+    where
+        A: Answers<G>,
+    {
+        match self.0.assumptions(game) {
             Some(lines) => {
                 let method = format!("{method}, resting on {lines}, which tests did not refute");
                 Known::new((), Basis::Assumed, method)
             }
             None => Known::computed((), method),
-        }))
+        }
     }
 }
 
@@ -151,6 +192,40 @@ impl<G: Game, A: Answers<G>> Solver<G> for SearchSolver<A> {
         let Some(known) = self.prepare(game, at, convention, oracle)? else { return Ok(None) };
         let loses = self.0.has_value(at, 0, oracle.budget())?;
         Ok(Some(known.map(|()| Outcome::losing_if(loses))))
+    }
+
+    fn mirror_move(
+        &mut self,
+        game: &G,
+        at: &G::Position,
+        before: Option<&G::Position>,
+        oracle: &mut dyn Oracle,
+        moves: &mut Moves<'_, G::Position>,
+    ) -> Answer<Coverage> {
+        let root = before.unwrap_or(at);
+        if !A::HAS_MIRRORS
+            || self.prepare(game, root, Convention::Normal, oracle)?.is_none()
+            || self.0.is_mirrored(root) != before.is_some()
+        {
+            return Ok(None);
+        }
+        let (search, mut best) = (&mut self.0, None);
+        let keep_if_mirrored = |option: Move<'_, G::Position>| {
+            let [to] = option.to else { return Ok(()) };
+            if !search.is_mirrored(to) {
+                return Ok(());
+            }
+            best = Some((to.clone(), (option.label)()));
+            let is_astray = before.is_some_and(|before| search.is_off_centre(before, to));
+            if is_astray { Ok(()) } else { Err(Stop::Enough) }
+        };
+        visit_moves(oracle.budget(), |all| game.moves(at, all), keep_if_mirrored)?;
+        let Some((to, label)) = best else { return Ok(None) };
+        if before.is_none() && oracle.options().checkpoint.is_none() {
+            self.0.note_winner(at, oracle.budget())?;
+        }
+        let known = self.known(game, if before.is_some() { MIRROR_METHOD } else { OPENING_METHOD });
+        known.map(|()| Coverage::Some).listing(moves.to(to, || label.clone()))
     }
 
     fn moves_to(

@@ -61,7 +61,7 @@ impl Sparse {
             false => self.walk(root, growth, max_options, oracle),
         };
         if let Some(saved) = self.saved.as_mut().filter(|_| is_exact(&self.evaluator)) {
-            saved.finish(&self.cells, OPEN, walked.is_err())?;
+            saved.finish(&self.cells, walked.is_err())?;
         }
         match &walked {
             Ok(()) => {}
@@ -92,7 +92,7 @@ impl Sparse {
                 next_report = self.options() + 1024;
                 meter.budget().report("positions", self.cells.len() as u64, None, "");
                 if let Some(saved) = self.saved.as_mut().filter(|_| is_exact(&self.evaluator)) {
-                    saved.tick(&self.cells, OPEN)?;
+                    saved.tick(&self.cells)?;
                 }
             }
             if watch.visit(top, stack.len(), meter.spent()) {

@@ -19,6 +19,7 @@ mod label;
 pub mod latex;
 mod lexer;
 mod lower;
+pub mod mirror;
 mod narrow;
 mod network;
 pub mod operation;

@@ -72,13 +72,10 @@ impl Entry {
         build: |_| Err(Error::input("this game has no rules")),
     };
 
-    /// The entry from which a game was made. A user's game may have the same name, but not the title.
+    /// The entry from which a game was made.
     pub fn of(game: &AnyGame) -> Option<&'static Self> {
-        let (name, description) = (game.name(), game.describe());
-        let is_source = |entry: &&Self| {
-            name.split(':').next() == Some(entry.name) && description.starts_with(entry.title)
-        };
-        FAMILIES.iter().copied().flatten().find(is_source)
+        let name = game.catalogue_entry()?;
+        FAMILIES.iter().copied().flatten().find(|entry| entry.name == name)
     }
 
     /// The game with these `key=value` arguments, named so that the name reads back.
@@ -90,7 +87,7 @@ impl Entry {
         let own = game.is_compound().then(|| game.describe()).filter(|own| *own != game.name());
         let rules = own.as_deref().unwrap_or(self.rules);
         let description = format!("{} ({}): {rules}", self.title, shorten(&name));
-        let game = game.named(name, description);
+        let game = game.named(name, description).with_catalogue_entry(self.name);
         Ok(if game.is_compound() { game } else { game.with_finite_play() })
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod claims;
 mod goal_moves;
 pub(crate) mod growing;
 mod limits;
+mod mirrors;
 pub(crate) mod misere_sums;
 mod misere_values;
 mod periodic_wins;
@@ -57,6 +58,7 @@ pub(crate) struct Planner {
     quotient: SumQuotient,
     code_values: misere_values::CodeValues,
     proofs: proofs::Proofs,
+    opening: mirrors::Opening,
     /// A conjecture that would have answered, for the message if nothing else does.
     declined_conjecture: Option<String>,
 }
@@ -74,6 +76,7 @@ impl Planner {
             quotient: SumQuotient::default(),
             code_values: Default::default(),
             proofs: Default::default(),
+            opening: None,
             declined_conjecture: None,
         }
     }
@@ -156,6 +159,7 @@ impl Planner {
         });
         match found {
             Err(error) if error.kind() == ErrorKind::Cycle => {
+                self.refuse_to_save_cycles()?;
                 self.cycles.value(part, &self.options.budget)
             }
             found => found,
@@ -201,7 +205,10 @@ impl Planner {
     }
 
     fn solver_value(&mut self, part: &Part) -> Answer<Value> {
-        self.ask(part.game(), |solver, planner| solver.value(part.game(), part, planner))
+        self.ask(part.game(), |solver, planner| {
+            planner.seek_opening(solver, part)?;
+            solver.value(part.game(), part, planner)
+        })
     }
 
     /// An answer of the plain solver about `part`, with the solvers' values for its followers.
@@ -250,6 +257,7 @@ impl Planner {
         });
         match found {
             Err(error) if error.kind() == ErrorKind::Cycle => {
+                self.refuse_to_save_cycles()?;
                 let sum = std::slice::from_ref(part);
                 self.cycles.outcome(sum, convention, &self.options.budget).map(Some)
             }
@@ -289,6 +297,7 @@ impl Planner {
         });
         match outcome {
             Err(error) if error.kind() == ErrorKind::Cycle => {
+                self.refuse_to_save_cycles()?;
                 self.cycles.outcome(parts, Convention::Misere, &self.options.budget)
             }
             outcome => outcome.map_err(|error| self.mention_conjecture(error)),

@@ -12,7 +12,7 @@ use sprague_sequence::kernel::Kernel;
 use sprague_sequence::{Sequence, checkpoint, repeats};
 use sprague_verify::period::{Certificate, FORMAT, VERSION};
 
-use super::resume::saveable;
+use super::resume::{is_saved_by_searches, saveable};
 use super::streams::{Run, each_run};
 use super::{Planner, keep_limit};
 use crate::{AnyGame, Error, Game, Methods, Natural, Options, Remedy, Result, Setting};
@@ -57,7 +57,7 @@ pub(crate) fn search(
     if let Some(path) = &options.certificate {
         check_certifiable(game, code, path, options)?;
     }
-    if options.checkpoint.is_some() {
+    if options.checkpoint.is_some() && !is_saved_by_searches(game, options) {
         return hunt(saveable(game, options)?, end, options, seen);
     }
     let mut planner = Planner::new(options);

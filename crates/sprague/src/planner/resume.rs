@@ -1,4 +1,4 @@
-//! The work on heaps that a checkpoint can save: that of the kernel.
+//! The work on heaps that a checkpoint can save, which is that of the kernel, and the work that none can.
 
 use std::path::Path;
 
@@ -9,8 +9,13 @@ use sprague_core::value::Known;
 use sprague_sequence::kernel::Kernel;
 use sprague_sequence::{METHOD, checkpoint};
 
-use super::keep_limit;
+use super::{Planner, keep_limit};
 use crate::{AnyGame, Convention, Error, Game, Methods, Natural, Options, Remedy, Result, Setting};
+
+/// Whether any checkpoint is left to the searches of the members of a family.
+pub(crate) fn is_saved_by_searches(game: &AnyGame, options: &Options) -> bool {
+    game.positions_grow() && options.methods != Methods::Plain
+}
 
 /// The code of a game whose work can be saved, or the reason why it cannot.
 pub(super) fn saveable<'a>(game: &'a AnyGame, options: &Options) -> Result<&'a Code> {
@@ -26,6 +31,17 @@ pub(super) fn saveable<'a>(game: &'a AnyGame, options: &Options) -> Result<&'a C
         Error::input(format!("this work on {} cannot be saved in a checkpoint", game.name()))
             .with_help(help)
     })
+}
+
+impl Planner {
+    /// Retrograde analysis has no result until its graph is whole, and so nothing to save.
+    pub(super) fn refuse_to_save_cycles(&self) -> Result<()> {
+        if self.options.checkpoint.is_none() {
+            return Ok(());
+        }
+        let message = "play may go on for ever, and such work cannot be saved in a checkpoint";
+        Err(Error::input(message).with_help(Remedy::from("leave out ") + Setting::Checkpoint))
+    }
 }
 
 /// What the values are folded into.

@@ -1,6 +1,6 @@
 //! Who wins a position, its value, and the winning moves.
 
-use sprague_core::game::{Coverage, Oracle};
+use sprague_core::game::{Coverage, Oracle, Step};
 use sprague_core::value::Trail;
 
 use super::move_list::MoveList;
@@ -90,6 +90,7 @@ fn report(wanted: Wanted, planner: &mut Planner, position: &Sum) -> Result<Solut
         trail: Trail::default(),
         out_of_reach: None,
         omitted: None,
+        opening: None,
     };
     let (outcome, values) = solving.outcome_and_values()?;
     let remoteness = match options.remoteness {
@@ -101,6 +102,10 @@ fn report(wanted: Wanted, planner: &mut Planner, position: &Sum) -> Result<Solut
     if outcome == Outcome::N && !options.value_only {
         match &solving.out_of_reach {
             Some(limit) => wins.stopped = Some(limit.clone()),
+            None if let Some(step) = &solving.opening => match wanted {
+                Wanted::List => wins.moves.push(PlayedMove::new(position, 0, step)),
+                Wanted::Count => wins.stopped = solving.omitted.take(),
+            },
             None if wanted == Wanted::Count => {
                 (count, wins.stopped) = keep_limit(solving.count(&values))?;
             }
@@ -146,6 +151,8 @@ struct Solving<'a> {
     out_of_reach: Option<Error>,
     /// Why the value or further winning moves are missing.
     omitted: Option<Error>,
+    /// The first move of the mirror strategy that gave the winner, where the value is out of reach.
+    opening: Option<Step>,
 }
 
 struct Wins {
@@ -173,7 +180,20 @@ impl Solving<'_> {
         }
         let (mut total, mut values) = (Value::ZERO, Vec::new());
         for part in parts {
-            let value = match self.planner.part_value(part) {
+            let (value, opening) = match parts.len() {
+                1 => self.planner.value_and_opening(part),
+                _ => (self.planner.part_value(part), None),
+            };
+            let value = match value {
+                Err(error)
+                    if error.is_limit()
+                        && error.kind() != ErrorKind::Cancelled
+                        && let Some(opening) = opening =>
+                {
+                    self.opening = Some(self.trail.take(opening));
+                    self.omitted = Some(error.context(NO_VALUE));
+                    return Ok((Outcome::N, vec![None]));
+                }
                 // Where play is unbounded, a horizon may decide the outcome and not the value.
                 Err(error) if error.is_limit() && parts.len() == 1 => {
                     let Some(outcome) = self.planner.endless_outcome(parts)? else {

@@ -13,7 +13,7 @@ use sprague_core::value::{Known, json};
 use super::Heading;
 use super::heading::stop_message;
 use super::values::count_heaps;
-use crate::planner::resume::{Folded, fold_values};
+use crate::planner::resume::{Folded, fold_values, is_saved_by_searches};
 use crate::planner::streams::{Run, each_run};
 use crate::{AnyGame, Basis, Budget, Convention, Error, Natural, Options, Remedy, Result, Setting};
 
@@ -162,13 +162,14 @@ pub fn summary(
     let count = count_heaps(game, &heaps)?;
     let from = u64::try_from(heaps.start()).ok().filter(|&from| from + count <= 1 << 53);
     let from = from.ok_or_else(|| Error::too_large("a summary is limited to heaps below 2^53"))?;
-    let (counts, found) = match &options.checkpoint {
-        None => count_values(game, from, count, options)?,
-        Some(path) => {
-            let add = |counts: &mut Counts, run: &[u32]| counts.add(from, run, &options.budget);
-            fold_values(game, (heaps.start(), count), (path, "summary"), options, add)?
-        }
-    };
+    let (counts, found) =
+        match options.checkpoint.as_ref().filter(|_| !is_saved_by_searches(game, options)) {
+            None => count_values(game, from, count, options)?,
+            Some(path) => {
+                let add = |counts: &mut Counts, run: &[u32]| counts.add(from, run, &options.budget);
+                fold_values(game, (heaps.start(), count), (path, "summary"), options, add)?
+            }
+        };
     let Counts { ref tallies, heaps: counted } = counts;
     if counted > count {
         let message = format!("the checkpoint has already counted to heap {}", from + counted - 1);

@@ -9,7 +9,7 @@ use sprague_core::value::{Known, json};
 use super::Heading;
 use super::eval::{ComputedColumn, write_rows};
 use super::heading::stop_message;
-use crate::planner::resume::fold_values;
+use crate::planner::resume::{fold_values, is_saved_by_searches};
 use crate::planner::streams::{Run, each_run};
 use crate::{
     AnyGame, Basis, Budget, Error, Game, Natural, Options, Remedy, Result, Setting, Shape, Value,
@@ -156,20 +156,21 @@ impl fmt::Display for Values {
 pub fn values(game: &AnyGame, heaps: RangeInclusive<Natural>, options: &Options) -> Result<Values> {
     let count = count_heaps(game, &heaps)?;
     options.budget.check_room(u128::from(count) * 4, LIST).map_err(suggest_summary)?;
-    let (values, found) = match &options.checkpoint {
-        None => list(game, heaps.start(), count, options)?,
-        Some(path) => {
-            let append = |values: &mut Vec<u32>, run: &[u32]| {
-                options.budget.reserve(values, run.len(), LIST)?;
-                values.extend_from_slice(run);
-                Ok(())
-            };
-            let (mut values, found) =
-                fold_values(game, (heaps.start(), count), (path, "values"), options, append)?;
-            values.truncate(count as usize);
-            (Column::Small(values), found)
-        }
-    };
+    let (values, found) =
+        match options.checkpoint.as_ref().filter(|_| !is_saved_by_searches(game, options)) {
+            None => list(game, heaps.start(), count, options)?,
+            Some(path) => {
+                let append = |values: &mut Vec<u32>, run: &[u32]| {
+                    options.budget.reserve(values, run.len(), LIST)?;
+                    values.extend_from_slice(run);
+                    Ok(())
+                };
+                let (mut values, found) =
+                    fold_values(game, (heaps.start(), count), (path, "values"), options, append)?;
+                values.truncate(count as usize);
+                (Column::Small(values), found)
+            }
+        };
     let (method, basis, stopped) = (found.method.into_owned(), found.basis, found.answer);
     let heading = Heading::of_game(game, options);
     Ok(Values {

@@ -157,7 +157,7 @@ const FIELDS: &[Field] = &[
     Field::of("max_moves", |r| r.max_moves.is_some(), &[Solve, Moves, Explain, Play]),
     Field::of("value_only", |r| r.value_only, &[Solve]),
     Field::of("remoteness", |r| r.remoteness, &[Solve]),
-    Field::of("checkpoint", |r| r.checkpoint.is_some(), &[Solve, Period, Values]),
+    Field::of("checkpoint", |r| r.checkpoint.is_some(), &[Solve, Period, Values, Table]),
     Field::of("certificate", |r| r.certificate.is_some(), &[Solve, Period, Quotient, Prove]),
 ];
 

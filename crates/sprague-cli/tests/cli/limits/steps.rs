@@ -46,8 +46,9 @@ const NAMED: &[Reaching] = &[
     reaching!(
         "A search from rules that looks far too large",
         VAST_SEARCH,
-        "solve 'game g(B: board): move delete(B, t) for t in placements(B, \"oo/o.\")' 11x11",
+        "solve tiles:tile=oo 3x27",
     ),
+    reaching!("One that looks hopeless", HOPELESS_SEARCH, "solve tiles 11x11"),
     reaching!("The engines of i-Mark and Nimstring", CATALOGUE_ENGINE, "solve nimstring 5x5"),
     reaching!(
         "`genus`, `canonical`, `quotient`",

@@ -11,9 +11,8 @@ use super::prove::Prover;
 use crate::search::Grundy;
 use crate::search::assumed::{self, AssumedSearch, FirstTests};
 use crate::search::sets::{SetSearch, Setup};
-use crate::search::solver::{Answers, SearchSolver};
+use crate::search::solver::{Answers, MIRROR_METHOD, SearchSolver};
 
-const MIRROR_METHOD: &str = "a mirror strategy: the second player answers each move with its image";
 /// The steps that go into a ground form before it is asked whether the game is worth one.
 const FIRST_STEPS: u64 = 20_000_000;
 
@@ -80,7 +79,7 @@ struct Declined {
     steps: u64,
 }
 
-fn size((_, values): &Target) -> usize {
+pub(in crate::search) fn size((_, values): &Target) -> usize {
     values.iter().map(Datum::weight).sum()
 }
 
@@ -95,6 +94,20 @@ pub(super) struct GroundSearch {
 }
 
 impl GroundSearch {
+    fn facts<G: Grounded>(&self, at: &G::Position) -> Option<(&Opened, FixedBitSet)> {
+        let opened = self.opened.as_ref()?;
+        Some((opened, opened.grounding.facts(&G::target(at)?.1)?))
+    }
+
+    /// How many facts are true, and the sums of their rows and of their columns.
+    fn moments<G: Grounded>(&self, at: &G::Position) -> Option<(usize, [usize; 2])> {
+        let (opened, facts) = self.facts::<G>(at)?;
+        let places = opened.grounding.system.places.as_ref()?;
+        let rows = facts.ones().map(|fact| places[fact].row).sum();
+        let columns = facts.ones().map(|fact| places[fact].column).sum();
+        Some((facts.count_ones(..), [rows, columns]))
+    }
+
     fn ask<G: Grounded, T>(
         &mut self,
         at: &G::Position,
@@ -138,6 +151,8 @@ impl GroundSearch {
 }
 
 impl<G: Grounded> Answers<G> for GroundSearch {
+    const HAS_MIRRORS: bool = true;
+
     fn prepare(
         &mut self,
         game: &G,
@@ -169,6 +184,15 @@ impl<G: Grounded> Answers<G> for GroundSearch {
             && search.is_mirrored(&facts)
             && grounding.system.actions.iter().any(|action| action.is_legal(&facts));
         Ok(Some(if is_mirrored { MIRROR_METHOD } else { search.method() }))
+    }
+
+    fn is_mirrored(&mut self, at: &G::Position) -> bool {
+        self.facts::<G>(at).is_some_and(|(opened, facts)| opened.search.is_mirrored(&facts))
+    }
+
+    fn is_off_centre(&self, before: &G::Position, after: &G::Position) -> bool {
+        let both = self.moments::<G>(before).zip(self.moments::<G>(after));
+        both.is_some_and(|((m, old), (n, new))| old.map(|sum| sum * n) != new.map(|sum| sum * m))
     }
 
     fn assumptions(&self, game: &G) -> Option<String> {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use sprague_core::value::Known;
-use sprague_core::{Budget, Convention, Error, ErrorKind, Meter};
+use sprague_core::{Convention, Error, ErrorKind, Meter};
 use sprague_rules::language::RuleGame;
 use sprague_rules::packed::{Images, Layout, Locality, Measure, Regions, Rows};
 
@@ -102,15 +102,17 @@ impl<const W: usize> Engine<W> {
         Ok(())
     }
 
-    fn walk_alone(&mut self, root: [u64; W], budget: &Budget) -> Result<Grundy, Setback> {
-        let mut walk = std::mem::take(&mut self.walk);
+    fn walk_alone(&mut self, root: [u64; W], setup: &Setup<'_>) -> Result<Grundy, Setback> {
+        let (mut walk, program) = (std::mem::take(&mut self.walk), self.rules.program());
+        let identity = || format!("{:?} {:?} {:?}", program.games, program.functions, self.layout);
+        walk.resume(setup, identity)?;
         let value =
-            bounded(&[], budget, |meter| match walk.run(&self.lists, root, usize::MAX, meter) {
+            bounded(&[], setup.budget, |meter| match walk.finish(&self.lists, root, meter) {
                 Err(Setback::Failed(error)) => Err(error),
                 walked => Ok(walked),
             })??;
         self.walk = walk;
-        Ok(value.expect("the walk was not held back"))
+        Ok(value)
     }
 
     fn open(
@@ -158,9 +160,9 @@ impl<const W: usize> Packed for Engine<W> {
                 self.search = self.open(root, setup)?;
             }
             let Some(search) = &mut self.search else {
-                return Ok(Known::computed(self.walk_alone(root, budget)?, WALKED));
+                return Ok(Known::computed(self.walk_alone(root, setup)?, WALKED));
             };
-            // Only the search has checkpoints, and an outcome leaves far more to prune.
+            // A race is not saved in a checkpoint, and an outcome leaves far more to prune.
             let may_walk = wanted.is_none() || self.walk.positions() > 0;
             if may_walk && setup.checkpoint.is_none() && !self.pruning_pays {
                 match race(&mut self.walk, search, &self.lists, root, budget) {

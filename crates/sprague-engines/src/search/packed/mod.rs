@@ -118,7 +118,7 @@ impl PackedSolver {
     }
 
     /// Fits the extents to a position and to one line of play from it.
-    fn start_from(&mut self, root: &Target, budget: &Budget) -> bool {
+    pub fn start_from(&mut self, root: &Target, budget: &Budget) -> bool {
         let fresh = || self.layout_with(Extents::new(&self.program), root);
         let Some(extents) = self.layout_with(self.extents.clone(), root).or_else(fresh) else {
             return false;

@@ -96,4 +96,9 @@ impl<const W: usize> Values<W> {
         *self = larger;
         Ok(())
     }
+
+    /// The positions that have a value.
+    pub fn settled(&self) -> impl Iterator<Item = ([u64; W], Grundy)> {
+        self.slots.iter().map(|slot| (slot.position, slot.value)).filter(|slot| slot.1 < OPEN)
+    }
 }

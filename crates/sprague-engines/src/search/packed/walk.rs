@@ -3,18 +3,22 @@
 //! Each position is listed once, and all its parts are looked up together. So where pruning saves
 //! few positions, this is several times as fast as the search.
 
-use sprague_core::Meter;
 use sprague_core::game::cycle;
+use sprague_core::{Meter, Result};
 
 use super::engine::Setback;
 use super::lists::Lists;
 use super::values::{OPEN, UNKNOWN, Values};
 use crate::search::Grundy;
+use crate::search::saved::{Saved, SavedValues, Settled};
+use crate::search::sets::Setup;
 use crate::search::transpositions::Key;
 
 const WHAT: &str = "the search";
 const STEPS_PER_POSITION: usize = 60;
 const STEPS_PER_PART: usize = 8;
+/// The positions between looks at whether a save is due.
+const SAVED_AFTER: usize = 1 << 14;
 
 /// A position on the line of play, and where its entries start on the two stacks.
 struct Frame<const W: usize> {
@@ -35,6 +39,17 @@ pub(super) struct Walk<const W: usize> {
     lowest: usize,
     /// The last position that went lower, with the steps until then. Little else was walked before.
     landmark: Option<([u64; W], u64)>,
+    saved: Option<SavedValues>,
+}
+
+impl<const W: usize> Settled for Values<W> {
+    fn count(&self) -> usize {
+        self.count()
+    }
+
+    fn settled(&self) -> impl Iterator<Item = (impl Saved, u32)> {
+        self.settled()
+    }
 }
 
 impl<const W: usize> Walk<W> {
@@ -52,6 +67,41 @@ impl<const W: usize> Walk<W> {
         // Either method may be lucky with a small one.
         let large = self.landmark.take().filter(|(_, steps)| *steps >= meter.spent() / 16);
         large.unwrap_or((unfinished.key.words, meter.spent()))
+    }
+
+    /// Loads the section that `identity` names, if there is a checkpoint.
+    pub fn resume(&mut self, setup: &Setup<'_>, identity: impl FnOnce() -> String) -> Result<()> {
+        if self.saved.is_none() {
+            self.saved = SavedValues::resume_with(setup, identity, |position, value, meter| {
+                self.values.reserve(meter, WHAT)?;
+                self.values.set(&Key::new(position), value.min(OPEN - 1));
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The value, with what is found on the way saved in any checkpoint.
+    pub fn finish(
+        &mut self,
+        lists: &Lists<W>,
+        root: [u64; W],
+        meter: &mut Meter,
+    ) -> Result<Grundy, Setback> {
+        loop {
+            let walked = self.run(lists, root, self.positions() + SAVED_AFTER, meter);
+            match (&mut self.saved, &walked) {
+                (Some(saved), Ok(None)) => saved.tick(&self.values)?,
+                (Some(saved), Ok(_)) => saved.finish(&self.values, false)?,
+                (Some(saved), Err(Setback::Failed(error))) if error.is_limit() => {
+                    saved.finish(&self.values, true)?;
+                }
+                _ => {}
+            }
+            if let Some(value) = walked? {
+                return Ok(value);
+            }
+        }
     }
 
     /// The value, or `None` once there are `most` positions. It must then go on from the same root.

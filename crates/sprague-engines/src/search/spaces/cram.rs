@@ -229,6 +229,10 @@ impl<const N: usize> Space<N> for CramSpace<N> {
         meter.spend(STEPS_PER_LANE * N * into.heaps.len())
     }
 
+    fn is_mirrored(&self, &cells: &Bits<N>) -> bool {
+        self.is_mirrored(cells)
+    }
+
     fn difficulty(&self, &cells: &Bits<N>) -> u32 {
         rows::weigh(cells, 1, self.stride)
     }

@@ -193,6 +193,12 @@ impl RuleGame {
     /// The least of the images that the maps never leave for good. They need not be one to one.
     fn least_image(&self, at: &Target, meter: &mut Meter) -> Result<Target> {
         let (images, arcs) = self.images(at, meter)?;
+        let is_one_to_one =
+            |it: &Assumption| !matches!(it.claim, Claim::Map(_) | Claim::Symmetry(Symmetry::Trim));
+        if self.program.games[at.0].assumptions.iter().all(is_one_to_one) {
+            let least = images.into_iter().map(|image| image.position).min();
+            return Ok(least.expect("a position is its own image"));
+        }
         let mut reached = |start: usize, [from, to]: [usize; 2]| -> Result<Vec<bool>> {
             let mut is_reached = vec![false; images.len()];
             let mut new = vec![start];

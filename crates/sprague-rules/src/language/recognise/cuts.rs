@@ -26,6 +26,8 @@ pub struct Cut {
     /// The letters that go, which may be none.
     pub gap: std::ops::Range<i64>,
     pub conditions: Vec<Expr>,
+    /// The words that go into the gap, in a move that joins the two sides again.
+    pub filling: Vec<Expr>,
 }
 
 struct Reader<'a> {
@@ -80,14 +82,18 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        let [first, second] = parts else { return None };
-        let sides = [first, second].map(|part| self.settled(&part[0], choices));
-        let cut = self.cut(&open, &sides)?;
+        let pieces = match parts {
+            [joined] => summands(&joined[0]),
+            _ => parts.iter().map(|part| &part[0]).collect(),
+        };
+        let pieces: Vec<_> = pieces.iter().map(|piece| self.settled(piece, choices)).collect();
+        let cut = self.cut(&open, &pieces, parts.len() == 1)?;
         self.cuts.push(Cut { rule, choices: choices.to_vec(), ..cut });
         Some(())
     }
 
-    fn cut(&self, clauses: &[Clause], sides: &[Expr; 2]) -> Option<Cut> {
+    fn cut(&self, clauses: &[Clause], pieces: &[Expr], joins: bool) -> Option<Cut> {
+        let [first, filling @ .., last] = pieces else { return None };
         let mut loops = clauses.iter().filter(|clause| !matches!(clause, Clause::If(_)));
         let (&Clause::For(index, _), None) = (loops.next()?, loops.next()) else { return None };
         let mut window = Window { index, length: self.length, start: None, end: None, least: 0 };
@@ -105,13 +111,14 @@ impl Reader<'_> {
                 conditions.push(if holds { condition } else { apply(Op::Not, [condition]) });
             }
         }
-        let gap = window.gap(&sides[0], &sides[1]).or_else(|| window.gap(&sides[1], &sides[0]))?;
+        let gap = window.gap(first, last).or_else(|| window.gap(last, first).filter(|_| !joins))?;
         let (start, end) = window.start.zip(window.end)?;
         // Each side must be shorter than the piece, or play would not end.
         let fits = [start, gap.start, gap.end, end].is_sorted()
             && gap.start < end
             && start < gap.end
-            && window.least <= end - start;
+            && window.least <= end - start
+            && filling.iter().all(|piece| window.sees(piece));
         fits.then_some(Cut {
             rule: 0,
             choices: Vec::new(),
@@ -119,7 +126,16 @@ impl Reader<'_> {
             window: start..end,
             gap,
             conditions,
+            filling: filling.to_vec(),
         })
+    }
+}
+
+/// The words that `+` joins.
+fn summands(word: &Expr) -> Vec<&Expr> {
+    match split(word) {
+        Some((Op::Concatenate, sides)) => sides.iter().flat_map(summands).collect(),
+        _ => vec![word],
     }
 }
 
@@ -213,8 +229,18 @@ impl Window {
 
 /// The kinds of cut, if they make up all the moves of a game on one word or list.
 pub fn cuts(program: &Program) -> Option<Vec<Cut>> {
+    leaving(2, program)
+}
+
+/// The same for moves that join the two sides again, as `w[:i] + "a" + w[i + 2:]` does.
+pub fn joins(program: &Program) -> Option<Vec<Cut>> {
+    leaving(1, program)
+}
+
+fn leaving(parts: usize, program: &Program) -> Option<Vec<Cut>> {
     let [(_, Kind::Word | Kind::Heaps)] = program.games[0].coordinates[..] else { return None };
-    let rules = normal_rules(program, 0).filter(|all| all.iter().all(|it| it.parts.len() == 2))?;
+    let rules =
+        normal_rules(program, 0).filter(|all| all.iter().all(|it| it.parts.len() == parts))?;
     let budget = Budget::current().capped(Limit::RULE_ANALYSIS);
     let (length, cases) = (program.frame_size, 0..4 * MAX_CUTS);
     let mut reader = Reader { program, budget, length, cases, cuts: Vec::new() };

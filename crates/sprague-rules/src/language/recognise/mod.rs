@@ -19,7 +19,7 @@ use super::ir::{Clause, Definition, Expr, Kind, Op, Program, Rule};
 pub use affine::Affine;
 pub use code::code;
 pub use countdown::counts_down;
-pub use cuts::{Cut, cuts};
+pub use cuts::{Cut, cuts, joins};
 pub use hackenbush::{Pruning, pruning};
 pub use lines::{Ray, rays};
 pub use products::{Factor, Product, product};

@@ -1,5 +1,6 @@
 //! Cram, with the mirror strategy and the values of single rows.
 
+use itertools::Itertools;
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::value::Known;
 use sprague_engines::search::{MAX_CRAM_CELLS, Strands};
@@ -56,6 +57,13 @@ fn opening(cells: &Cells) -> Option<(usize, usize)> {
     }
 }
 
+/// The image of the domino that was played, if the mirror strategy held before it.
+fn reply(before: &Cells, after: &Cells) -> Option<(usize, usize)> {
+    centre(before).filter(Vec::is_empty)?;
+    let sum = before.free.minimum()? + before.free.maximum()?;
+    before.free.difference(&after.free).rev().map(|cell| sum - cell).collect_tuple()
+}
+
 fn is_line(cells: &Cells) -> bool {
     cells.rows == 1 || cells.columns == 1
 }
@@ -94,6 +102,18 @@ impl Solver<Cram> for CramTheorems {
         Ok(opening(at)
             .filter(|_| convention == Convention::Normal)
             .map(|_| Known::proved(Outcome::N, MIRROR)))
+    }
+
+    fn mirror_move(
+        &mut self,
+        _: &Cram,
+        at: &Cells,
+        before: Option<&Cells>,
+        _: &mut dyn Oracle,
+        moves: &mut Moves<'_, Cells>,
+    ) -> Answer<Coverage> {
+        let Some(domino) = before.and_then(|before| reply(before, at)) else { return Ok(None) };
+        Known::proved(Coverage::Some, MIRROR).listing(at.offer(domino, moves))
     }
 
     fn moves_to(

@@ -1,11 +1,16 @@
 //! Values, periods and tables over a family of boards, graphs or words with free sizes.
 
+use std::sync::Arc;
+
+use sprague_core::files::Store;
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::Period;
-use sprague_engines::search::Strands;
+use sprague_engines::search::{Strands, hold_checkpoint};
 use sprague_rules::boards::{FamilyGame, KaylesPosition, LongGraph, Member, ReadCompound};
 
-use crate::{AnyGame, Budget, Convention, ErrorKind, Game, Natural, Outcome, Result, Shape, Value};
+use crate::{
+    AnyGame, Budget, Convention, ErrorKind, Game, Natural, Outcome, Result, Shape, Sum, Value,
+};
 
 /// A size so large that it can only be the length of a strand's path.
 const FAR: u64 = 1 << 40;
@@ -16,14 +21,28 @@ pub(crate) fn family_game(game: &AnyGame, text: &str, read: ReadCompound) -> Res
     Ok(AnyGame::new(rules)
         .with_growing_positions()
         .with_theorem(|| GrowingPath)
-        .with_engine(|| MemberValues))
+        .with_engine(MemberValues::default))
 }
 
 /// Asks the game that the members belong to.
-struct MemberValues;
+#[derive(Default)]
+struct MemberValues {
+    checkpoint: Option<Arc<Store>>,
+}
+
+impl MemberValues {
+    /// Holds any checkpoint for all the members, or refuses it at the first.
+    fn hold(&mut self, at: &Member, oracle: &dyn Oracle) -> Result<()> {
+        if self.checkpoint.is_none() && oracle.options().checkpoint.is_some() {
+            self.checkpoint = hold_checkpoint(&Sum::new([at.part.clone()]), oracle.options())?;
+        }
+        Ok(())
+    }
+}
 
 impl Solver<FamilyGame> for MemberValues {
     fn value(&mut self, _: &FamilyGame, at: &Member, oracle: &mut dyn Oracle) -> Answer<Value> {
+        self.hold(at, oracle)?;
         oracle.value(std::slice::from_ref(&at.part)).map(Some)
     }
 
@@ -34,6 +53,7 @@ impl Solver<FamilyGame> for MemberValues {
         convention: Convention,
         oracle: &mut dyn Oracle,
     ) -> Answer<Outcome> {
+        self.hold(at, oracle)?;
         oracle.outcome(std::slice::from_ref(&at.part), convention).map(Some)
     }
 }

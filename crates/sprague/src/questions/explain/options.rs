@@ -1,9 +1,9 @@
 //! The outcome and the value of each option, and the replies from a losing position.
 
-use sprague_core::game::{Goal, Oracle};
+use sprague_core::game::{Answer, Goal, Oracle};
 use sprague_core::value::Known;
 
-use super::{ExplainedMove, Explainer, MAX_ROWS};
+use super::{ExplainedMove, Explainer};
 use crate::planner::Planner;
 use crate::questions::solve::solve_with;
 use crate::{Convention, Error, MoveKind, Outcome, PlayedMove, Result, Sum};
@@ -21,29 +21,22 @@ pub(super) fn outcome(planner: &mut Planner, sum: &Sum) -> Result<Known<Outcome>
     }
 }
 
-/// With `strategy`, a move is preferred after which that theorem holds again, as a mirror's does.
-fn winning_move(
-    planner: &mut Planner,
-    sum: &Sum,
-    strategy: Option<&str>,
-) -> Result<Known<Option<PlayedMove>>> {
+/// The reply of a mirror strategy, if one wins the position from which a move was made.
+fn mirror_reply(planner: &mut Planner, before: &Sum, after: &Sum) -> Answer<PlayedMove> {
+    let ([from], [to]) = (&before.parts[..], &after.parts[..]) else { return Ok(None) };
+    let reply = planner.mirror_reply(from, to)?;
+    Ok(reply.map(|known| known.map(|step| PlayedMove::new(after, 0, &step))))
+}
+
+fn winning_move(planner: &mut Planner, sum: &Sum) -> Result<Known<Option<PlayedMove>>> {
     // A lone part needs no value, which may be far dearer. With cycles the move must make progress.
     if let ([part], false) = (&sum.parts[..], sum.entailed || planner.cycles().is_used()) {
         let goal = match planner.options().convention {
             Convention::Normal => Goal::Value(0.into()),
             Convention::Misere => Goal::MisereWin,
         };
-        let found = planner.moves_to(part, &goal, if strategy.is_some() { MAX_ROWS } else { 1 })?;
-        return Ok(found.map(|found| {
-            let moves = || found.steps.iter().map(|step| PlayedMove::new(sum, 0, step));
-            let mut restores = |played: &PlayedMove| {
-                outcome(planner, &played.position).is_ok_and(|it| Some(&*it.method) == strategy)
-            };
-            // A drawing that a half turn keeps reads the same backwards.
-            let is_askew = |played: &PlayedMove| played.to.chars().ne(played.to.chars().rev());
-            let restoring = moves().filter(|played| strategy.is_some() && restores(played));
-            restoring.min_by_key(is_askew).or(moves().next())
-        }));
+        let found = planner.moves_to(part, &goal, 1)?;
+        return Ok(found.map(|found| found.steps.first().map(|step| PlayedMove::new(sum, 0, step))));
     }
     let solution = solve_with(planner, sum)?;
     solution.stopped.filter(|_| solution.winning_moves.is_empty()).map_or(Ok(()), Err)?;
@@ -58,14 +51,19 @@ impl Explainer<'_> {
     ) -> Result<(Vec<ExplainedMove>, Option<Error>)> {
         let blank = |played| ExplainedMove { played, grundy: None, outcome: None, reply: None };
         let mut options: Vec<_> = moves.into_iter().map(blank).collect();
-        let Self { planner, trail, solution, .. } = self;
-        let strategy = Some(&*solution.method).filter(|method| method.contains("strategy"));
+        let Self { planner, trail, solution, sum, .. } = self;
+        let mut may_mirror = solution.outcome == Outcome::P;
         let outcomes = planner.attempt(|planner| {
             for option in &mut options {
                 let left = &option.played.position;
+                if may_mirror && let Some(reply) = mirror_reply(planner, sum, left)? {
+                    (option.outcome, option.reply) = (Some(Outcome::N), Some(trail.take(reply)));
+                    continue;
+                }
+                may_mirror = false;
                 option.outcome = Some(trail.take(outcome(planner, left)?));
                 if solution.outcome == Outcome::P && option.outcome == Some(Outcome::N) {
-                    option.reply = trail.take(winning_move(planner, left, strategy)?);
+                    option.reply = trail.take(winning_move(planner, left)?);
                 }
             }
             Ok(())

@@ -11,11 +11,12 @@ use sprague_core::table::{Mode, Region, Sheet, TableEntry};
 use super::bounds::{Axis, Bounds, Space, undecided};
 use crate::planner::Planner;
 use crate::planner::growing::fill_in_reach;
+use crate::planner::resume::is_saved_by_searches;
 use crate::planner::tables::fill;
 use crate::questions::Heading;
 use crate::questions::eval::{ComputedColumn, write_rows};
 use crate::questions::heading::stop_message;
-use crate::{AnyGame, Basis, Budget, Error, Known, Meter, Options, Result, Trail};
+use crate::{AnyGame, Basis, Budget, Error, Known, Meter, Options, Remedy, Result, Setting, Trail};
 
 /// An entry for every position in a range.
 #[derive(Clone, Debug, Serialize)]
@@ -78,6 +79,13 @@ impl Table {
         let space = Space::new(game, bounds)?;
         let (region, mode) =
             (space.region()?, Mode { convention: options.convention, outcomes_only });
+        if options.checkpoint.is_some() && (space.is_sum() || !is_saved_by_searches(game, options))
+        {
+            let message =
+                "only a table of searched boards, graphs or words is saved in a checkpoint";
+            let help = Remedy::from("leave out ") + Setting::Checkpoint;
+            return Err(Error::input(message).with_help(help));
+        }
         let mut planner = Planner::new(options);
         let (found, stopped) = match game.positions_grow() && !space.is_sum() {
             true => fill_in_reach(game, &region, mode, &mut planner)?,

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::position;
 use crate::testing::{Comparison, options};
-use crate::{Basis, Convention, Error, Methods, Notation, Options, Outcome, solve};
+use crate::{Basis, Convention, Error, Game, Methods, Notation, Options, Outcome, Sum, solve};
 
 const ERASE: &str =
     "game g(w: word): move w[:i] + w[i + 2:] for i in 0..len(w) - 2 if w[i] != w[i + 1]";
@@ -19,6 +19,29 @@ const SPREAD: &str = r#"game g(w: word): move put(put(w, i, "."), i + d, "a") fo
 fn refusal(rules: &str, start: &str) -> Error {
     let read = Notation::without_files().question(&[rules, start]);
     read.and_then(|sum| solve(&sum, &Options::default())).expect_err(rules)
+}
+
+/// The position with no engine but the search that rests on the lines.
+pub(super) fn assuming(rules: &str, start: &str) -> Sum {
+    let rules = Notation::load(crate::game(rules).unwrap().rule_source().unwrap()).unwrap();
+    let game = sprague_engines::search::assuming(rules);
+    let numbers = || sprague_core::text::read_list("the position", start).unwrap();
+    Sum::new([game.read(start).unwrap().unwrap_or_else(|| game.position(&numbers()).unwrap())])
+}
+
+#[test]
+fn lines_are_used_only_where_they_save_more_than_compiling_does() {
+    let basis = |rules: &str, start| {
+        let options = Options { value_only: true, ..Options::default() };
+        solve(&position(rules, start), &options).unwrap().basis
+    };
+    if cfg!(feature = "jit") {
+        let necklace = format!("{NECKLACE}; assume symmetric under shifts");
+        assert_eq!(basis(&necklace, "aabcbabcabcabbacbca"), Basis::Computed);
+    }
+    let heaps = "game g(h: heaps): move take(h, i, t) for i in indices(h) for t in 1..2; \
+                 assume parts sum(g([n]) for n in h) if len(h) > 1";
+    assert_eq!(basis(heaps, "20 21 22 23 24 25 26 27"), Basis::Assumed);
 }
 
 #[test]
@@ -47,7 +70,8 @@ fn true_lines_change_no_answer_and_are_named() {
         ),
         (SPREAD, "assume play ends", "..aaaa..."),
     ] {
-        let sum = position(&format!("{rules}; {lines}"), start);
+        let text = format!("{rules}; {lines}");
+        let sum = if rules == SPREAD { position(&text, start) } else { assuming(&text, start) };
         Comparison::new(Convention::Misere).check(&sum);
         Comparison::new(Convention::Normal).check(&sum);
         let solution = solve(&sum, &Options::default()).unwrap();
@@ -139,7 +163,7 @@ fn rules_that_are_nearly_symmetric_or_nearly_split_get_no_wrong_answer() {
             r#"game g(w: word): move w[:i] + w[j:] for i in indices(w) for j in i + 1..len(w) if w[i:j] == "{run}" or w[i:j] == "{other}"; assume {}"#,
             LINES[random.usize(..LINES.len())]
         );
-        let sum = position(&rules, &start);
+        let sum = assuming(&rules, &start);
         match solve(&sum, &Options::default()) {
             Ok(solution) => {
                 let plain = solve(&sum, &options(Methods::Plain, Convention::Normal)).unwrap();

@@ -122,3 +122,55 @@ fn rules_that_no_search_takes_are_saved_too() {
     assert!((1..30).contains(&interrupted), "{interrupted} attempts");
     assert_eq!(nimber(&start, &saving(&path, 0)), 1);
 }
+
+/// How often the work runs out of steps before it ends, with the value.
+#[cfg(feature = "jit")]
+fn resumed(sum: &crate::Sum) -> (usize, u64) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let attempt = |count| {
+        let mut options = saving(file.path(), u32::MAX);
+        options.budget = options.budget.capped(crate::Limit::given(12_000_000));
+        Some((count, solve(sum, &options).ok()?.grundy?.nimber()?.to_u64()?))
+    };
+    (0..30).find_map(attempt).expect("each attempt goes on from the last")
+}
+
+#[test]
+fn a_search_that_rests_on_assumptions_is_resumed() {
+    let rules = "game g(n, k): move (n - t, k) for t in 1..3; move (n, k - 1); assume parts (n, 0) + (0, k) if n and k";
+    let sum = super::assumed::assuming(rules, "301 200");
+    let (file, methods) = (tempfile::NamedTempFile::new().unwrap(), crate::Methods::Best);
+    let steps = || {
+        let mut options = Options { methods, ..saving(file.path(), u32::MAX) };
+        options.budget = options.budget.capped(crate::Limit::given(u64::MAX));
+        assert_eq!(nimber(&sum, &options), 1);
+        options.budget.spent()
+    };
+    let (first, second) = (steps(), steps());
+    assert!(second < first / 10, "{first}, then {second}");
+}
+
+#[test]
+#[cfg(feature = "jit")]
+fn a_walk_of_compiled_rules_is_resumed() {
+    // The bits of the heap are scrambled, so the search finds no measure that falls.
+    let rules = "game g(n, S = {}): let r = n xor 21845; \
+                 move g((r - k) xor 21845, S) + g(21845, S) for k in 1..3 if k <= r";
+    let (stops, value) = resumed(&position(rules, "100000"));
+    assert!(stops > 0 && value == (100_000 ^ 21845) % 4, "{stops} stops, and the value {value}");
+}
+
+#[test]
+fn the_boards_of_a_family_are_saved_and_play_with_cycles_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let (options, cram) = (saving(file.path(), u32::MAX), crate::game("cram").unwrap());
+    let rows = crate::family(&cram, "3xn").unwrap();
+    let values = crate::values(&rows, 9u8.into()..=9u8.into(), &options).unwrap();
+    assert_eq!(values.values, crate::Column::Small(vec![1]));
+    assert!(sprague_engines::search::holds_work(file.path()));
+    let bounds = crate::Bounds { from: 1u8.into(), ..crate::Bounds::up_to(3u8) };
+    assert!(crate::table(&crate::family(&cram, "mxn").unwrap(), &bounds, &options).is_ok());
+    assert!(crate::table(&crate::game("wythoff").unwrap(), &bounds, &options).is_err());
+    let endless = position("game g(w: word): move reversed(w)", "ab");
+    assert!(solve(&endless, &options).unwrap_err().message().contains("cannot be saved"));
+}

@@ -3,6 +3,7 @@
 mod assumed;
 mod checkpoints;
 mod ground;
+mod mirrors;
 
 use fastrand::Rng;
 use hashbrown::HashMap;
