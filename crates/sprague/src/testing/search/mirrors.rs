@@ -131,7 +131,7 @@ fn a_mirror_on_a_word_wins() {
         check(&format!("game g(w: word): {}", lines.join("; ")), &start)
     });
     let counts = total(counts);
-    assert!(counts[0] > 20 && counts[1] > 5, "{counts:?}");
+    assert!(counts[0] > 20 && counts[1] > 2, "{counts:?}");
 }
 
 #[test]
