@@ -25,7 +25,7 @@
  * @property {Value[][] | null} table
  */
 
-import { Refusal, ask, recall } from "../api.js";
+import { Refusal, ask, recall, settled } from "../api.js";
 
 /** A range that the user did not choose goes only as far as this time allows. */
 const USUAL_SECONDS = 4;
@@ -72,12 +72,27 @@ export function plotted({ about, range, rest }) {
 }
 
 /**
+ * A usual range that gives nothing in its time, as a search of it all may, gives way to a small one.
+ * @param {string} name
+ * @param {Subject} subject
+ * @param {AbortSignal} signal
+ */
+export async function fetchSurvey(name, subject, signal) {
+  const survey = await settled(fetchRange(name, subject, signal));
+  if (!(survey instanceof Refusal)) return survey;
+  const { to, timeout } = subject.range;
+  if (survey.fault.kind !== "time" || !timeout) throw survey;
+  const range = { to: String(Math.ceil(Number(to) / 5)), timeout };
+  return fetchRange(name, { ...subject, range }, signal);
+}
+
+/**
  * @param {string} name
  * @param {Subject} subject
  * @param {AbortSignal} signal
  * @returns {Promise<Survey>}
  */
-export async function fetchSurvey(name, subject, signal) {
+async function fetchRange(name, subject, signal) {
   if (subject.count === 1) {
     const grounds = await ask("values", plotted(subject), signal);
     const names = [subject.letter ?? "heap"];

@@ -138,6 +138,7 @@ async function load(fields, signal) {
   const subject = await subjectOf(game, families, fields, signal);
   find("explore-to", HTMLInputElement).placeholder = subject.range.to;
   const survey = await fetchSurvey(game.name, subject, signal);
+  find("explore-to", HTMLInputElement).placeholder = survey.subject.range.to;
   shown = { survey, layers: new Map() };
   const { basis, method, stopped } = survey.grounds;
   const grounds = { basis, method, stopped: stopped && inTermsOf(subject, stopped) };
