@@ -36,7 +36,7 @@ export default {
       name: "site",
       testMatch: "tests/*.spec.js",
       testIgnore: "server.spec.js",
-      grepInvert: /@server/,
+      grepInvert: /@server|@once/,
       use: site,
     },
     { name: "server speed", testMatch: "tests/speed.js" },

@@ -16,32 +16,27 @@ const SCREENS = [
   [link("watch", { round: 100 }), "#measures table"],
 ];
 
-for (const [colorScheme, width] of [
-  ["light", 1200],
-  ["dark", 320],
-]) {
-  test(`every screen passes the scan and fits: ${colorScheme}, ${width} pixels`, async ({
-    page,
-  }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 800 });
-    for (const [address, sign] of SCREENS) {
-      await page.goto(address);
-      await expect(page.locator(sign).first()).toBeVisible();
-      const { violations } = await new AxeBuilder({ page })
-        .setLegacyMode()
-        .options({ preload: false })
-        .analyze();
-      expect(
-        violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`),
-        address,
-      ).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(width);
-    }
-  });
-}
+test("every screen passes the scan and fits", async ({ page, isStatic }) => {
+  // The scan is slow, so the two builds share the two looks.
+  const [colorScheme, width] = isStatic ? ["dark", 320] : ["light", 1200];
+  await page.emulateMedia({ colorScheme });
+  await page.setViewportSize({ width, height: 800 });
+  for (const [address, sign] of SCREENS) {
+    await page.goto(address);
+    await expect(page.locator(sign).first()).toBeVisible();
+    const { violations } = await new AxeBuilder({ page })
+      .setLegacyMode()
+      .options({ preload: false })
+      .analyze();
+    expect(
+      violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`),
+      address,
+    ).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(width);
+  }
+});
 
-test("the reader's choice of theme outlasts a reload", async ({ page }) => {
+test("the reader's choice of theme outlasts a reload @once", async ({ page }) => {
   await page.goto("/");
   await control(page, "Dark theme").click();
   await page.reload();

@@ -20,7 +20,7 @@ for (const [game, position] of [
   ["chomp", "3x4"],
   ["node-kayles", "path:7"],
 ]) {
-  test(`${game} ${position} is won by mouse`, async ({ page }) => {
+  test(`${game} ${position} is won by mouse @once`, async ({ page }) => {
     await start(page, { game, position });
     await winByHints(page, click, click);
     const before = await page.locator("#board").ariaSnapshot();
@@ -30,13 +30,13 @@ for (const [game, position] of [
   });
 }
 
-test("Cram is won by dragging, and its dominoes stay", async ({ page }) => {
+test("Cram is won by dragging, and its dominoes stay @once", async ({ page }) => {
   await start(page, { game: "cram", position: "3x4" });
   await winByHints(page, click, (marked) => drag(page, marked.first(), marked.last()));
   await expect(page.locator(".gone:is(.right, .down)")).toHaveCount(await log(page).count());
 });
 
-test("a board is won by keyboard", async ({ page }) => {
+test("a board is won by keyboard @once", async ({ page }) => {
   await start(page, { game: "cram", position: "2x3" });
   await winByHints(page, byKeys(page), async (marked) => {
     for (const target of await marked.all()) {
@@ -46,7 +46,7 @@ test("a board is won by keyboard", async ({ page }) => {
   });
 });
 
-test("presses narrow the moves down to one", async ({ page }) => {
+test("presses narrow the moves down to one @once", async ({ page }) => {
   await start(page, { game: "cram", position: "3x3" });
   await press(page, "(1, 1)");
   await expect(picks(page)).toHaveText(["Cover (1, 1) and (1, 2)", "Cover (1, 1) and (2, 1)"]);
@@ -72,7 +72,7 @@ test("presses narrow the moves down to one", async ({ page }) => {
   await expect(log(page).first()).toHaveText("You cut a-b");
 });
 
-test("arcs, tokens and numbers are drawn", async ({ page }) => {
+test("arcs, tokens and numbers are drawn @once", async ({ page }) => {
   await start(page, { game: "geography", position: "a->b, b->a, b->c at a" });
   await expect(page.locator(".edge")).toHaveCount(2);
   await expect(page.locator(".arrow")).toHaveCount(1);
@@ -85,7 +85,7 @@ test("arcs, tokens and numbers are drawn", async ({ page }) => {
   await expect(page.getByRole("img", { name: "a, 0" })).toBeVisible();
 });
 
-test("every legal cell of a crowded grid can be pressed", async ({ page }) => {
+test("every legal cell of a crowded grid can be pressed @once", async ({ page }) => {
   const game = "game g(x, y): move (a, b) for a in 0..x for b in 0..y if a + b < x + y";
   await start(page, { game, position: "24 24" });
   await expect(page.locator("button.spot")).toHaveCount(25 * 25 - 1);
@@ -115,7 +115,7 @@ test("a graph is edited, and markup in a vertex name stays text", async ({ page 
   await expect(page.locator("main img, main b")).toHaveCount(0);
 });
 
-test("a look at the editor keeps the game in progress", async ({ page }) => {
+test("a look at the editor keeps the game in progress @once", async ({ page }) => {
   await start(page, { game: "node-kayles", position: "path:12" });
   await press(page, "0");
   await expect(log(page)).toHaveCount(2);

@@ -35,7 +35,7 @@ test("a guessed formula and one's own are checked", async ({ page }) => {
   await expect(verdict).toContainText(/It holds for n up to 300.*computed/);
 });
 
-test("the pointer and the keys find values and winning moves", async ({ page }) => {
+test("the pointer and the keys find values and winning moves @once", async ({ page }) => {
   await page.goto(link("explore", { game: "wythoff", to: 8 }));
   await expect(probe(page)).toContainText("Point at");
   await page.locator("#chart").hover();
@@ -46,7 +46,7 @@ test("the pointer and the keys find values and winning moves", async ({ page }) 
   await expect(probe(page)).toHaveText("(1, 2) has value 0. The player to move loses.");
 });
 
-test("a link keeps the pan and the zoom, and Back undoes them", async ({ page, context }) => {
+test("a link keeps the pan and the zoom, and Back undoes them @once", async ({ page, context }) => {
   await page.goto(link("explore", { game: "{2,5,7}", to: "1e6" }));
   await expect(page.locator("#period")).toContainText("22");
   const whole = await picture(page);
@@ -87,7 +87,7 @@ test("downloads are what the command line writes", async ({ page }) => {
   expect((await download(page, "b-file")).text).toBe("0 0\n1 1\n2 1\n3 2\n4 2\n5 2\n");
 });
 
-test("more coordinates give a slice, and boards a family", async ({ page }) => {
+test("more coordinates give a slice, and boards a family @once", async ({ page }) => {
   const game =
     "game three(x, y, z): move (k, y, z) for k in 0..x - 1; move (x, y, k) for k in 0..z - 1";
   await page.goto(link("explore", { game, rest: 5, at: "3_1" }));

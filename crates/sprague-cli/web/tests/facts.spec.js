@@ -25,7 +25,7 @@ test("a quotient names its generators and what it covers", async ({ page }) => {
   await expect(card).toContainText("positions: (1, 2, 3), and all that can follow");
 });
 
-test("the facts of a family speak of its size, and of their own range", async ({ page }) => {
+test("the facts of a family speak of its size, and of their own range @once", async ({ page }) => {
   await page.goto(link("explore", { game: "cram", to: 5, at: 3 }));
   await expect(probe(page)).toContainText("The position 2xn with n = 3 has value 1");
   await expect(page.locator("#quotient")).toContainText(/a is n = 1.*those up to n = \d/);
@@ -40,7 +40,7 @@ test("a search for a period that runs out of time claims nothing", async ({ page
   await expect(page.locator("#period .badge")).toHaveCount(0);
 });
 
-test("nothing of the last game stays while the next one loads", async ({ page }) => {
+test("nothing of the last game stays while the next one loads @once", async ({ page }) => {
   await page.goto(link("explore", { game: "nim", to: "1e5", claim: "grundy == n" }));
   await expect(page.locator("#period .badge")).toHaveText("proved");
   await expect(page.locator("#verdict")).toContainText("It holds");
@@ -53,7 +53,7 @@ test("nothing of the last game stays while the next one loads", async ({ page })
   await expect(page.locator("[inert] #save-csv")).toHaveCount(1);
 });
 
-test("a slice is checked, drawn and saved as that slice", async ({ page }) => {
+test("a slice is checked, drawn and saved as that slice @once", async ({ page }) => {
   await watchWriting(page);
   await page.goto(link("explore", { game: THREE_HEAPS, rest: 40, to: 15, claim: "grundy < 16" }));
   const verdict = page.locator("#verdict");
@@ -69,7 +69,7 @@ test("a slice is checked, drawn and saved as that slice", async ({ page }) => {
   });
 });
 
-test("every kind of family is explored over one size and over two", async ({ page }) => {
+test("every kind of family is explored over one size and over two @once", async ({ page }) => {
   for (const [game, family, position] of [
     ["conjunctive", "kayles(m), nim(n)", "kayles(3), nim(2)"],
     ["selective", "kayles(m), nim(n)", "kayles(3), nim(2)"],
@@ -91,7 +91,7 @@ test("every kind of family is explored over one size and over two", async ({ pag
   }
 });
 
-test("loony and drawn positions are drawn, and named", async ({ page }) => {
+test("loony and drawn positions are drawn, and named @once", async ({ page }) => {
   await watchWriting(page);
   const chart = page.locator("#chart");
   for (const [settings, name, colour] of [
@@ -127,4 +127,16 @@ test("a range that was left blank is plotted as far as a few seconds reach", asy
   await page.goto(link("explore", { game: "cram", family: "7xn", at: 1 }));
   await expect(page.locator("#explore-basis")).toContainText("Cut short");
   await expect(probe(page)).toContainText("with n = 1 has value 1");
+});
+
+test("a usual range that gives nothing in time is made smaller @server", async ({ page }) => {
+  const error = { kind: "time", message: "the time limit was reached" };
+  await page.route("**/api/values", (route) =>
+    route.request().postDataJSON().to === "300"
+      ? route.fulfill({ json: { error } })
+      : route.fallback(),
+  );
+  await page.goto(link("explore", { game: "nim", at: 60 }));
+  await expect(probe(page)).toContainText("Heap 60 has value 60");
+  await expect(page.getByLabel("Up to")).toHaveAttribute("placeholder", "60");
 });

@@ -40,7 +40,7 @@ test("a hint marks only the edges that go", async ({ page }) => {
   }
 });
 
-test("the page says what to press, and why a press is refused", async ({ page }) => {
+test("the page says what to press, and why a press is refused @once", async ({ page }) => {
   for (const game of ["wythoff", "geography"]) {
     await start(page, { game });
     await expect(page.locator("#instructions")).toHaveText("Press where the token goes.");
@@ -55,15 +55,15 @@ test("the page says what to press, and why a press is refused", async ({ page })
   await expect(pressed(page)).toHaveAccessibleName("(3, 3)");
 });
 
-test("the example of a typed move is legal", async ({ page }) => {
+test("the example of a typed move is legal @once", async ({ page }) => {
   for (const position of ["cram(3x3)", "kayles(9)", "chomp(2x3) + chomp(3x3) + nim(2)"]) {
     await start(page, { game: "", position });
     await type(page, await page.locator("#typed").getAttribute("placeholder"));
-    await expect(log(page).first(), position).toContainText("You");
+    await expect(log(page), position).toHaveText([/You/, /Computer/]);
   }
 });
 
-test("a title holds no code, and the rules give the settings", async ({ page }) => {
+test("a title holds no code, and the rules give the settings @once", async ({ page }) => {
   for (const [game, title, rules] of [
     ["imark:S=1:D=2,3", "I-Mark", "Here S = 1 and D = 2,3."],
     ["maximum-nim:f=[n // 2]", "Maximum Nim", "Here f = [n // 2]."],
@@ -76,7 +76,7 @@ test("a title holds no code, and the rules give the settings", async ({ page }) 
   }
 });
 
-test("on a phone, what is too wide says so", async ({ page }) => {
+test("on a phone, what is too wide says so @once", async ({ page }) => {
   await page.setViewportSize({ width: 320, height: 800 });
   const note = page.locator("#board .note");
   await start(page, { game: "node-kayles", position: "path:20" });

@@ -52,7 +52,7 @@ for (const [view, expectReady] of [
   });
 }
 
-test("a rule file opens however it was saved", async ({ page }) => {
+test("a rule file opens however it was saved @once", async ({ page }) => {
   await page.goto(link("explore"));
   for (let index = 0; index < 5; index++) {
     const text = `# <b>×</b> ${index}\ngame mine(n):\n\tmove n − k for k in 1..3`;
@@ -63,7 +63,7 @@ test("a rule file opens however it was saved", async ({ page }) => {
   }
 });
 
-test("opened rules get a start that suits them", async ({ page }) => {
+test("opened rules get a start that suits them @once", async ({ page }) => {
   await page.goto(link("play"));
   await open(page, "a.game", 'game g(B: board): move delete(B, t) for t in placements(B, "ooo")');
   await expect(position(page)).toHaveValue("3x4");
@@ -89,7 +89,9 @@ test("a graph opens however it was saved, in a game that takes it", async ({ pag
   await expect(notice(page)).toContainText("read as an arc");
 });
 
-test("a file that cannot be read says why, and one of two meanings asks", async ({ page }) => {
+test("a file that cannot be read says why, and one of two meanings asks @once", async ({
+  page,
+}) => {
   await page.goto(link("play"));
   for (const [name, contents, cause] of [
     ["a.game", Buffer.from("game g(n):\n  move 2 × n", "latin1"), "Line 2 is not UTF-8"],

@@ -25,7 +25,7 @@ test("the first screen is 1-3-5-7, and a whole game is won by mouse", async ({ p
   await expect(log(page).last()).toContainText("You");
 });
 
-test("a whole misère game is won by keyboard", async ({ page }) => {
+test("a whole misère game is won by keyboard @once", async ({ page }) => {
   await page.goto(link("play", { position: "2 3 6" }));
   await tabTo(page, page.getByRole("radio", { name: "normal" }));
   await page.keyboard.press("ArrowRight");
@@ -39,7 +39,7 @@ test("a whole misère game is won by keyboard", async ({ page }) => {
   await expect(log(page).last()).toContainText("Computer");
 });
 
-test("the computer punishes a mistake, and Undo and Back take it back", async ({ page }) => {
+test("the computer punishes a mistake, and Undo and Back take it back @once", async ({ page }) => {
   await page.goto(link("play", { position: "1 2" }));
   await stick(page, 1, 1).click();
   await expect(status(page)).toContainText("The computer wins");
@@ -51,7 +51,7 @@ test("the computer punishes a mistake, and Undo and Back take it back", async ({
   await expect(sticks(page)).toHaveCount(3);
 });
 
-test("a link reproduces a game, and one with an illegal move says so", async ({
+test("a link reproduces a game, and one with an illegal move says so @once", async ({
   page,
   context,
 }) => {
@@ -72,7 +72,7 @@ test("a link reproduces a game, and one with an illegal move says so", async ({
   await expect(sticks(other)).toHaveCount(9);
 });
 
-test("each heap game keeps to its own rules", async ({ page }) => {
+test("each heap game keeps to its own rules @once", async ({ page }) => {
   await page.goto(link("play", { game: "kayles", position: "9" }));
   await drag(page, stick(page, 1, 2), stick(page, 1, 4));
   await expect(status(page)).toContainText("do not allow");
@@ -94,7 +94,7 @@ test("each heap game keeps to its own rules", async ({ page }) => {
   await expect(status(page)).toContainText("cannot jump a gap");
 });
 
-test("a bad position is marked, and mending it brings the game back", async ({ page }) => {
+test("a bad position is marked, and mending it brings the game back @once", async ({ page }) => {
   await page.goto("/");
   const rows = page.getByLabel("Rows or position");
   await rows.fill("3 five 7");

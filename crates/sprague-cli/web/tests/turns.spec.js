@@ -19,7 +19,7 @@ test("a sum goes on when only its board is left", async ({ page }) => {
   }
 });
 
-test("a sum has its own title, whatever game is named beside it", async ({ page }) => {
+test("a sum has its own title, whatever game is named beside it @once", async ({ page }) => {
   await start(page, {});
   await page.getByLabel("Rows or position").fill("chomp(2x2) + kayles(3)");
   await expect(page.locator("#play-title")).toHaveText("A sum of games");
@@ -30,7 +30,7 @@ test("a sum has its own title, whatever game is named beside it", async ({ page 
   await expect(page.locator("figcaption strong")).toHaveText(["Cram", "Nim"]);
 });
 
-test("sticks are taken in games that remember more than the heap", async ({ page }) => {
+test("sticks are taken in games that remember more than the heap @once", async ({ page }) => {
   for (const [file, size] of [
     ["fibonacci-nim.game", 20],
     ["ring.game", 8],
@@ -42,7 +42,7 @@ test("sticks are taken in games that remember more than the heap", async ({ page
   }
 });
 
-test("the pass is used once", async ({ page }) => {
+test("the pass is used once @once", async ({ page }) => {
   await start(page, { game: "pass", position: "nim(3) + nim(5)" });
   const pass = page.locator("#move-list button", { hasText: /^Pass/ });
   await pass.click();
@@ -83,7 +83,7 @@ test("a game out of reach says so, and goes on", async ({ page }) => {
   await expect(status(page)).toContainText("The computer’s move was “bite (2, 3)”");
 });
 
-test("a hint advises Undo only if an earlier turn could be won", async ({ page }) => {
+test("a hint advises Undo only if an earlier turn could be won @once", async ({ page }) => {
   await start(page, { game: "nim", position: "3 3", move: ["2 3", "2 2"], hint: 1 });
   await expect(status(page)).toContainText("lost from the start");
   await start(page, { game: "nim", position: "3 4", move: ["2 4", "2 2"], hint: 1 });

@@ -29,12 +29,12 @@ test("a large game keeps to its equations", async ({ page }) => {
   expect(Number(await cells.first().textContent())).toBeCloseTo(2 * Math.exp(-0.5) - 1, 2);
 });
 
-test("an impossible goal is explained", async ({ page }) => {
+test("an impossible goal is explained @once", async ({ page }) => {
   await page.goto(link("watch", { property: "matching", n: 7 }));
   await expect(page.locator("#watch-problem")).toContainText("divide n = 7");
 });
 
-test("the work of a frame does not grow with the vertices", async ({ page }) => {
+test("the work of a frame does not grow with the vertices @once", async ({ page }) => {
   await page.addInitScript(() => {
     const { moveTo } = CanvasRenderingContext2D.prototype;
     window.strokes = 0;
@@ -48,7 +48,7 @@ test("the work of a frame does not grow with the vertices", async ({ page }) => 
   expect(await page.evaluate(() => window.strokes)).toBeLessThan(1e4);
 });
 
-test("the strategies belong to the goal, after an error too", async ({ page }) => {
+test("the strategies belong to the goal, after an error too @once", async ({ page }) => {
   const strategies = page.locator("#strategy option");
   await page.goto(link("watch", { n: 21, round: 0 }));
   await expect(strategies.last()).toHaveText("uniform");
@@ -64,7 +64,7 @@ test("the strategies belong to the goal, after an error too", async ({ page }) =
   await expect(page.locator("#stage")).toBeVisible();
 });
 
-test("the names of the curves stand clear of them and of each other", async ({ page }) => {
+test("the names of the curves stand clear of them and of each other @once", async ({ page }) => {
   await watchWriting(page);
   await page.setViewportSize({ width: 320, height: 700 });
   await page.goto(link("watch", { strategy: "paired-uniform", round: 1000 }));
