@@ -77,7 +77,7 @@ def test_each_words_a_remedy_in_its_own_terms(post):
 def test_a_keyword_that_would_be_ignored_is_refused(tmp_path):
     nim = sprague.game("nim")
     for keyword, ask in [
-        ("checkpoint", lambda: nim.table(3, checkpoint=tmp_path / "saved")),
+        ("checkpoint", lambda: nim.losing(3, checkpoint=tmp_path / "saved")),
         ("certificate", lambda: nim.values(3, certificate=tmp_path / "proof")),
         ("remoteness", lambda: nim.moves(3, remoteness=True)),
         ("misere", lambda: sprague.process("matching", 10, misere=True)),

@@ -31,7 +31,7 @@ const QUESTIONS: [(&str, &str); 23] = [
     ("serve --port 0 --no-open", "-------------"),
     ("values kayles --to 5", "++++--+-++++-"),
     ("period kayles --to 200", "?+++--++++++-"),
-    ("table wythoff --to 2", "++++--+--+++-"),
+    ("table wythoff --to 2", "++++--+-?+++-"),
     ("losing wythoff --to 2", "++++--+--+++-"),
     ("check wythoff --to 2 --claim 'P or N'", "++++--+--+++-"),
     ("eval nim 'grundy(3)'", "++++--+--+++-"),

@@ -12,8 +12,8 @@ use super::space::Expansion;
 
 /// The steps for one level of the game from which a search is vast.
 const VAST_STEPS: f64 = 1e15;
-/// And from which it is hopeless, unless one move can split the position. The parts of a narrow
-/// board recur so often that its forecast says little.
+/// And from which it is hopeless, unless one move can split the position into large parts.
+/// The parts of a narrow board recur so often that its forecast says little.
 const HOPELESS_STEPS: f64 = 1e18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +55,10 @@ pub(super) fn forecast<S: Space<W>, const W: usize>(
         }
         let steps = positions * (meter.spent() - before) as f64;
         let counts = expansion.parts.iter().map(|part| part.option).counts();
-        is_narrow |= depth == 0 && counts.values().any(|&parts| parts > 1);
+        if depth == 0 {
+            let large = expansion.parts.iter().filter(|it| it.difficulty >= at.difficulty / 16);
+            is_narrow = !large.map(|part| part.option).all_unique();
+        }
         if steps > VAST_STEPS {
             found = Forecast::Vast;
             if is_narrow || steps > HOPELESS_STEPS {

@@ -91,7 +91,7 @@ impl Lowerer<'_> {
                  give the position as 'GRAPH at NAME', or mark it in a `graph of marks`",
             ),
             Type::Number if is_text(b) && has(|it| *it == Type::word()) => {
-                Some("the letter at an index is `w[i]`, and `int(…)` gives the value of a digit")
+                Some("the letter at an index is `w[i]`; write digits in quotes, or use `int(…)`")
             }
             _ if *a == Type::cell() && is_text(b) && has(|it| *it == Type::Board) => {
                 Some("the mark on a cell is `B[c]`")

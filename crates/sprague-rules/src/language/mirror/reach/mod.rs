@@ -264,7 +264,10 @@ impl Reader<'_> {
             _ if clauses.len() > MAX_DEPTH => return Err(Halt::Declined),
             None => {
                 return match self.value(body)? {
-                    Value::Cell(cell) if fold == Fold::List => Ok(_ = cells.insert(cell, false)),
+                    Value::Cell(cell) if fold == Fold::List => {
+                        cells.insert(cell, false);
+                        Ok(())
+                    }
                     value if fold != Fold::List => value.truth().map(drop),
                     _ => Err(Halt::Declined),
                 };
