@@ -173,3 +173,31 @@ fn an_explanation_replies_with_the_image() {
         }
     }
 }
+
+#[test]
+fn a_first_move_wins_on_boards_and_graphs_that_are_nearly_symmetric() {
+    let mut random = Rng::with_seed(4);
+    let counts = (0..240).map(|round| {
+        let (rows, columns) = (random.usize(1..4), random.usize(2..5));
+        let mut board = |marks| {
+            let cells = nearly_symmetric(&mut random, marks, rows * columns);
+            cells.chunks(columns).map(String::from_iter).join("/")
+        };
+        match round % 6 {
+            0 => check("cram", &board("....#")),
+            1 => check("tiles:tile=o.o", &board("....#")),
+            2 => check("tiles:tile=oo/o.", &board("....#")),
+            3 => check("clobber", &board("XO.")),
+            _ => {
+                let pairs = (0..random.usize(2..6)).map(|_| (random.u8(..8), random.u8(..8)));
+                let edges = pairs.flat_map(|(a, b)| [(a, b), (7 - a, 7 - b)]).chain([(3, 4)]);
+                let graph =
+                    edges.filter(|(a, b)| a != b).map(|(a, b)| format!("{a}-{b}")).join(",");
+                let rules = "game g(G: graph): move delete(G, e) for e in edges(G)";
+                check(if round % 6 == 4 { "node-kayles" } else { rules }, &graph)
+            }
+        }
+    });
+    let counts = total(counts);
+    assert!(counts[0] > 5 && counts[1] > 20, "{counts:?}");
+}
