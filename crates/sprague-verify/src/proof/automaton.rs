@@ -8,6 +8,11 @@ use itertools::Itertools;
 use sprague_core::{Meter, Result};
 
 pub const CHECK: &str = "checking the certificate";
+/// The most pairs of states that are compared, and the longest words that may tell them apart.
+const MAX_PAIRS: u64 = 1 << 25;
+const MAX_ROUNDS: usize = 24;
+
+type Relation = Vec<Vec<bool>>;
 
 /// A number that an automaton reads. Those that depend on each other are read `near` each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -174,10 +179,46 @@ impl Automaton {
         self.accepts.iter().positions(|&it| it == accepts).find_map(|state| round(state as u32))
     }
 
+    /// For each layer and each two of its states, whether the second accepts all that the first
+    /// does. None if that takes long to find.
+    fn inclusions(&self, meter: &mut Meter) -> Result<Option<Vec<Relation>>> {
+        let sizes = self.layers.iter().map(|table| (table.len() / self.radix) as u64);
+        let pairs = sizes.fold(0, |sum: u64, size| sum.saturating_add(size * size));
+        if pairs > MAX_PAIRS || meter.check_room(2 * pairs as usize, CHECK).is_err() {
+            return Ok(None);
+        }
+        let of_empty_word = |a: &bool| self.accepts.iter().map(|b| a <= b).collect_vec();
+        let mut tables = vec![Relation::new(); self.layers.len()];
+        tables[0] = self.accepts.iter().map(of_empty_word).collect();
+        for _ in 0..MAX_ROUNDS {
+            let before = tables[0].clone();
+            for (layer, table) in self.layers.iter().enumerate().rev() {
+                let (next, rows) = (&tables[(layer + 1) % tables.len()], table.chunks(self.radix));
+                meter.spend(rows.len() * table.len())?;
+                let within = |a: &[u32], b: &[u32]| {
+                    a.iter().zip(b).all(|(&a, &b)| next[a as usize][b as usize])
+                };
+                let found = rows.clone().map(|a| rows.clone().map(|b| within(a, b)).collect());
+                tables[layer] = found.collect();
+            }
+            for (found, before) in tables[0].iter_mut().flatten().zip(before.iter().flatten()) {
+                *found &= before;
+            }
+            if tables[0] == before {
+                return Ok(Some(tables));
+            }
+        }
+        Ok(None)
+    }
+
     /// Accepts a tuple if it does with some digits on the track, which may be more than the tuple has.
     pub fn without(&self, track: Track, meter: &mut Meter) -> Result<Self> {
         let Ok(gone) = self.tracks.binary_search(&track) else { return Ok(self.clone()) };
         let (count, dead, full) = (self.tracks.len(), self.sink(false), self.sink(true));
+        if count == 1 {
+            return Ok(Self::constant(self.radix, !self.is_empty()));
+        }
+        let within = self.inclusions(meter)?;
         let advance = |states: &[u32], layer: usize, digits: std::ops::Range<usize>| {
             let all = states.iter().cartesian_product(digits);
             let mut next = all.map(|(&state, digit)| self.next(layer, state, digit)).collect_vec();
@@ -186,6 +227,12 @@ impl Automaton {
             next.retain(|&state| Some(state) != dead);
             next.sort_unstable();
             next.dedup();
+            // A state adds nothing beside one that accepts more.
+            if let Some(within) = within.as_ref().map(|it| &it[(layer + 1) % count]) {
+                let all = next.clone();
+                let is_less = |a: usize, b: usize| within[a][b] && !within[b][a];
+                next.retain(|&a| !all.iter().any(|&b| is_less(a as usize, b as usize)));
+            }
             full.filter(|full| next.contains(full)).map_or(next, |full| vec![full])
         };
         let step = |states: &Vec<u32>, layer: usize, digit: usize, meter: &mut Meter| {
@@ -195,9 +242,6 @@ impl Automaton {
             let next = advance(first.as_ref().unwrap_or(states), own, digit..digit + 1);
             Ok(if own + 1 == gone { advance(&next, gone, 0..self.radix) } else { next })
         };
-        if count == 1 {
-            return Ok(Self::constant(self.radix, !self.is_empty()));
-        }
         let (mut start, mut before) = (vec![0], Vec::new());
         while start != before {
             before = start.clone();

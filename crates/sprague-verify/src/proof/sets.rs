@@ -89,6 +89,21 @@ fn contains(items: &Expr, item: &Expr, span: Span, slots: &mut usize) -> Expr {
     over(Fold::Any, items, span, slots, |member, _| applied(Op::Equal, [item, member]))
 }
 
+/// The items of a list between two ends. A negative one counts from the far end.
+fn sliced(list: &Expr, ends: &[Expr], span: Span, slots: &mut usize) -> Expr {
+    let (length, zero) = (applied(Op::Length, [list]), Expr::number(0));
+    let place = |end: &Expr| {
+        let from_far_end = applied(Op::Max, [&applied(Op::Add, [end, &length]), &zero]);
+        let is_negative = applied(Op::Less, [end, &zero]);
+        Expr::If(Box::new([is_negative, from_far_end, applied(Op::Min, [end, &length])]))
+    };
+    let last = applied(Op::Subtract, [&place(ends.get(1).unwrap_or(&length)), &Expr::number(1)]);
+    let slot = std::mem::replace(slots, *slots + 1);
+    let places = Clause::For(slot, applied(Op::Range, [&place(&ends[0]), &last]));
+    let item = applied(Op::Index, [list, &Expr::Variable(slot)]);
+    Expr::Fold(Fold::List, vec![places], Box::new(item), span)
+}
+
 fn is_made(collection: &Expr) -> bool {
     matches!(collection, Expr::Fold(Fold::List, ..) | Expr::Apply(Op::ToSet | Op::Union, ..))
 }
@@ -131,6 +146,7 @@ fn rewrite(expr: &mut Expr, slots: &mut usize) {
                     })
                 })))
             }
+            (Op::Slice, [list, ends @ ..]) => sliced(list, ends, *span, slots),
             (Op::Index, [Expr::Apply(Op::Digits, written, _), place]) => {
                 Expr::Probe(DIGIT, written.iter().chain([place]).cloned().collect(), *span)
             }
