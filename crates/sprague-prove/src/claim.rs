@@ -1,13 +1,15 @@
 //! Claims about positions, as formulas.
 
 use itertools::Itertools;
-use sprague_core::{Error, Meter, Result};
+use sprague_core::{Error, Meter, Natural, Result};
 use sprague_rules::language::ir::Expr;
 use sprague_rules::language::{Expression, Probes, Type};
 
 use crate::logic::{Formula, Number, track};
 use crate::translate::{Translation, Translator, Value};
 use crate::{Model, System};
+
+const MAX_HORIZONS: usize = 16;
 
 /// A condition on a position, which may ask who wins there and elsewhere.
 #[derive(Clone, Debug)]
@@ -25,6 +27,22 @@ impl Claim {
     /// Whether the losing positions are not enough to decide it.
     pub fn needs_values(&self) -> bool {
         self.by_outcome.is_none()
+    }
+
+    /// What a claim on outcomes says near the origin, without ever more of its large constants.
+    pub(crate) fn near_readings(&self) -> impl Iterator<Item = Self> {
+        let lost = self.by_outcome.map(|[lost, _]| lost);
+        let sizes = lost.map_or(Vec::new(), |lost| self.translation.logic.constants(lost));
+        // A strict inequality has the constant 1.
+        let horizons = sizes.into_iter().filter(|size| *size > Natural::ONE);
+        let mut near = self.clone();
+        near.translation.faults.clear();
+        horizons.take(MAX_HORIZONS).filter_map(move |horizon| {
+            let logic = &mut near.translation.logic;
+            let lost = logic.near_origin(lost?, &horizon);
+            let reading = Some([lost, logic.not(lost)]);
+            (std::mem::replace(&mut near.by_outcome, reading) != reading).then(|| near.clone())
+        })
     }
 }
 

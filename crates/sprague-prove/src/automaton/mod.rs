@@ -9,6 +9,7 @@ mod linear;
 mod minimise;
 mod product;
 mod rename;
+mod reversed;
 mod subsets;
 
 use std::sync::Arc;

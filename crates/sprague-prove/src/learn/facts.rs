@@ -40,6 +40,11 @@ impl Facts {
         self.all.extract_if(.., |fact| !fact.is_certain).count() > 0
     }
 
+    /// Whether the tables are unchanged when the tracks are rotated.
+    pub fn are_rotatable(&self) -> bool {
+        self.symmetries.iter().any(|order| *order == crate::proof::reorderings(order.len())[0])
+    }
+
     pub fn len(&self) -> usize {
         self.all.len()
     }

@@ -1,6 +1,6 @@
 //! Gives a hypothesis to the prover, and mends it after each counterexample.
 
-use sprague_core::{Convention, ErrorKind, Meter, Result};
+use sprague_core::{ErrorKind, Meter, Result};
 
 use super::hypothesis::Hypothesis;
 use super::{Learner, Line, Sought};
@@ -56,11 +56,12 @@ impl Learner<'_> {
             };
             let (candidate, play) = match self.sought {
                 Sought::Losing(play) => (Solution::Losing(automaton.clone()), play),
-                Sought::Values => (Solution::Values(automaton.clone()), Convention::Normal),
+                Sought::Values(play) => (Solution::Values(automaton.clone()), play),
             };
-            if self.sought != Sought::Values
+            if !self.sought.is_values()
                 && !line.was_misled
-                && let Some(position) = prover.suspect(&automaton, play, meter)?
+                && let Some(position) =
+                    prover.suspect((&automaton, self.facts.are_rotatable()), play, meter)?
             {
                 self.facts.add(position, false, false);
             } else {
@@ -78,7 +79,7 @@ impl Learner<'_> {
     fn note(&mut self, Counterexample { mut position, loses, value, .. }: Counterexample) {
         let is_member = match self.sought {
             Sought::Losing(_) => loses,
-            Sought::Values => value.map(|value| position.push(value)).map(|()| true),
+            Sought::Values(_) => value.map(|value| position.push(value)).map(|()| true),
         };
         if let Some(is_member) = is_member {
             self.facts.add(position, is_member, true);

@@ -20,6 +20,8 @@ use layers::{Layers, column_bits};
 pub use sample::Sample;
 
 const MAX_STATES: usize = 3000;
+/// So many states that are still growing are not mended within the default limit.
+const MAX_GROWING: usize = 600;
 const MAX_COLUMN_BITS: u32 = 12;
 const MAX_SIDE: u64 = 1 << 21;
 /// The most positions in a table of outcomes. One of values, which lists them all, has fewer.
@@ -32,8 +34,15 @@ const FIRST_ALLOWANCE: u64 = 8_000_000;
 pub enum Sought {
     /// The losing positions under a convention.
     Losing(Convention),
-    /// The values in normal play.
-    Values,
+    /// The values under a convention.
+    Values(Convention),
+}
+
+impl Sought {
+    /// Whether a member has a value after its position.
+    pub fn is_values(self) -> bool {
+        matches!(self, Self::Values(_))
+    }
 }
 
 /// Gives the sample of the positions whose coordinates are below a side. For values each member
@@ -106,17 +115,23 @@ pub fn learn<'a>(
     }
 }
 
+/// What the search saw: in each system, the states that the last tables needed.
 fn failure(lines: &[Line]) -> String {
     let seen = lines.iter().filter(|line| !line.sizes.is_empty()).collect_vec();
-    let counts = seen
-        .iter()
-        .map(|line| format!("{} in {}", line.sizes.iter().tail(3).format(", "), line.system));
+    let counts = seen.iter().map(|line| {
+        let sizes = line.sizes.iter().tail(4).collect_vec();
+        // The first table has two digits.
+        let sides = line.system.places(line.sizes.len() + 2).into_iter().tail(sizes.len());
+        let (sizes, sides) = (sizes.iter().format(", "), sides.format(", "));
+        format!("in {}, {sizes} below {sides}", line.system)
+    });
+    let counts = counts.format("; ");
     match seen.first() {
         None => "no automaton was found".to_owned(),
         Some(line) if line.is_growing() => {
-            format!("no automaton was found, and the states keep growing ({})", counts.format("; "))
+            format!("no automaton was found, and the states keep growing with the heaps ({counts})")
         }
-        Some(_) => format!("no automaton was proved (states: {})", counts.format("; ")),
+        Some(_) => format!("no automaton was proved (the states that the heaps need: {counts})"),
     }
 }
 
@@ -154,7 +169,7 @@ impl Line {
 
 impl Learner<'_> {
     fn tracks(&self) -> usize {
-        self.model.width() + usize::from(self.sought == Sought::Values)
+        self.model.width() + usize::from(self.sought.is_values())
     }
 
     fn positions(&self, side: u64) -> f64 {
@@ -177,7 +192,7 @@ impl Learner<'_> {
 
     /// The cheapest thing that a line can do next: its cost, and whether it is a proof.
     fn next_turn(&self, line: &Line, budget: &Budget) -> Option<(u64, bool)> {
-        let (side, most) = (line.side(), MAX_POSITIONS[usize::from(self.sought == Sought::Values)]);
+        let (side, most) = (line.side(), MAX_POSITIONS[usize::from(self.sought.is_values())]);
         let bits = column_bits(&line.system, self.tracks())? as usize * line.digits;
         let is_small = side <= MAX_SIDE && self.positions(side) <= most && bits <= 127;
         let table = (is_small && !line.is_exhausted).then(|| self.forecast(side));
@@ -243,7 +258,9 @@ impl Learner<'_> {
         line.sizes.extend(found.as_ref().map(Hypothesis::states));
         let is_deep = side >= 128 && self.positions(side) >= 250_000.0 && line.sizes.len() >= 5;
         let is_large = found.as_ref().is_none_or(|found| found.states() >= 60);
-        line.is_exhausted = found.is_none() || is_deep && is_large && line.is_growing();
+        let is_vast = line.sizes.last() > Some(&MAX_GROWING) && !meter.budget().is_lifted();
+        line.is_exhausted =
+            found.is_none() || (is_deep && is_large || is_vast) && line.is_growing();
         // A hypothesis that the new table confirms keeps the steps that its proof was found to need.
         let is_same = |old: &Hypothesis| line.sizes.last() == Some(&old.states());
         let earned = line.open.as_ref().filter(|(old, _)| is_same(old)).map_or(0, |open| open.1);

@@ -3,6 +3,7 @@
 mod cases;
 mod compile;
 mod linear;
+mod near;
 mod number;
 
 use dashu_base::RemEuclid;

@@ -80,12 +80,40 @@ impl Prover {
         }
         let solution = Solution::Losing(handed_out(&lost, meter)?);
         if self.layout.width >= MANY_HEAPS
-            && self.proves_by_cones(claim, convention, meter)?
             && let Some(ranking) = self.ranking(meter)?
+            && let Some(truth) = self.losing_by_cones((claim, &lost), convention, meter)?
         {
-            return Ok(Some(Verdict::Proved(Proof { solution, ranking })));
+            return Ok(Some(match self.least(&truth.differing(&lost, meter)?, &[], meter)? {
+                None => Verdict::Proved(Proof { solution, ranking }),
+                Some(position) => {
+                    let loses = Some(!solution.automaton().accepts(&position));
+                    Verdict::Refuted(Counterexample { position, loses, value: None })
+                }
+            }));
         }
         self.decide(&solution, convention, meter).map(Some)
+    }
+
+    /// The losing positions, if cones prove those that a claim gives, or those that it gives near
+    /// the origin. A claim that goes wrong only far out is refuted by the second.
+    fn losing_by_cones(
+        &self,
+        (claim, lost): (&Claim, &Automaton),
+        convention: Convention,
+        meter: &mut Meter,
+    ) -> Result<Option<Automaton>> {
+        if self.proves_by_cones(claim, convention, meter)? {
+            return Ok(Some(lost.clone()));
+        }
+        for near in claim.near_readings() {
+            if let Some([lost, _]) = near.by_outcome
+                && self.proves_by_cones(&near, convention, meter)?
+            {
+                let mut compiler = Compiler::new(&near.translation.logic, &self.system);
+                return compiler.compile(lost, meter)?.and(&self.domain, meter).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     /// The positions at which a claim holds, among those that it is about. It needs a solution if

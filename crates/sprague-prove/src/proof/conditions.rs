@@ -31,7 +31,7 @@ impl Prover {
         };
         let mut ways = Ways::new(self, &target, meter)?;
         let (wanted, mut failures) = self.demands(&target, meter)?;
-        failures.extend(self.dependent(&mut ways, meter)?);
+        failures.extend(self.dependent(&mut ways, usize::MAX, meter)?);
         let mut found = Vec::new();
         for failure in &failures {
             found.extend(self.least(failure, &ranking.levels, meter)?);
@@ -52,16 +52,17 @@ impl Prover {
     }
 
     /// A low position of a set from which a move leads into the set. The set is most likely wrong
-    /// there, and this costs far less than being sure.
+    /// there, and this costs far less than being sure. If the moves are alike, one kind is enough.
     pub(crate) fn suspect(
         &mut self,
-        losing: &Automaton,
+        (losing, are_alike): (&Automaton, bool),
         convention: Convention,
         meter: &mut Meter,
     ) -> Result<Option<Vec<Natural>>> {
         let target = self.target(&Solution::Losing(losing.clone()), convention, meter)?;
         let (Ok(target), Some(ranking)) = (target, self.ranking(meter)?) else { return Ok(None) };
-        let failures = self.dependent(&mut Ways::new(self, &target, meter)?, meter)?;
+        let most = if are_alike { 1 } else { usize::MAX };
+        let failures = self.dependent(&mut Ways::new(self, &target, meter)?, most, meter)?;
         let ranked = failures.iter().map(|set| (set, self.weights(set, &ranking.levels[0])));
         Ok(Automaton::low_member(ranked, meter)?.map(|(set, tuple)| self.position_in(set, tuple)))
     }
@@ -88,8 +89,8 @@ impl Prover {
         values.and(&is_lower, meter)?.project(&[own], meter)
     }
 
-    /// The moves from the target into itself.
-    fn dependent(&self, ways: &mut Ways, meter: &mut Meter) -> Result<Vec<Automaton>> {
+    /// The moves from the target into itself, of the first `most` kinds that have any.
+    fn dependent(&self, ways: &mut Ways, most: usize, meter: &mut Meter) -> Result<Vec<Automaton>> {
         let (set, mut failures) = (&ways.target.set, Vec::new());
         let mut is_independent = HashMap::new();
         for kind in 0..ways.count() {
@@ -106,7 +107,11 @@ impl Prover {
                     continue;
                 }
             }
-            failures.push(ways.moves(kind, meter)?.and(set, meter)?);
+            let moves = ways.moves(kind, meter)?.and(set, meter)?;
+            failures.extend((!moves.is_empty()).then_some(moves));
+            if failures.len() == most {
+                break;
+            }
         }
         Ok(failures)
     }

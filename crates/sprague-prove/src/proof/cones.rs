@@ -1,7 +1,7 @@
 //! Proofs by linear arithmetic, for games in which every move lowers a set of heaps at will.
 //!
 //! On many heaps the losing positions are often a few dozen cones, whose automaton is far harder to
-//! project than they are. This method only ever proves: a claim that it leaves is for the automata.
+//! project than they are. This method only ever proves, and what it proves may refute a claim.
 
 use hashbrown::HashSet;
 use itertools::Itertools;

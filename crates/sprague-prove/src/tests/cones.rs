@@ -4,7 +4,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use sprague_core::Convention::{self, Misere, Normal};
 
-use super::{cube, meter, rules};
+use super::{cube, meter, naturals, prove, rules};
 use crate::polyhedra::{Form, Polyhedron, Region, covers, form, shadow};
 use crate::{Model, Prover, System, Verdict};
 
@@ -93,4 +93,37 @@ fn cones_prove_theorems_and_nothing_that_automata_refute() {
         }
     }
     assert!(verdicts.contains(&true) && verdicts.contains(&false));
+}
+
+#[test]
+fn a_claim_on_many_heaps_is_refuted_where_it_was_altered() {
+    let text = "game g(h: heaps): move to for i in indices(h) \
+                for to in reductions(h, {(i + j) % 7 for j in 1..6})";
+    let (rules, level, far) = (rules(text), "all(x == h[0] for x in h[1:])", 10u64.pow(15));
+    let cases = [
+        (
+            format!("{level} or h == [10^15, 0, 1, 2, 3, 4, 5]"),
+            Some(([far, 0, 1, 2, 3, 4, 5], false)),
+        ),
+        (format!("{level} and h[0] != 10^15"), Some(([far; 7], true))),
+        (format!("{level} or h == [9, 0, 0, 0, 0, 0, 0]"), Some(([9, 0, 0, 0, 0, 0, 0], false))),
+        // What it says near the origin is false too, and so shows nothing.
+        (
+            "h[0] == h[1] or h == [9, 0, 0, 0, 0, 0, 0]".to_owned(),
+            Some(([0, 0, 0, 0, 0, 0, 1], false)),
+        ),
+        (format!("{level} or h == [10^15 for x in h]"), None),
+    ];
+    for (lost, wrong) in cases {
+        match prove((&rules, 7), &format!("P == ({lost})"), Normal, &mut meter()).unwrap() {
+            Some(Verdict::Refuted(found)) => assert_eq!(
+                Some((found.position, found.loses)),
+                wrong.map(|(at, loses)| (naturals(&at), Some(loses))),
+                "{lost}"
+            ),
+            found => {
+                assert!(matches!(found, Some(Verdict::Proved(_))) && wrong.is_none(), "{lost}")
+            }
+        }
+    }
 }

@@ -173,6 +173,15 @@ impl<'a> Translator<'a> {
             {
                 list.clone()
             }
+            (Op::Slice, [list, ends @ ..]) => {
+                let (items, ends) = (self.items(list)?, ends.iter().map(Value::constant));
+                let indices = Datum::list((0..items.len()).map(Datum::of));
+                let known = [Some(indices)].into_iter().chain(ends).collect::<Option<Vec<_>>>();
+                let known = known.ok_or_else(|| self.outside("a slice with variable ends"))?;
+                let chosen = apply(op, &known).map_err(|error| self.locate(error))?;
+                let item = |at: &Datum| items[at.small::<usize>().expect("an index")].clone();
+                Value::List(chosen.items().iter().map(item).collect())
+            }
             (Op::Reversed, [list]) => Value::List(self.items(list)?.into_iter().rev().collect()),
             (Op::Concatenate, [a, b])
                 if self.items(a)?.len() + self.items(b)?.len() <= MAX_ITEMS =>

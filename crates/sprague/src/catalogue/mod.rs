@@ -12,6 +12,7 @@ pub(crate) mod deduction;
 pub(crate) mod entailing;
 pub(crate) mod graphs;
 pub(crate) mod heap_lists;
+pub(crate) mod losses;
 pub(crate) mod many_heaps;
 pub(crate) mod one_heap;
 pub(crate) mod rule_text;
@@ -54,6 +55,8 @@ pub(crate) struct Entry {
     /// all that is reachable from it, so together they should meet every theorem.
     pub examples: &'static [&'static str],
     pub build: fn(&Arguments) -> Result<AnyGame>,
+    /// What its theorems say of all the losing positions, for counting them.
+    pub losses: losses::Theorem,
 }
 
 impl Entry {
@@ -70,6 +73,7 @@ impl Entry {
         citation: "",
         examples: &[],
         build: |_| Err(Error::input("this game has no rules")),
+        losses: |_, _, _, _| Ok(None),
     };
 
     /// The entry from which a game was made.

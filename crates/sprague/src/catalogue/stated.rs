@@ -145,7 +145,8 @@ mod tests {
             stated.extend(game.name().split(':').next().map(str::to_owned));
         }
         let wanted = "nim kayles lasker moore-nim slow-nim circular-nim yama triangular welter \
-                      digraph-yama fibonacci-nim imark misere-nim";
+                      digraph-yama fibonacci-nim imark misere-nim serial-nim staircase-nim \
+                      cyclic-nimhoff generalised-nimhoff maximum-nim minimum-nim";
         assert!(wanted.split(' ').all(|name| stated.contains(name)), "{stated:?}");
     }
 }

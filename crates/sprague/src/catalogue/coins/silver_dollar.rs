@@ -10,7 +10,8 @@ use sprague_core::value::bits::span;
 use super::staircase::{descents, odd_steps};
 use crate::catalogue::Entry;
 use crate::catalogue::heap_lists::moves::{Heaps, takings};
-use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape, Value};
+use crate::catalogue::losses::{DISTINCT, Losses};
+use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape, Value};
 
 const METHOD: &str = "Nim on every second gap";
 
@@ -25,8 +26,19 @@ pub(super) const SILVER_DOLLAR: Entry = Entry {
     citation: "de Bruijn, in Conway, On Numbers and Games, 1976",
     examples: &["silver-dollar(2, 5, 7, 11)", "silver-dollar(1, 4, 8)"],
     build: |_| Ok(AnyGame::new(SilverDollar).with_theorem(|| Gaps)),
+    losses,
     ..Entry::BLANK
 };
+
+fn losses(_: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    let gap = |coin: usize| match coin {
+        0 => "s[0]".to_owned(),
+        _ => format!("(s[{coin}] - s[{}] - 1)", coin - 1),
+    };
+    let gaps = (0..count).rev().step_by(2).map(gap).format(" xor ");
+    let lost = format!("any(({gaps}) == 0 for s in [sorted(h)])");
+    Losses::when(lost).only(DISTINCT).in_normal_play(play, METHOD)
+}
 
 /// The empty squares just left of one of the ascending `coins`.
 fn gap(coins: &[Natural], coin: usize) -> Natural {

@@ -7,6 +7,8 @@ use sprague_core::value::bits::span;
 
 use crate::catalogue::Entry;
 use crate::catalogue::heap_lists::moves::Heaps;
+use crate::catalogue::losses::{Losses, cancel};
+use crate::catalogue::stated::Stated;
 use crate::{AnyGame, Flow, Game, Moves, Natural, Shape, Value};
 
 const METHOD: &str = "Nim on the odd steps";
@@ -21,6 +23,9 @@ pub(super) const STAIRCASE_NIM: Entry = Entry {
     citation: "Sprague, Über zwei Abarten von Nim, 1937",
     examples: &["staircase-nim(3, 1, 5, 2)"],
     build: |_| Ok(AnyGame::new(Staircase).with_theorem(|| OddSteps)),
+    losses: |_, count, play, _| {
+        Losses::when(cancel((0..count).step_by(2))).in_normal_play(play, METHOD)
+    },
     ..Entry::BLANK
 };
 
@@ -72,6 +77,17 @@ impl Game for Staircase {
         let [to] = to else { return Some(false) };
         let lowered = from.iter().zip(to).find_position(|(before, after)| before > after);
         Some(lowered.is_some_and(|(place, (old, new))| after(from, place, &(old - new)) == *to))
+    }
+
+    fn rule_text(&self, count: usize) -> Option<String> {
+        let mut rules = Stated::on(count);
+        for place in 0..count {
+            let held = rules.heaps[place].clone();
+            let below = place.checked_sub(1).map(|at| (at, format!("{} + t", rules.heaps[at])));
+            let sizes = below.into_iter().chain([(place, format!("{held} - t"))]);
+            rules.change(sizes, format!("for t in 1..{held}"))?;
+        }
+        rules.text()
     }
 
     fn shape(&self) -> Shape {

@@ -8,7 +8,9 @@ use sprague_core::value::Known;
 
 use crate::catalogue::Entry;
 use crate::catalogue::heap_lists::moves::{Heaps, lower_some, offer, offer_size, takings};
-use crate::{AnyGame, Flow, Game, Moves, Natural, Shape, Value};
+use crate::catalogue::losses::Losses;
+use crate::catalogue::stated::Stated;
+use crate::{AnyGame, Convention, Flow, Game, Meter, Moves, Natural, Shape, Value};
 
 const METHOD: &str = "Levine's rule for Serial Nim";
 
@@ -21,6 +23,7 @@ pub(super) const SERIAL_NIM: Entry = Entry {
     citation: "Levine, Fractal sequences and restricted Nim, 2006",
     examples: &["serial-nim(3, 3, 5)", "serial-nim(4, 1, 1, 6, 2)"],
     build: |_| Ok(AnyGame::new(SerialNim).with_theorem(|| FromTheRight)),
+    losses,
     ..Entry::BLANK
 };
 
@@ -31,6 +34,13 @@ fn first_occupied(heaps: &[Natural]) -> Option<usize> {
 fn row_value(heaps: &[Natural]) -> Natural {
     let occupied = heaps.iter().filter(|heap| !heap.is_zero());
     occupied.rfold(Natural::ZERO, |rest, heap| heap - u8::from(*heap <= rest))
+}
+
+/// An empty heap keeps the outcome of the rest of the row, and one counter reverses it.
+fn losses(_: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    let lost = "any(all(h[j] <= 1 for j in 0..i - 1) and (i == len(h) or h[i] > 1) \
+                and (sum(h[:i]) + (i < len(h))) % 2 == 0 for i in 0..len(h))";
+    Losses::when(lost).in_normal_play(play, METHOD)
 }
 
 struct SerialNim;
@@ -45,6 +55,16 @@ impl Game for SerialNim {
     fn allows(&self, from: &Heaps, to: &[Heaps]) -> Option<bool> {
         let first = first_occupied(from);
         Some(matches!(takings(from, to).as_deref(), Some([(place, _)]) if Some(*place) == first))
+    }
+
+    fn rule_text(&self, count: usize) -> Option<String> {
+        let mut rules = Stated::on(count);
+        for place in 0..count {
+            let (before, heap) = (rules.heaps[..place].to_vec(), rules.heaps[place].clone());
+            let guards: String = before.iter().map(|heap| format!("if {heap} == 0 ")).collect();
+            rules.change([(place, "t".to_owned())], format!("{guards}for t in 0..{heap} - 1"))?;
+        }
+        rules.text()
     }
 
     fn shape(&self) -> Shape {

@@ -6,15 +6,16 @@
 //! which serves misère play, it was fitted to data, and the prover shows it for small `k`.
 
 use itertools::Itertools;
-use sprague_core::game::Coverage;
+use sprague_core::game::{Answer, Coverage};
 use sprague_core::value::Known;
 
 use super::hypergraph::uniform_height;
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, last_passing, minus};
 use crate::catalogue::heap_lists::moves::{Heaps, occupied, offer};
+use crate::catalogue::losses::Losses;
 use crate::catalogue::stated::Stated;
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::{Convention, Flow, Game, Moves, Natural, Shape, Stop};
+use crate::{AnyGame, Convention, Flow, Game, Meter, Moves, Natural, Shape, Stop};
 
 pub(super) const SLOW_NIM: Entry = Entry {
     name: "slow-nim",
@@ -51,6 +52,7 @@ pub(super) const SLOW_NIM: Entry = Entry {
     build: |arguments| {
         Ok(SlowNim { k: arguments.count("k", 1)? }.into_game().with_theory::<SlowNim>())
     },
+    losses,
 };
 
 /// The largest `k` for which the test is proved in misère play.
@@ -91,6 +93,51 @@ fn lasts(heaps: &[Natural], length: &Natural) -> bool {
             || fits(odd + 2 * (count - short) + 2 * count, 5)
     } else {
         fits(odd, 0) || fits(to_odd + count, 2)
+    }
+}
+
+/// [`lasts`] in the rule language, for an even length and for an odd one.
+const LASTS: [&str; 2] = [
+    "def lasts(h, m) = (
+    sum(m - x + x % 2 for x in h if x < m) <= m
+    or sum(m - x - x % 2 for x in h if x < m) + 2 * len(h) <= m + 2)",
+    "def lasts(h, m) = (
+    sum(m - x + 1 + x % 2 for x in h if x < m) <= m + 1
+    or sum(m - x + x % 2 - 1 for x in h if x < m) + 2 * len(h) <= m + 3
+    or sum(m - x - x % 2 - 1 for x in h if x < m) + 4 * len(h) <= m + 5)",
+];
+const ONWARD: &str = "def keep(h, j) = [h[i] - (i != j) for i in indices(h)]
+def can(h, j) = all(h[i] > 0 for i in indices(h) if i != j)
+def onward(h, m) = any(can(h, j) and lasts(keep(h, j), m) for j in indices(h))";
+
+fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    let Some(&SlowNim { k }) = game.rules() else { return Ok(None) };
+    let parity = usize::from(play == Convention::Misere);
+    if k == 1 || count <= k {
+        let length = if count < k {
+            "0"
+        } else if k == 1 {
+            "sum(h)"
+        } else {
+            "min(h)"
+        };
+        let losses = Losses::when(format!("{length} % 2 == {parity}"));
+        return Ok(Some(Known::proved(losses, "the length of every play")));
+    }
+    let lost = format!("any(m % 2 == {parity} and lasts(h, m) and not onward(h, m) for m in 0..)");
+    let losses = Losses { definitions: [LASTS[parity], ONWARD].join("\n"), ..Losses::when(lost) };
+    Ok((count - 1 == k).then(|| by_remoteness(losses, k, play)))
+}
+
+fn by_remoteness<T>(answer: T, k: usize, play: Convention) -> Known<T> {
+    match play {
+        Convention::Normal => Known::proved(answer, "the remoteness of exact slow Nim"),
+        Convention::Misere if k <= MAX_PROVED_MISERE => {
+            Known::proved(answer, "the misère remoteness of exact slow Nim")
+        }
+        Convention::Misere => {
+            Known::conjectured(answer, "the fitted misère remoteness of exact slow Nim")
+        }
     }
 }
 
@@ -205,15 +252,7 @@ impl Formulas for SlowNim {
         self.forced_length(at).or_else(|| {
             let heaps: Heaps = at.iter().filter(|heap| !heap.is_zero()).cloned().collect();
             let length = (heaps.len() == self.k + 1).then(|| best_length(&heaps, convention))?;
-            Some(match convention {
-                Convention::Normal => Known::proved(length, "the remoteness of exact slow Nim"),
-                Convention::Misere if self.k <= MAX_PROVED_MISERE => {
-                    Known::proved(length, "the misère remoteness of exact slow Nim")
-                }
-                Convention::Misere => {
-                    Known::conjectured(length, "the fitted misère remoteness of exact slow Nim")
-                }
-            })
+            Some(by_remoteness(length, self.k, convention))
         })
     }
 
@@ -235,16 +274,9 @@ mod tests {
     use super::*;
     use crate::{Budget, Meter};
 
-    /// The test for odd `m`, and the conditions from which docs/internals/proofs.md derives the
+    /// The conditions on the test for odd `m` from which docs/internals/proofs.md derives the
     /// remoteness of misère play.
     const MISERE: &str = "game test(h: heaps, m): win if false
-def lasts(h, m) = (
-    sum(m - x + 1 + x % 2 for x in h if x < m) <= m + 1
-    or sum(m - x + x % 2 - 1 for x in h if x < m) + 2 * len(h) <= m + 3
-    or sum(m - x - x % 2 - 1 for x in h if x < m) + 4 * len(h) <= m + 5)
-def keep(h, j) = [h[i] - (i != j) for i in indices(h)]
-def can(h, j) = all(h[i] > 0 for i in indices(h) if i != j)
-def onward(h, m) = any(can(h, j) and lasts(keep(h, j), m) for j in indices(h))
 def lost(h, j, m) = can(h, j) and lasts(keep(h, j), m) and not onward(keep(h, j), m)
 def holds(h, m) = (
     (lasts(h, m + 2) implies lasts(h, m) and onward(h, m))
@@ -257,7 +289,8 @@ def holds(h, m) = (
 
     #[test]
     fn the_test_for_misere_play_is_proved_for_small_k() {
-        let rules = load("", MISERE, &[], &|_| unreachable!()).unwrap();
+        let rules =
+            load("", &[MISERE, LASTS[1], ONWARD].join("\n"), &[], &|_| unreachable!()).unwrap();
         for count in 3..=MAX_PROVED_MISERE + 1 {
             let meter = &mut Meter::new(&Budget::default());
             let model = Model::new(&rules, count, meter).unwrap();

@@ -10,7 +10,9 @@ use sprague_core::value::{Known, NimberSet, Period};
 use sprague_rules::take_and_break::{TakeAndBreak, offer_heaps};
 
 use crate::catalogue::Entry;
-use crate::{AnyGame, Flow, Moves, Natural, Part, Value};
+use crate::catalogue::losses::{Losses, Lost};
+use crate::catalogue::many_heaps::hypergraph::moore;
+use crate::{AnyGame, Convention, Flow, Meter, Moves, Natural, Part, Value};
 
 const THEOREMS: &[&str] = &[
     "A heap of n has the value n.",
@@ -25,6 +27,7 @@ pub(super) const NIM: Entry = Entry {
     citation: "Bouton, Nim, a game with a complete mathematical theory, 1901",
     examples: &["nim(3, 5, 7)"],
     build: |_| Ok(TakeAndBreak::game(nim_code())),
+    losses,
     ..Entry::BLANK
 };
 
@@ -38,8 +41,15 @@ pub(super) const STICKS: Entry = Entry {
     citation: "Mogensen, 1994, and Rees, 1994, on Usenet",
     examples: &["sticks(3, 5, 7)", "sticks(14)"],
     build: |_| Ok(TakeAndBreak::game(sticks_code())),
+    losses,
     ..Entry::BLANK
 };
+
+/// Normal play is left to the values of single heaps, which count sums of any length.
+fn losses(_: &AnyGame, count: usize, play: Convention, meter: &mut Meter) -> Answer<Losses> {
+    let lost = (play == Convention::Misere).then(|| moore::losing(count, 1, play, meter));
+    Ok(lost.transpose()?.map(|it| Known::proved(Losses::new(Lost::Among(it)), "Bouton's theorem")))
+}
 
 pub(super) fn nim_code() -> Code {
     Code::from_digits(&[0], &[3])

@@ -14,12 +14,13 @@ use super::yama_cycles::{Cycle, NEAR};
 use crate::catalogue::deduction::{Deduction, unless_too_large};
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, minus};
 use crate::catalogue::heap_lists::moves::{Heaps, lone_option, lowered, offer};
+use crate::catalogue::losses::{Losses, cancel};
 use crate::catalogue::stated::Stated;
 use crate::catalogue::vertex_lists::{VertexLists, classes};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::{
-    AnyGame, Convention, Flow, Game, Moves, Natural, Nimber, Outcome, Part, Result, Shape, Stop,
-    Value,
+    AnyGame, Convention, Flow, Game, Meter, Moves, Natural, Nimber, Outcome, Part, Result, Shape,
+    Stop, Value,
 };
 
 pub(super) const DIGRAPH_YAMA: Entry = Entry {
@@ -66,6 +67,7 @@ pub(super) const DIGRAPH_YAMA: Entry = Entry {
         "digraph-yama:arcs=0-2,2-1,1-3,3-0(2, 5, 3, 4)",
     ],
     build,
+    losses,
     ..Entry::BLANK
 };
 
@@ -86,6 +88,18 @@ fn build(arguments: &Arguments) -> Result<AnyGame> {
         true => AnyGame::new(digraph).with_theorem(move || Pieces(pieces.clone())),
         false => digraph.into_piece(),
     })
+}
+
+fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    let Some(game) = game.rules::<DigraphYama>() else { return Ok(None) };
+    if let Some((order, cycle)) = game.cycle() {
+        let losses = Losses::when(cycle.condition(&order));
+        return losses.in_normal_play(play, "the losing positions of a short cycle");
+    } else if game.odd_sinks_sum(&vec![Natural::ZERO; count]).is_none() {
+        return Ok(None);
+    }
+    let sinks = (0..count).filter(|&place| game.is_sink(place));
+    Losses::when(cancel(sinks)).in_normal_play(play, "the rule for odd sinks")
 }
 
 #[derive(Clone, PartialEq)]

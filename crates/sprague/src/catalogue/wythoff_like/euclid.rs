@@ -12,7 +12,8 @@ use sprague_core::value::bits::span;
 
 use crate::catalogue::Entry;
 use crate::catalogue::heap_lists::moves::{Heaps, offer_size, takings};
-use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape, Value};
+use crate::catalogue::losses::Losses;
+use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape, Value};
 
 pub(super) const EUCLID: Entry = Entry {
     name: "euclid",
@@ -28,6 +29,7 @@ pub(super) const EUCLID: Entry = Entry {
                Lengyel, The Sprague-Grundy function of the real game Euclid, 2011",
     examples: &["euclid(15, 52)", "euclid(34, 21)"],
     build: |_| Ok(game(0)),
+    losses,
     ..Entry::BLANK
 };
 
@@ -42,11 +44,23 @@ pub(super) const POSITIVE_EUCLID: Entry = Entry {
                Euclid, 2006",
     examples: &["positive-euclid(7, 25)", "positive-euclid(34, 21)"],
     build: |_| Ok(game(1)),
+    losses,
     ..Entry::BLANK
 };
 
 fn game(least: u8) -> AnyGame {
     AnyGame::new(Euclid { least }).with_theorem(|| Quotients)
+}
+
+/// The value is 0 where the ratio of the heaps is below the golden ratio.
+fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    let Some(game) = game.rules::<Euclid>() else { return Ok(None) };
+    let near = "h[0] <= floor(h[1] * phi) and h[1] <= floor(h[0] * phi)";
+    let losses = match game.least {
+        0 => Losses::when(format!("min(h) == 0 or h[0] != h[1] and {near}")),
+        _ => Losses::when(near).only("min(h) > 0"),
+    };
+    Ok((play == Convention::Normal).then(|| game.proved(losses)))
 }
 
 struct Euclid {

@@ -13,9 +13,10 @@ use crate::catalogue::heap_lists::formulas::{
     Formulas, Sieve, ascending, last_passing, minus, pairs, with_formulas,
 };
 use crate::catalogue::heap_lists::moves::Heaps;
+use crate::catalogue::losses::{Losses, Lost, Pairs};
 use crate::catalogue::rule_text::RuleText;
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Natural, Result, Stop, Value};
+use crate::{AnyGame, Convention, Meter, Natural, Result, Stop, Value};
 
 pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
     name: "triangular-wythoff",
@@ -53,8 +54,11 @@ pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
         "triangular-wythoff:ratio=2(11, 16)",
     ],
     build: |arguments| Twist::read(arguments)?.game(),
+    losses,
     ..Entry::BLANK
 };
+
+const METHOD: &str = "the losing pairs of Triangular Nim with a Wythoff twist";
 
 /// The first losing positions of misère play, for equal amounts.
 const MISERE_START: [[u8; 2]; 3] = [[0, 2], [1, 1], [2, 3]];
@@ -157,6 +161,34 @@ fn polygonal(c: &Natural, index: &Natural) -> Natural {
     index + (c + 1u8) * pairs(index)
 }
 
+fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    let Some(game) = game.rules::<RuleText<Twist>>() else { return Ok(None) };
+    let is_misere = play == Convention::Misere;
+    let terms: Box<dyn Fn(&Natural) -> [Natural; 2]> = match &game.parameters {
+        Twist::Difference(c) if c.is_zero() || !is_misere => {
+            let c = c.clone();
+            Box::new(move |index| {
+                let index = index + 2 * u8::from(is_misere);
+                let triples = pairs(&index) * minus(&index, 2u8).unwrap_or_default() / 3u8;
+                [polygonal(&c, &index), pairs(&index) + (&c + 1u8) * triples]
+            })
+        }
+        Twist::Ratio(ratio) if !is_misere => {
+            let ratio = ratio.clone();
+            Box::new(move |index| {
+                let power = ratio.pow(usize::try_from(index).expect("the terms grow fast") + 1);
+                let term = ((power - &ratio) / (&ratio - 1u8) - index) / (&ratio - 1u8);
+                let before = (&term - pairs(&(index + 1u8))) / (&ratio - 1u8);
+                [term, before]
+            })
+        }
+        _ => return Ok(None),
+    };
+    let first = if is_misere { &MISERE_START[..] } else { &[[0, 0]] };
+    let others = first.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).dedup().collect();
+    Ok(Some(Known::proved(Losses::new(Lost::Pairs(Pairs { terms, others })), METHOD)))
+}
+
 impl Formulas for RuleText<Twist> {
     fn is_lost(&self, at: &[Natural], convention: Convention) -> Option<Known<bool>> {
         let (small, large) = ascending(at);
@@ -170,7 +202,7 @@ impl Formulas for RuleText<Twist> {
             }
             _ => return None,
         };
-        Some(Known::proved(lost, "the losing pairs of Triangular Nim with a Wythoff twist"))
+        Some(Known::proved(lost, METHOD))
     }
 
     fn propose(&self, at: &[Natural], sieve: &mut Sieve<'_, '_>) -> Result<Coverage, Stop> {

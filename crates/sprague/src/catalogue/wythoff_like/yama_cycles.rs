@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use crate::Natural;
 
 /// Stands for every heap from here up.
@@ -36,6 +38,22 @@ impl Cycle {
         CYCLES.iter().find(|cycle| cycle.patterns[0].len() == length)
     }
 
+    /// The patterns in the rule language, for the heaps at these places of `h`.
+    pub fn condition(&self, order: &[usize]) -> String {
+        let (step, length) = (self.step, order.len());
+        let fits = |(start, pattern): (usize, &&[RangeInclusive<u8>])| {
+            let bounds = pattern.iter().enumerate().map(|(at, range)| {
+                let heap = format!("h[{}] - {step} * k", order[(start + at) % length]);
+                match *range.end() {
+                    MANY => format!("{} <= {heap}", range.start()),
+                    most => format!("{} <= {heap} <= {most}", range.start()),
+                }
+            });
+            format!("any({} for k in [min(h) // {step}])", bounds.format(" and "))
+        };
+        (0..length).cartesian_product(self.patterns).map(fits).join(" or ")
+    }
+
     /// The heaps are in the order of the arcs.
     pub fn is_lost(&self, heaps: &[&Natural]) -> bool {
         let floor = heaps.iter().min().map_or(Natural::ZERO, |&low| low / self.step * self.step);
@@ -51,25 +69,13 @@ impl Cycle {
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
 
     #[test]
     fn the_patterns_are_proved_for_every_size() {
-        for Cycle { step, patterns } in &CYCLES {
-            let length = patterns[0].len();
-            let fits = |(start, pattern): (usize, &&[RangeInclusive<u8>])| {
-                let bounds = pattern.iter().enumerate().map(|(at, range)| {
-                    let heap = format!("h[{}] - {step} * k", (start + at) % length);
-                    match *range.end() {
-                        MANY => format!("{} <= {heap}", range.start()),
-                        most => format!("{} <= {heap} <= {most}", range.start()),
-                    }
-                });
-                format!("any({} for k in [min(h) // {step}])", bounds.format(" and "))
-            };
-            let lost = (0..length).cartesian_product(*patterns).map(fits).join(" or ");
+        for cycle in &CYCLES {
+            let length = cycle.patterns[0].len();
+            let lost = cycle.condition(&Vec::from_iter(0..length));
             let arcs = (0..length).map(|tail| format!("{tail}-{}", (tail + 1) % length)).join(",");
             let game = crate::game(&format!("digraph-yama:arcs={arcs}")).unwrap();
             let claim = format!("P == ({lost})");

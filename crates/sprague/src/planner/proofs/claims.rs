@@ -4,7 +4,7 @@ use sprague_prove::{Automaton, Claim, Counterexample, Prover, Solution, Sought, 
 
 use super::statement::{Statement, beyond_reach, read_claim, rules_of};
 use super::{Theory, sums};
-use crate::{AnyGame, Convention, Error, ErrorKind, Game, Limit, Meter, Natural, Result, Shape};
+use crate::{AnyGame, Convention, Error, Game, Limit, Meter, Natural, Result, Shape};
 
 /// The most heaps in a sum that has an automaton of its own.
 const MAX_HEAPS: usize = 12;
@@ -65,11 +65,6 @@ impl Problem {
         [&self.names, further].concat()
     }
 
-    /// The game of the problem, in a form whose tables are quick to fill.
-    pub fn with_tables(&self, game: &AnyGame) -> AnyGame {
-        if self.is_sum { game.clone() } else { self.whole.with_tables(game) }
-    }
-
     /// Whether some move leaves a sum, so that even a claim on outcomes needs all the values.
     pub fn has_sums(&self) -> bool {
         self.heap.as_ref().unwrap_or(&self.whole).model.has_sums()
@@ -97,25 +92,11 @@ impl Problem {
         meter: &mut Meter,
     ) -> Result<Theory> {
         let Some(heap) = &self.heap else {
-            let sought =
-                if needs_values { Sought::Values } else { Sought::Losing(self.convention) };
-            return self.whole.learn(sought, systems, limit, meter);
+            let sought = if needs_values { Sought::Values } else { Sought::Losing };
+            return self.whole.learn(sought(self.convention), systems, limit, meter);
         };
-        let one = heap.learn(Sought::Values, systems, limit, meter)?;
-        let values = heap.on_starts(&one, one.solution.automaton(), meter)?;
-        let binary = [System::Base(2)];
-        let values = match sums::of_parts(&values, self.names.len(), meter) {
-            // Large values can be added only in base 2, though another system may have found them first.
-            Err(error) if error.kind() == ErrorKind::Size && *values.system() != binary[0] => {
-                let has_binary = systems.contains(&binary[0]);
-                return if has_binary {
-                    self.learn(true, &binary, limit, meter)
-                } else {
-                    Err(error)
-                };
-            }
-            added => added?,
-        };
+        let (one, values) = heap.learn_summand(systems, limit, meter)?;
+        let values = sums::of_parts(&values, self.names.len(), meter)?;
         let prover = Prover::new(&self.whole.model, values.system(), meter)?;
         Ok(Theory { prover, solution: Solution::Values(values), heap: Some(one.into()) })
     }
@@ -144,10 +125,6 @@ impl Problem {
 
     /// Learns a solution, and decides a claim against it.
     pub fn compare(&self, claim: &Claim, limit: Limit, meter: &mut Meter) -> Result<Decision> {
-        if claim.needs_values() && self.convention == Convention::Misere {
-            return Err(Error::too_large("in misère play a claim on values must give them all")
-                .with_help("state it as `grundy == …`"));
-        }
         let mut theory =
             self.learn(claim.needs_values(), &self.systems(Some(claim))?, limit, meter)?;
         let Some(position) = self.counterexample(claim, &mut theory, meter)? else {

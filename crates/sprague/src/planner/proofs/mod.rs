@@ -4,20 +4,24 @@
 mod certificate;
 mod claims;
 mod one_move;
+mod periodic;
 mod positions;
 mod ranges;
 mod statement;
 mod sums;
 mod unlisted;
 
-use sprague_prove::{Automaton, Comparison, Prover, Solution};
+use sprague_prove::{Automaton, Comparison, Prover, Solution, Sought};
 
-use crate::{Meter, Natural, Result};
+use crate::{Convention, Meter, Natural, Result};
 pub(crate) use claims::{Decision, Problem};
 pub(super) use positions::Proofs;
 pub(crate) use ranges::{Counting, Sets};
 use statement::Statement;
+pub(crate) use statement::with_tables;
 pub(crate) use unlisted::is_move;
+
+const VALUES: Sought = Sought::Values(Convention::Normal);
 
 /// A solution that is proved.
 pub(crate) struct Theory {

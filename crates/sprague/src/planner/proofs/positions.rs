@@ -11,7 +11,7 @@ use sprague_rules::language::ir::Kind;
 use sprague_rules::language::{Datum, Position, RuleGame, State};
 use sprague_rules::take_and_break;
 
-use super::{Statement, Theory, method, sums, widened};
+use super::{Statement, Theory, VALUES, method, sums, widened};
 use crate::catalogue::heap_lists::moves::label;
 use crate::planner::Planner;
 use crate::planner::goal_moves::collect;
@@ -156,7 +156,7 @@ fn state(part: &Part) -> Option<&State> {
 impl Planner {
     /// The key of a theory that serves, once one has been proved.
     fn proved_key(&self, part: &Part, count: usize, sought: Sought) -> Option<Key> {
-        let values = (sought == Sought::Losing(Convention::Normal)).then_some(Sought::Values);
+        let values = (sought == Sought::Losing(Convention::Normal)).then_some(VALUES);
         let mut keys =
             values.into_iter().chain([sought]).map(|it| (part.game().clone(), count, it));
         keys.find(|key| matches!(self.proofs.found.get(key), Some(Some(_))))
@@ -208,9 +208,7 @@ impl Planner {
         });
         let found = unless_failed(learnt.transpose(), &budget)?.flatten();
         let has_values = matches!(&found, Some((_, Theory { solution: Solution::Values(_), .. })));
-        self.proofs
-            .found
-            .insert((key.0, key.1, if has_values { Sought::Values } else { key.2 }), found);
+        self.proofs.found.insert((key.0, key.1, if has_values { VALUES } else { key.2 }), found);
         Ok(())
     }
 
@@ -222,7 +220,7 @@ impl Planner {
         other.proofs.is_off = true;
         let answered = match sought {
             Sought::Losing(play) => other.outcome(std::slice::from_ref(part), play).map(drop),
-            Sought::Values => other.part_value(part).map(drop),
+            Sought::Values(_) => other.part_value(part).map(drop),
         };
         drop(other);
         Ok(unless_failed(answered, self.budget())?.is_some())
@@ -251,7 +249,7 @@ impl Planner {
     }
 
     pub(in crate::planner) fn proved_value(&mut self, part: &Part) -> Answer<Value> {
-        Ok(self.look_up(part, Sought::Values)?.map(|known| known.map(Value::from)))
+        Ok(self.look_up(part, VALUES)?.map(|known| known.map(Value::from)))
     }
 
     /// Whether a proof gave the outcome of this position in normal play.
@@ -273,7 +271,7 @@ impl Planner {
             Goal::Value(value) if value.is_zero() => {
                 (Sought::Losing(Convention::Normal), Natural::ZERO)
             }
-            Goal::Value(value) => (Sought::Values, value.size().clone()),
+            Goal::Value(value) => (VALUES, value.size().clone()),
             Goal::MisereWin => (Sought::Losing(Convention::Misere), Natural::ZERO),
             Goal::Fickle => return Ok(None),
         };

@@ -5,19 +5,23 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use sprague_core::game::Answer;
 use sprague_core::value::Known;
-use sprague_prove::{Automaton, Claim, Comparison, Model, Prover, Sought, System};
+use sprague_prove::{Automaton, Claim, Comparison, Model, Prover, System};
 
 use super::claims::agreed;
 use super::positions::{unasked, unless_failed};
 use super::statement::{Statement, read_claim, rules_of, written};
-use super::{Problem, ascending, method, sums, widened, with_value};
+use super::{Problem, ascending, method, periodic, sums, widened, with_value};
+use crate::catalogue::losses::{Losses, Lost, Pairs};
+use crate::planner::tables::parts_at;
 use crate::{
-    AnyGame, Convention, Error, Game, Limit, Meter, Methods, Natural, Options, Result, Shape,
+    AnyGame, Basis, Convention, Error, Game, Limit, Meter, Natural, Options, Result, Shape,
 };
 
 /// The most values that a formula may give in a range, if no automaton relates heaps to them.
 const MAX_LEVELS: u32 = 1024;
 const MAX_HEAPS: usize = 12;
+/// Rules for a condition that needs none.
+const NO_RULES: &str = "game g(n): move n - 1";
 
 /// What a range asks about.
 pub(crate) struct Counting<'a> {
@@ -26,6 +30,8 @@ pub(crate) struct Counting<'a> {
     pub ranges: Vec<RangeInclusive<Natural>>,
     pub sorted: bool,
     pub condition: Option<&'a str>,
+    /// Whether the period of a game on one heap was sought already.
+    pub lacks_period: bool,
     pub options: &'a Options,
 }
 
@@ -35,6 +41,11 @@ pub(crate) enum Sets {
     Positions([Automaton; 2]),
     /// The values of the heaps of which a position is a sum.
     Heaps(Automaton),
+    Pairs(Pairs),
+}
+
+fn too_many_heaps() -> Error {
+    Error::too_large(format!("an automaton is limited to {MAX_HEAPS} heaps"))
 }
 
 impl Counting<'_> {
@@ -49,7 +60,7 @@ impl Counting<'_> {
     fn read(&self, text: &str, names: &[String], meter: &mut Meter) -> Result<(Model, Claim)> {
         let rules = match self.game.rule_source() {
             Some(_) => rules_of(self.game, names.len())?,
-            None => written("game g(n): move n - 1".to_owned())?,
+            None => written(NO_RULES.to_owned())?,
         };
         let model = Model::new(&rules.without_moves(names), 1, meter)?;
         let claim = read_claim(&model, text, meter)?;
@@ -78,27 +89,71 @@ impl Counting<'_> {
         Prover::new(&model, &system, meter)?.condition(&claim, None, meter)
     }
 
-    /// What a proof gives, if one is found soon.
-    pub fn proved(&self) -> Answer<Sets> {
-        if self.options.methods != Methods::Best {
+    /// What a theorem, a period or a quick proof gives. The inner error says why none does.
+    pub fn proved(&self, is_beyond_tables: bool) -> Result<Result<Known<Sets>>> {
+        let budget = &self.options.budget;
+        let mut obstacle = None;
+        for source in [Self::by_theorem, Self::by_period].into_iter().filter(|_| is_beyond_tables) {
+            let found = source(self, &mut Meter::new(&budget.limited(Limit::PROOF)));
+            match found {
+                Ok(Some(known)) => return Ok(Ok(known)),
+                Ok(None) => {}
+                Err(error) => obstacle = budget.check().map(|()| obstacle.or(Some(error)))?,
+            }
+        }
+        let (mut meter, limit) = unasked(budget, 1);
+        let found = self.learn(limit, &mut meter).map_err(|error| obstacle.unwrap_or(error));
+        drop(meter);
+        if found.is_err() { budget.check().map(|()| found) } else { Ok(found) }
+    }
+
+    fn by_theorem(&self, meter: &mut Meter) -> Answer<Sets> {
+        let (count, options) = (self.names.len(), self.options);
+        // A count of numbers that the game does not allow has no position.
+        if parts_at(self.game, &(1..=count).map(Natural::from).collect_vec())?.is_none() {
             return Ok(None);
         }
-        let (mut meter, limit) = unasked(&self.options.budget, 1);
-        let found = self.learn(limit, &mut meter);
-        drop(meter);
-        unless_failed(found, &self.options.budget)
+        let known = Losses::of(self.game, count, options.convention, meter)?;
+        let known = known.filter(|it| it.basis != Basis::Conjectured || options.conjectures);
+        let Some(Known { answer: losses, basis, method }) = known else { return Ok(None) };
+        if count > MAX_HEAPS {
+            return Err(too_many_heaps());
+        }
+        let rules = written(format!("{NO_RULES}\n{}", losses.definitions))?;
+        let model = Model::new(&rules.without_moves(&self.names), 1, meter)?;
+        let holding = |claim: &Claim, system: &System, meter: &mut Meter| {
+            Prover::new(&model, system, meter)?.condition(claim, None, meter)
+        };
+        let lost = match losses.lost {
+            Lost::Pairs(pairs) => return Ok(Some(Known::new(Sets::Pairs(pairs), basis, method))),
+            Lost::Among(lost) => lost,
+            Lost::Where(text) => {
+                let claim = read_claim(&model, &text, meter)?;
+                let own = model.systems(Some(&claim))?;
+                let systems = agreed(self.systems(own.clone(), meter)?, own);
+                holding(&claim, &systems[0], meter)?
+            }
+        };
+        let all = holding(&read_claim(&model, &losses.allowed, meter)?, lost.system(), meter)?;
+        Ok(Some(Known::new(Sets::Positions([lost, all]), basis, method)))
+    }
+
+    fn by_period(&self, meter: &mut Meter) -> Answer<Sets> {
+        if self.game.shape() != Shape::Heap || self.lacks_period {
+            return Ok(None);
+        }
+        let (count, systems) = (self.names.len(), self.systems(vec![System::Base(2)], meter)?);
+        let known = periodic::losing(self.game, (count, &systems[0]), self.options, meter)?;
+        let all = Automaton::all(&systems[0], count, meter)?;
+        Ok(known.map(|known| known.map(|losing| Sets::Positions([losing, all]))))
     }
 
     fn learn(&self, limit: Limit, meter: &mut Meter) -> Result<Known<Sets>> {
         if self.adds_values() {
             let heap = Statement::of_game(self.game, 1, meter)?;
             let systems = self.systems(heap.model.systems(None)?, meter)?;
-            let theory = heap.learn(Sought::Values, &systems, limit, meter)?;
-            let values = theory.solution.automaton();
-            return Ok(Known::proved(
-                Sets::Heaps(heap.on_starts(&theory, values, meter)?),
-                method(values),
-            ));
+            let (theory, values) = heap.learn_summand(&systems, limit, meter)?;
+            return Ok(Known::proved(Sets::Heaps(values), method(theory.solution.automaton())));
         }
         let problem = Problem::new(self.game, &self.names, self.options.convention, meter)?;
         let theory =
@@ -167,11 +222,12 @@ impl Counting<'_> {
         let count = self.names.len();
         let [losing, all] = match sets {
             Sets::Positions(both) => both,
-            Sets::Heaps(_) if count > MAX_HEAPS => {
-                return Err(Error::too_large(format!(
-                    "an automaton is limited to {MAX_HEAPS} heaps"
-                )));
+            Sets::Pairs(_) => {
+                return Err(Error::too_large(
+                    "no automaton holds losing pairs that spread so fast",
+                ));
             }
+            Sets::Heaps(_) if count > MAX_HEAPS => return Err(too_many_heaps()),
             Sets::Heaps(values) => {
                 let values = sums::of_parts(&values, count, meter)?;
                 [with_value(&values, &Natural::ZERO, meter)?, values.exists(count, meter)?]

@@ -7,7 +7,7 @@ use sprague_prove::{Automaton, Claim, Model, Sample, Sought, System, learn};
 use sprague_rules::language::RuleGame;
 use sprague_rules::language::flatten::width;
 
-use super::{Theory, widened};
+use super::{Theory, VALUES, sums, widened};
 use crate::catalogue::stated::{Stated, code_text};
 use crate::planner::Planner;
 use crate::planner::tables::fill;
@@ -105,16 +105,34 @@ impl Statement {
     ) -> Result<Theory> {
         let sought = match sought {
             _ if !self.model.has_sums() => sought,
-            Sought::Losing(Convention::Misere) => {
+            Sought::Losing(Convention::Misere) | Sought::Values(Convention::Misere) => {
                 return Err(Error::too_large("in misère play no move of a proof may leave a sum"));
             }
-            _ => Sought::Values,
+            _ => VALUES,
         };
         let games = self.tabled()?;
         let mut tables = |side: u64, budget: &Budget| self.sample(&games, sought, side, budget);
         let found = learn(&self.model, systems, sought, limit, &mut tables, meter);
         let (prover, proof) = found.map_err(beyond_reach)?;
         Ok(Theory { prover, solution: proof.solution, heap: None })
+    }
+
+    /// The theory of one heap, and the values of its starting positions, in a system in which they
+    /// can be added. Large ones can only in base 2, though another may have found them first.
+    pub fn learn_summand(
+        &self,
+        systems: &[System],
+        limit: Limit,
+        meter: &mut Meter,
+    ) -> Result<(Theory, Automaton)> {
+        let (theory, binary) = (self.learn(VALUES, systems, limit, meter)?, System::Base(2));
+        let values = self.on_starts(&theory, theory.solution.automaton(), meter)?;
+        match sums::nim_sums(&values, meter) {
+            Err(_) if *values.system() != binary && systems.contains(&binary) => {
+                self.learn_summand(&[binary], limit, meter)
+            }
+            added => added.map(|_| (theory, values)),
+        }
     }
 
     /// For each game of the rules, one whose positions give every coordinate, and how many those are.
@@ -142,19 +160,19 @@ impl Statement {
     ) -> Result<Sample> {
         let mode = match sought {
             Sought::Losing(convention) => Mode::outcomes(convention),
-            Sought::Values => Mode::VALUES,
+            Sought::Values(convention) => Mode { convention, outcomes_only: false },
         };
         let (convention, methods, budget) = (mode.convention, Methods::NoShortcuts, budget.clone());
         let options = Options { convention, methods, budget, ..Options::default() };
         let (mut planner, width) = (Planner::new(&options), self.model.width());
-        let mut member = vec![0; width + usize::from(sought == Sought::Values)];
+        let mut member = vec![0; width + usize::from(sought.is_values())];
         let mut sides = vec![side; width];
         if let Some(track) = self.model.tag() {
             sides[track] = games.len() as u64;
         }
         let mut sample = match sought {
             Sought::Losing(_) => Sample::in_box(&sides, &options.budget)?,
-            Sought::Values => Sample::new(member.len()),
+            Sought::Values(_) => Sample::new(member.len()),
         };
         for (tag, (game, axes)) in (0..).zip(games).filter(|(_, (_, axes))| *axes <= width) {
             let region = Region::up_to(&vec![side - 1; *axes]);
@@ -170,16 +188,6 @@ impl Statement {
         Ok(sample)
     }
 
-    /// The game, with the tables of its rule text if it has no quick ones of its own.
-    pub fn with_tables(&self, game: &AnyGame) -> AnyGame {
-        let axes = self.model.given();
-        if self.game.is_none() || game.table_speed(axes).is_some() || self.model.width() > axes {
-            return game.clone();
-        }
-        let rules = rule_game(self.model.rules().clone());
-        game.clone().with_engine::<AnyGame, _>(move || StatedTables(rules.clone(), axes))
-    }
-
     /// A set of positions, or their values, on the numbers that a starting position gives.
     pub fn on_starts(
         &self,
@@ -193,6 +201,19 @@ impl Statement {
         }
         Ok(set)
     }
+}
+
+/// The game, with the tables of its rule text if it is written in Rust and has no quick ones.
+pub(crate) fn with_tables(game: &AnyGame, axes: usize) -> AnyGame {
+    let lacks = game.rule_source().is_none()
+        && game.code().is_none()
+        && game.table_speed(axes).is_none()
+        && (game.shape() != Shape::Heap || axes == 1);
+    let Some(rules) = lacks.then(|| rules_of(game, axes).ok()).flatten() else {
+        return game.clone();
+    };
+    let rules = rule_game(rules);
+    game.clone().with_engine::<AnyGame, _>(move || StatedTables(rules.clone(), axes))
 }
 
 /// Fills tables with so many axes from the rule text of a game that is written in Rust.
@@ -233,7 +254,7 @@ fn gather(
         let first = sheet.index(&member[..=last]).expect("the sheet covers the region");
         for end in 0..=region.high[last] {
             match sheet.small(first + end as usize) {
-                Some(value) if sought == Sought::Values => member[member.len() - 1] = value.into(),
+                Some(value) if sought.is_values() => member[member.len() - 1] = value.into(),
                 Some(0) => {}
                 _ => continue,
             }

@@ -10,7 +10,7 @@ use crate::{Error, Meter, Natural, Result};
 const LISTED_VALUES: u32 = 32;
 
 /// The triples of two values and their nim-sum, for all that `values` can give.
-fn nim_sums(values: &Automaton, meter: &mut Meter) -> Result<Automaton> {
+pub(super) fn nim_sums(values: &Automaton, meter: &mut Meter) -> Result<Automaton> {
     let system = values.system();
     if *system == System::Base(2) {
         let step = |state, column: &[u8]| state | usize::from(column[0] ^ column[1] ^ column[2]);

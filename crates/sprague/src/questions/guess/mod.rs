@@ -14,10 +14,11 @@ mod search;
 
 use itertools::Itertools;
 
+use crate::planner::proofs::with_tables;
 use crate::questions::Heading;
 use crate::questions::heading::keep_limit;
 use crate::questions::prove::settle_guesses;
-use crate::questions::ranges::Bounds;
+use crate::questions::ranges::{Bounds, Space};
 use crate::{AnyGame, Error, Limit, Methods, Options, Remedy, Result, Setting};
 use evidence::Evidence;
 use guesser::Guesser;
@@ -59,6 +60,8 @@ pub struct GuessSettings {
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn guess(game: &AnyGame, settings: &GuessSettings, options: &Options) -> Result<GuessReport> {
+    let space = Space::new(game, &Bounds { heaps: settings.heaps, ..Bounds::default() });
+    let game = &space.map_or_else(|_| game.clone(), |space| with_tables(game, space.axes.len()));
     let evidence = gather(game, settings, 1.0, &from_the_rules(options))?;
     refit::refit(fit(game, settings, evidence, options)?, settings, |larger| {
         fit(game, settings, gather(game, larger, 1.0, &for_a_refit(options))?, options)

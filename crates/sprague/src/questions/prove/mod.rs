@@ -13,7 +13,7 @@ use crate::planner::keep_limit;
 use crate::planner::proofs::{Decision, Problem, Theory, method};
 use crate::{
     AnyGame, Basis, Conjecture, Convention, Error, GuessSettings, Limit, Meter, Methods, Options,
-    Outcome, Result, Subject,
+    Outcome, Remedy, Result, Setting, Subject,
 };
 pub use report::{ProofReport, ProvedSet};
 
@@ -41,7 +41,21 @@ pub fn prove(
     let space = Space::new(game, &Bounds { heaps, ..Bounds::default() })?;
     let names = space.axes.iter().map(|axis| axis.name.clone()).collect_vec();
     if let Some(claim) = claim {
-        validate_claim(&space, claim)?;
+        // A claim that reads well on more heaps lacks only their number.
+        let suits = |count: &usize| {
+            Space::new(game, &Bounds { heaps: Some(*count), ..Bounds::default() })
+                .is_ok_and(|space| validate_claim(&space, claim).is_ok())
+        };
+        validate_claim(&space, claim).map_err(|error| {
+            match (2..=3).find(|count| heaps.is_none() && suits(count)) {
+                Some(count) => error.with_help(
+                    Remedy::from("say how many heaps there are, as in ")
+                        + Setting::Heaps
+                        + format!(" {count}").as_str(),
+                ),
+                None => error,
+            }
+        })?;
     }
     if let Some(path) = &options.certificate {
         sprague_verify::check_place(path, None)?;
@@ -185,10 +199,12 @@ impl Proving<'_> {
 
     fn find(&mut self, problem: &Problem, meter: &mut Meter) -> Result<()> {
         let learnt = problem.learn(false, &problem.systems(None)?, Limit::PROOF, meter);
-        self.options.budget.check()?;
+        if let Err(limit) = self.options.budget.check() {
+            return Err(learnt.err().filter(|error| error.kind() == limit.kind()).unwrap_or(limit));
+        }
         let settings = GuessSettings { heaps: self.heaps, ..GuessSettings::default() };
         let guessed = quick_guesses(
-            &problem.with_tables(self.game),
+            self.game,
             settings,
             (self.report.coordinates.len(), Limit::UNASKED_PROOF),
             self.options,

@@ -134,6 +134,33 @@ fn a_false_claim_is_refuted_though_the_values_of_sums_have_no_automaton() {
 }
 
 #[test]
+fn part_of_the_misere_values_is_decided() {
+    let nim = crate::game("nim").unwrap();
+    let decided = |claim| prove(&nim, Some(claim), Some(2), &play(Convention::Misere)).unwrap();
+    assert_eq!(decided("x > 1 implies grundy == x xor y").proved, Some(true));
+    // This one is true in normal play.
+    let wrong = decided("x > 0 implies grundy == x xor y");
+    assert_eq!((wrong.counterexample, wrong.grundy), (Some(naturals(&[1, 0])), Some(0u64.into())));
+}
+
+#[test]
+fn a_claim_on_several_heaps_asks_for_their_number() {
+    let (nim, claim) = (crate::game("nim").unwrap(), "P == (x xor y xor z == 0)");
+    let error = prove(&nim, Some(claim), None, &Options::default()).unwrap_err();
+    assert!(error.remedy().unwrap().settings().eq([Setting::Heaps]), "{error}");
+    assert!(error.help().unwrap().ends_with(" 3"));
+}
+
+#[test]
+fn a_search_that_is_stopped_says_what_it_saw() {
+    let budget = Budget::default().capped(Limit::given(30_000_000));
+    let options = Options { budget, ..Options::default() };
+    let report = prove(&crate::game("imark:S=1:D=2,3").unwrap(), None, None, &options).unwrap();
+    let stopped = report.stopped.unwrap();
+    assert!(report.proved.is_none() && stopped.message().contains("in base 2, "), "{stopped}");
+}
+
+#[test]
 fn a_game_with_no_positions_is_refused() {
     let game = crate::game("game g(n): require n < 0; move n - 1").unwrap();
     for (claim, heaps) in [(Some("P"), None), (None, None), (Some("P"), Some(2))] {
@@ -186,6 +213,7 @@ fn the_checker_accepts_what_is_proved() {
         ("wythoff", pairs, None),
         ("nim", "grundy == x xor y xor z", Some(3)),
         ("game g(n): require n != 1; move n - k for k in 1..n", "P == (x == y)", Some(2)),
+        ("nim", "P == (nim_sum(h[1:]) == sum(h[:-2]))", Some(3)),
         ("lasker", "n % 4 == 3 implies grundy == n + 1", None),
         (
             "circular-nim:k=3",
@@ -206,6 +234,7 @@ fn the_checker_accepts_what_is_proved() {
     certify("nim", Some("P == (x xor y == (max(x, y) <= 1))"), Some(2), Convention::Misere);
     certify("S(1,2)", Some("grundy == (1 - n) % 3"), None, Convention::Misere);
     certify("nim", Some("grundy == (1 - n if n < 2 else n)"), None, Convention::Misere);
+    certify("nim", Some("n > 1 implies grundy == n"), None, Convention::Misere);
     certify("yama", None, None, Convention::Normal);
 }
 

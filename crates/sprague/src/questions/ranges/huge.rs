@@ -3,13 +3,15 @@
 use dashu_int::IBig;
 use sprague_core::game::Answer;
 use sprague_core::value::{Known, Trail};
-use sprague_prove::Automaton;
+use sprague_prove::{Automaton, System};
 
 use super::losing::{LIST, LosingReport, check_list};
 use super::sums::Tally;
 use crate::planner::proofs::{Counting, Sets};
 use crate::questions::prove::{formula, quick_guesses};
-use crate::{GuessSettings, Limit, Meter, Methods, Natural, Options, Result, Subject};
+use crate::{
+    Error, ErrorKind, GuessSettings, Limit, Meter, Methods, Natural, Options, Result, Subject,
+};
 
 /// A range is for a proof if its table would have more positions than this. A condition makes each
 /// cost more.
@@ -18,9 +20,14 @@ const LARGE: [u128; 2] = [1 << 28, 1 << 22];
 const FEW_VALUES: u32 = 1024;
 
 impl LosingReport {
-    /// Answers by a proof, or by a guessed formula if that is allowed. False if neither is found,
-    /// or a table is no trouble.
-    pub(super) fn by_automaton(&mut self, options: &Options, trail: &mut Trail) -> Result<bool> {
+    /// Answers by a theorem or a proof, or by a guessed formula if that is allowed. False if a table
+    /// is no trouble, or if none is found, which `obstacle` then explains.
+    pub(super) fn by_automaton(
+        &mut self,
+        options: &Options,
+        trail: &mut Trail,
+        obstacle: &mut Option<Error>,
+    ) -> Result<bool> {
         let (space, condition) = (self.space.clone(), self.condition.clone());
         let counting = Counting {
             game: &space.game,
@@ -28,6 +35,9 @@ impl LosingReport {
             ranges: space.axes.iter().map(|axis| axis.from.clone()..=axis.to.clone()).collect(),
             sorted: space.sorted,
             condition: condition.as_deref(),
+            lacks_period: condition.is_none()
+                && space.is_cube()
+                && !(space.is_sum() && self.positions.is_some()),
             options,
         };
         let by_values = counting.adds_values() && space.is_cube() && condition.is_none();
@@ -35,28 +45,49 @@ impl LosingReport {
             space.axes.iter().map(|axis| u128::try_from(&axis.to + 1u8).unwrap_or(u128::MAX));
         let table =
             sides.take(if by_values { 1 } else { usize::MAX }).fold(1, u128::saturating_mul);
-        if table <= LARGE[usize::from(condition.is_some())] {
+        if table <= LARGE[usize::from(condition.is_some())] || options.methods != Methods::Best {
             return Ok(false);
         }
-        let known = counting.proved().transpose().or_else(|| guessed(&counting).transpose());
-        let Some(sets) = known.transpose()?.map(|known| trail.take(known)) else {
-            return Ok(false);
+        let found = match counting.proved(table > LARGE[0])? {
+            Err(error) => guessed(&counting)?.ok_or(error),
+            proved => proved,
         };
-        let meter = &mut Meter::new(&options.budget.limited(Limit::PROOF));
+        let (mut counted, mut own) = (self.clone(), Trail::default());
+        let found = found.and_then(|it| counted.count_sets(own.take(it), &counting, by_values));
+        match found {
+            Ok(()) => *self = counted,
+            // No table makes a list shorter.
+            Err(error) if !counted.count.is_zero() => return Err(error),
+            Err(error) => *obstacle = options.budget.check().map(|()| Some(error))?,
+        }
+        if obstacle.is_none() {
+            trail.take(own.conclude(()));
+        }
+        Ok(obstacle.is_none())
+    }
+
+    fn count_sets(&mut self, sets: Sets, counting: &Counting, by_values: bool) -> Result<()> {
+        let (meter, ranges) =
+            (&mut Meter::new(&counting.options.budget.limited(Limit::PROOF)), &counting.ranges);
+        if let (Sets::Pairs(pairs), None) = (&sets, counting.condition) {
+            let all = Automaton::all(&System::Base(2), ranges.len(), meter)?;
+            let [_, all] = counting.narrowed(Sets::Positions([all.clone(), all]), meter)?;
+            return self.count_pairs(pairs, ranges, all.within(ranges, meter)?.count, meter);
+        }
         if let Sets::Heaps(values) = &sets
             && by_values
             && self.positions.is_none()
-            && let Some(tallies) = tallies(values, &counting, meter)?
+            && let Some(tallies) = tallies(values, counting, meter)?
         {
-            return self.count_sums(tallies, meter.budget()).map(|()| true);
+            return self.count_sums(tallies, meter.budget());
         }
         let [losing, all] = counting.narrowed(sets, meter)?;
-        let losing = losing.within(&counting.ranges, meter)?;
-        self.winning = all.within(&counting.ranges, meter)?.count - &losing.count;
+        let losing = losing.within(ranges, meter)?;
+        self.winning = all.within(ranges, meter)?.count - &losing.count;
         (self.count, self.total) = (losing.count.clone(), losing.total.clone());
         if let Some(positions) = &mut self.positions {
-            check_list(&losing.count, space.axes.len(), meter.budget())?;
-            let digits = space.axes.iter().map(|axis| 64 * axis.to.as_words().len()).max();
+            check_list(&losing.count, ranges.len(), meter.budget())?;
+            let digits = ranges.iter().map(|range| 64 * range.end().as_words().len()).max();
             for member in losing.iter() {
                 meter.spend(10 * member.len() * digits.unwrap_or(1))?;
                 meter.budget().reserve(positions, 1, LIST)?;
@@ -64,14 +95,27 @@ impl LosingReport {
             }
             positions.sort();
         }
-        Ok(true)
+        Ok(())
     }
+}
+
+/// The refusal of a table, with the reason why nothing could take its place.
+pub(super) fn explained(refusal: Error, obstacle: Option<&Error>) -> Error {
+    let is_too_large = matches!(refusal.kind(), ErrorKind::Size | ErrorKind::Memory);
+    let Some(obstacle) = obstacle.filter(|_| is_too_large) else { return refusal };
+    let message =
+        format!("{}; and nothing counts without one: {}", refusal.message(), obstacle.message());
+    let mut error = Error::new(refusal.kind(), message);
+    if let Some(place) = obstacle.place() {
+        error = error.at(&place.origin, &place.text, place.span.clone());
+    }
+    refusal.remedy().cloned().into_iter().fold(error, Error::with_help)
 }
 
 /// What the first guess says that has an automaton.
 fn guessed(counting: &Counting) -> Answer<Sets> {
     let Counting { game, options, ranges, .. } = counting;
-    if !options.conjectures || options.methods != Methods::Best {
+    if !options.conjectures {
         return Ok(None);
     }
     let (about, axes) =

@@ -12,6 +12,7 @@ use sprague_core::value::{Known, Period, Trail, json};
 
 use super::bounds::{Axis, Bounds, Space, undecided, write_position};
 use super::condition::Condition;
+use super::huge::explained;
 use super::sums::{Progression, Tally, losing_sums};
 use crate::planner::Planner;
 use crate::planner::tables::{fill, heaps, naturals};
@@ -138,14 +139,19 @@ fn find(
     let is_plain = game.shape() == Shape::Heap && report.space.is_cube() && condition.is_none();
     let values_add = is_plain && options.convention == Convention::Normal;
     let is_misere = is_plain && !values_add;
+    let mut obstacle = None;
     let is_found = values_add && report.by_period(&mut planner, &mut trail)?
         || is_misere && report.by_misere_period(&mut planner, &mut trail)?
-        || report.by_automaton(options, &mut trail)?
-        || values_add && report.by_histogram(&mut planner, &mut trail)?;
+        || report.by_automaton(options, &mut trail, &mut obstacle)?
+        || values_add
+            && report
+                .by_histogram(&mut planner, &mut trail)
+                .map_err(|it| explained(it, obstacle.as_ref()))?;
     if !is_found {
-        let region = report.space.region()?;
-        let sheet =
-            trail.take(fill(game, &region, Mode::outcomes(options.convention), &mut planner)?);
+        let refused = |error| explained(error, obstacle.as_ref());
+        let region = report.space.region().map_err(refused)?;
+        let sheet = fill(game, &region, Mode::outcomes(options.convention), &mut planner);
+        let sheet = trail.take(sheet.map_err(refused)?);
         report.scan(&sheet, &region, condition.as_ref(), &options.budget)?;
     }
     let found = trail.conclude(());

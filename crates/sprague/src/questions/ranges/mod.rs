@@ -5,9 +5,12 @@ mod check;
 mod condition;
 mod first;
 mod huge;
+#[cfg(test)]
+mod huge_tests;
 mod losing;
 mod misere_period;
 mod named;
+mod pairs;
 mod parameters;
 mod sums;
 mod table;

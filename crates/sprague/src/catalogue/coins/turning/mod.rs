@@ -11,8 +11,9 @@ use sprague_core::text::{fold_name, shorten};
 use sprague_core::value::Known;
 use sprague_core::value::field::{factor_changes, product_of};
 
+use crate::catalogue::losses::{DISTINCT, Losses};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape, Value};
+use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape, Value};
 use board::{Block, Heads, Run, length, places, write_run};
 use row::Row;
 
@@ -32,6 +33,7 @@ pub(super) const TURNING_TURTLES: Entry = Entry {
     citation: CITATION,
     examples: &["turning-turtles(1, 4, 7)"],
     build: |_| Ok(game(vec![Row::TurningTurtles])),
+    losses,
     ..Entry::BLANK
 };
 
@@ -46,6 +48,7 @@ pub(super) const MOCK_TURTLES: Entry = Entry {
     citation: CITATION,
     examples: &["mock-turtles(2, 5, 7)"],
     build: |_| Ok(game(vec![Row::MockTurtles])),
+    losses,
     ..Entry::BLANK
 };
 
@@ -58,6 +61,7 @@ pub(super) const RULER: Entry = Entry {
     citation: CITATION,
     examples: &["ruler(2, 5, 8)"],
     build: |_| Ok(game(vec![Row::Ruler])),
+    losses,
     ..Entry::BLANK
 };
 
@@ -98,6 +102,17 @@ fn read_axes(arguments: &Arguments) -> Result<Vec<Row>> {
 
 fn game(axes: Vec<Row>) -> AnyGame {
     AnyGame::new(Coins { axes }).with_theorem(|| SingleHeads).with_theory::<Coins>()
+}
+
+fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    let lost = match game.rules::<Coins>().map(|coins| &coins.axes[..]) {
+        Some([Row::TurningTurtles]) => "nim_sum(h) == 0",
+        Some([Row::MockTurtles]) => "len(h) % 2 == 0 and nim_sum([x - 1 for x in h]) == 0",
+        Some([Row::Ruler]) => "nim_sum([x xor (x - 1) for x in h]) == 0",
+        _ => return Ok(None),
+    };
+    let losses = Losses::when(lost).only(&format!("min(h) > 0 and {DISTINCT}"));
+    losses.in_normal_play(play, "the values of single heads")
 }
 
 struct Coins {

@@ -2,6 +2,7 @@
 
 mod cases;
 mod descent;
+mod losses;
 mod sieve;
 mod system;
 #[cfg(test)]
@@ -41,6 +42,7 @@ pub(super) const CIRCULAR_NIM: Entry = Entry {
         "circular-nim:k=4(1, 2, 2, 1, 1, 2, 1)",
     ],
     build: |arguments| game(vec![1], arguments),
+    losses: losses::losses,
     ..Entry::BLANK
 };
 
@@ -75,6 +77,7 @@ pub(super) const EXTENDED_CIRCULAR_NIM: Entry = Entry {
         let steps = arguments.set("steps", 1)?.into_iter().map(usize::try_from).try_collect();
         game(steps.map_err(|_| arguments.fault("steps", "a step is too large"))?, arguments)
     },
+    losses: losses::losses,
     ..Entry::BLANK
 };
 

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::members;
 use crate::Natural;
+use crate::catalogue::losses::cancel;
 
 pub(super) const MAX_HEAPS: usize = 8;
 
@@ -74,6 +75,21 @@ impl System {
         if lower != upper {
             self.forms.push((std::array::from_fn(|heap| upper[heap] - lower[heap]), sign));
         }
+    }
+
+    /// The system in the rule language, for the heaps at these places of `h`.
+    pub fn condition(&self, order: &[usize]) -> String {
+        let forms = self.forms.iter().map(|(form, sign)| {
+            let terms = form.iter().zip(order).filter(|(factor, _)| **factor != 0);
+            let sum = terms.map(|(factor, place)| format!("({factor}) * h[{place}]")).format(" + ");
+            match sign {
+                Sign::Zero => format!("{sum} == 0"),
+                Sign::NotNegative => format!("{sum} >= 0"),
+                Sign::Positive => format!("{sum} > 0"),
+            }
+        });
+        let places = |set: u8| members(set.into()).map(|heap| order[heap]);
+        forms.chain(self.nim_sums.iter().map(|&set| cancel(places(set)))).join(" and ")
     }
 
     pub fn holds(&self, heaps: &[&Natural]) -> bool {

@@ -2,9 +2,10 @@
 
 use dashu_base::BitTest;
 use itertools::Itertools;
+use sprague_prove::Automaton;
 
 use crate::catalogue::heap_lists::moves::Heaps;
-use crate::{Convention, Natural};
+use crate::{Convention, Meter, Natural, Result};
 
 fn bits(heaps: &[Natural]) -> usize {
     heaps.iter().map(BitTest::bit_len).max().unwrap_or(0)
@@ -23,6 +24,28 @@ pub(super) fn small_value(heaps: &[Natural], most: usize) -> Option<usize> {
 pub(crate) fn is_lost(heaps: &[Natural], most: usize, convention: Convention) -> bool {
     let is_reversed = convention == Convention::Misere && bits(heaps) <= 1;
     small_value(heaps, most) == Some(usize::from(is_reversed))
+}
+
+/// All the losing positions of so many heaps.
+pub(crate) fn losing(
+    count: usize,
+    most: usize,
+    convention: Convention,
+    meter: &mut Meter,
+) -> Result<Automaton> {
+    // The residue of the lowest bits, once they are read, and whether any heap is above 1.
+    let step = |&(lowest, is_large): &(Option<usize>, bool), column: &[u8]| {
+        let ones = column.iter().filter(|&&bit| bit == 1).count();
+        let residue = ones % most.saturating_add(1);
+        match lowest {
+            None => (residue <= 1).then_some((Some(residue), false)),
+            _ => (residue == 0).then_some((lowest, is_large || ones > 0)),
+        }
+    };
+    let accepts = |&(lowest, is_large): &(Option<usize>, bool)| {
+        lowest.unwrap_or(0) == usize::from(convention == Convention::Misere && !is_large)
+    };
+    Automaton::from_low_digits((2, count), (None, false), step, accepts, meter)
 }
 
 /// Legal options among which is a win under either convention, if there is one.

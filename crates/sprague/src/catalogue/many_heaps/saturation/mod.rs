@@ -5,6 +5,7 @@
 //! plain games are the saturations whose moves have weight one.
 
 mod base;
+mod losses;
 mod nim;
 mod welter;
 #[cfg(test)]
@@ -57,6 +58,7 @@ pub(super) const SATURATED_NIM: Entry = Entry {
         "saturated-nim:base=3:weight=2(2, 3, 4, 4)",
     ],
     build: |arguments| Saturation::build(Unsaturated::Nim, arguments),
+    losses: losses::losses,
     ..Entry::BLANK
 };
 
@@ -80,6 +82,7 @@ pub(super) const SATURATED_MISERE_NIM: Entry = Entry {
         "saturated-misere-nim:base=3:weight=2(3, 3, 4)",
     ],
     build: |arguments| Saturation::build(Unsaturated::MisereNim, arguments),
+    losses: losses::losses,
     ..Entry::BLANK
 };
 
@@ -110,6 +113,7 @@ pub(super) const SATURATED_WELTER: Entry = Entry {
         "saturated-welter:base=3:weight=2(4, 6, 7)",
     ],
     build: |arguments| Saturation::build(Unsaturated::Welter, arguments),
+    losses: losses::losses,
     ..Entry::BLANK
 };
 
@@ -126,6 +130,7 @@ pub(super) const WELTER: Entry = Entry {
     citation: "Welter, The theory of a class of games on a sequence of squares, 1954",
     examples: &["welter(3, 5, 7)", "welter(2, 4, 6, 9)"],
     build: |_| Ok(Saturation::plain(Unsaturated::Welter).into_game().with_theory::<Saturation>()),
+    losses: losses::losses,
     ..Entry::BLANK
 };
 
@@ -147,6 +152,7 @@ pub(super) const MISERE_NIM: Entry = Entry {
             .with_theory::<Saturation>()
             .with_engine(table))
     },
+    losses: losses::losses,
     ..Entry::BLANK
 };
 

@@ -5,15 +5,16 @@
 
 mod table;
 
-use sprague_core::game::Coverage;
+use sprague_core::game::{Answer, Coverage};
 use sprague_core::value::Known;
 use sprague_core::value::bits::span;
 
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, ascending, minus};
 use crate::catalogue::heap_lists::moves::{Heaps, lone_option, lowered, occupied, ordinal};
+use crate::catalogue::losses::Losses;
 use crate::catalogue::stated::Stated;
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::{Convention, Error, Flow, Game, Moves, Natural, Result, Shape, Stop};
+use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape, Stop};
 
 pub(super) const FIBONACCI_NIM: Entry = Entry {
     name: "fibonacci-nim",
@@ -66,6 +67,7 @@ pub(super) const GLOBAL_FIBONACCI_NIM: Entry = Entry {
         let rules = FibonacciNim { factor: arguments.count("factor", 1)?, shape: Shape::AnyLength };
         Ok(rules.into_game().with_engine(table::Rows::default))
     },
+    losses,
     ..Entry::BLANK
 };
 
@@ -155,6 +157,12 @@ fn least_win_of_two(heaps: &[Natural]) -> Option<Natural> {
         terms += 1;
     }
     Some(numbers[least - terms % 2].clone())
+}
+
+fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    let Some(FibonacciNim { factor: 1, .. }) = game.rules() else { return Ok(None) };
+    let lost = "any(s == 0 or (s xor (s - 1)) >= 2 * h[-1] for s in [nim_sum(h[:-1])])";
+    Losses::when(lost).in_normal_play(play, "the lowest bit of the nim-sum")
 }
 
 fn split(at: &[Natural]) -> (&[Natural], &Natural) {

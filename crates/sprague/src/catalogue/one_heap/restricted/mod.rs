@@ -130,6 +130,14 @@ impl Game for Restricted {
         Some(taken(heap, to).is_some_and(|amount| options.contains(&(heap - amount))))
     }
 
+    fn rule_text(&self, _: usize) -> Option<String> {
+        let amounts = match self.bound {
+            Bound::Most => format!("1..min(n, ({}))", self.rule),
+            Bound::Least => format!("max(0, ({})) + 1..n", self.rule),
+        };
+        Some(format!("game g(n): move n - taken if n > 0 for taken in {amounts}"))
+    }
+
     fn shape(&self) -> Shape {
         Shape::Heap
     }

@@ -7,6 +7,7 @@ use sprague_core::value::bits::span;
 use crate::{Error, Natural, Result};
 
 const MAX_LISTED: usize = 100_000;
+const MAX_STATED: usize = 200;
 
 pub(super) enum Amounts {
     Only(Vec<Natural>),
@@ -69,6 +70,22 @@ impl Amounts {
                 !(amount % h).is_zero() || times.binary_search(&(amount / h)).is_ok()
             }
         }
+    }
+
+    /// The same test in the rule language, unless it would be long.
+    pub fn condition(&self, amount: &str) -> Option<String> {
+        let among = |number: &str, listed: &[Natural]| match listed.len() {
+            0 => Some("false".to_owned()),
+            ..=MAX_STATED => Some(format!("{number} in {{{}}}", listed.iter().format(", "))),
+            _ => None,
+        };
+        Some(match self {
+            Self::Only(amounts) => among(amount, amounts)?,
+            Self::AllBut(amounts) => format!("not ({})", among(amount, amounts)?),
+            Self::NonMultiples { h, times } => {
+                format!("{amount} % {h} != 0 or {}", among(&format!("{amount} // {h}"), times)?)
+            }
+        })
     }
 
     /// The amounts from `least` to `most`, ascending.

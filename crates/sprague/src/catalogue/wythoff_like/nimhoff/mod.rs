@@ -3,9 +3,14 @@
 mod amounts;
 mod stairs;
 
+use itertools::Itertools;
+use sprague_core::game::Answer;
+
 use crate::catalogue::heap_lists::moves::{Heaps, offer, offer_size, takings};
+use crate::catalogue::losses::Losses;
+use crate::catalogue::stated::Stated;
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape};
+use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape};
 use amounts::Amounts;
 
 const H: Parameter = Parameter {
@@ -24,6 +29,7 @@ pub(super) const CYCLIC_NIMHOFF: Entry = Entry {
     citation: "Fraenkel and Lorberbom, Nimhoff games, 1991",
     examples: &["cyclic-nimhoff:h=3(3, 7)", "cyclic-nimhoff:h=4(5, 2, 6)"],
     build: |arguments| game(arguments, "all"),
+    losses,
     ..Entry::BLANK
 };
 
@@ -65,6 +71,13 @@ fn game(arguments: &Arguments, sets: &str) -> Result<AnyGame> {
         sets.trim_end_matches([';', ' ']).split([';', '/']).map(|set| Amounts::read(set, &h));
     let sets = sets.collect::<Result<_>>().map_err(|error| arguments.blame("sets", error))?;
     Ok(AnyGame::new(Nimhoff { h, sets }).with_theorem(stairs::Stairs::default))
+}
+
+/// For cyclic Nimhoff, whose steps are the quotients.
+fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    let Some(Nimhoff { h, .. }) = game.rules() else { return Ok(None) };
+    let lost = format!("sum(h) % {h} == 0 and nim_sum([x // {h} for x in h]) == 0");
+    Losses::when(lost).in_normal_play(play, stairs::METHOD)
 }
 
 struct Nimhoff {
@@ -116,6 +129,26 @@ impl Game for Nimhoff {
             [(place, amount)] if self.sets[self.set_number(*place)].contains(amount) => true,
             taken => taken.iter().map(|(_, amount)| amount).sum::<Natural>() < self.h,
         })
+    }
+
+    fn rule_text(&self, count: usize) -> Option<String> {
+        let mut rules = Stated::on(count);
+        let (heaps, most) = (rules.heaps.clone(), &self.h - 1u8);
+        for (place, heap) in heaps.iter().enumerate() {
+            let is_amount = self.sets[self.set_number(place)].condition("t")?;
+            rules.change(
+                [(place, format!("{heap} - t"))],
+                format!("for t in 1..{heap} if {is_amount}"),
+            )?;
+        }
+        let loops = heaps
+            .iter()
+            .enumerate()
+            .map(|(at, heap)| format!("for t{at} in max(0, {heap} - {most})..{heap}"));
+        let taken = heaps.iter().enumerate().map(|(at, heap)| format!("{heap} - t{at}"));
+        let clauses = format!("{} if 0 < {} <= {most}", loops.format(" "), taken.format(" + "));
+        rules.change((0..count).map(|at| (at, format!("t{at}"))), clauses)?;
+        rules.text().filter(|_| count >= self.sets.len())
     }
 
     fn shape(&self) -> Shape {

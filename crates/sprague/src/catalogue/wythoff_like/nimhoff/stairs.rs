@@ -12,7 +12,7 @@ use crate::catalogue::heap_lists::moves::{Heaps, offer, ordinal};
 use crate::catalogue::take_and_break::stars;
 use crate::{AnyGame, Error, Game, Moves, Natural, Part, Result, Value};
 
-const METHOD: &str = "the stair theorem for Nimhoff";
+pub(super) const METHOD: &str = "the stair theorem for Nimhoff";
 /// The most heaps on which the shape of a stair is checked.
 const LONGEST_CHECK: u64 = 1 << 20;
 

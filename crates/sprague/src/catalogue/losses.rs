@@ -1,0 +1,64 @@
+//! What a theorem says of all the losing positions at once, so that they can be counted.
+
+use itertools::Itertools;
+use sprague_core::game::Answer;
+use sprague_core::value::Known;
+use sprague_prove::Automaton;
+
+use super::Entry;
+use crate::{AnyGame, Convention, Meter, Natural};
+
+/// The losing positions of so many numbers, where a theorem gives them.
+pub(crate) type Theorem = fn(&AnyGame, usize, Convention, &mut Meter) -> Answer<Losses>;
+
+/// Conditions are in the rule language, on the list `h` of a position's numbers.
+pub(crate) struct Losses {
+    pub lost: Lost,
+    /// The condition that the numbers are a position.
+    pub allowed: String,
+    /// The functions that the conditions call.
+    pub definitions: String,
+}
+
+pub(crate) enum Lost {
+    Where(String),
+    Among(Automaton),
+    Pairs(Pairs),
+}
+
+/// Each two consecutive terms of a rising sequence, in both orders, and a few more positions.
+pub(crate) struct Pairs {
+    /// The term with an index, and the sum of those before it, up to a constant.
+    pub terms: Box<dyn Fn(&Natural) -> [Natural; 2]>,
+    pub others: Vec<[u8; 2]>,
+}
+
+pub(crate) const DISTINCT: &str = "all(h[i] != h[j] for i in indices(h) for j in 0..i - 1)";
+
+impl Losses {
+    pub fn of(game: &AnyGame, count: usize, play: Convention, meter: &mut Meter) -> Answer<Self> {
+        Entry::of(game).map_or(Ok(None), |entry| (entry.losses)(game, count, play, meter))
+    }
+
+    pub fn new(lost: Lost) -> Self {
+        Self { lost, allowed: "true".to_owned(), definitions: String::new() }
+    }
+
+    pub fn when(condition: impl Into<String>) -> Self {
+        Self::new(Lost::Where(condition.into()))
+    }
+
+    pub fn only(self, allowed: &str) -> Self {
+        Self { allowed: allowed.to_owned(), ..self }
+    }
+
+    /// The answer of a theorem that is about normal play alone.
+    pub fn in_normal_play(self, play: Convention, method: &'static str) -> Answer<Self> {
+        Ok((play == Convention::Normal).then(|| Known::proved(self, method)))
+    }
+}
+
+/// The condition that the heaps at these places have the nim-sum 0.
+pub(crate) fn cancel(places: impl IntoIterator<Item = usize>) -> String {
+    format!("(0{}) == 0", places.into_iter().map(|place| format!(" xor h[{place}]")).format(""))
+}
