@@ -5,6 +5,7 @@ use sprague_core::Natural;
 
 use super::hypothesis::{Example, word};
 use crate::System;
+use crate::proof::reorderings;
 
 struct Fact {
     numbers: Vec<Natural>,
@@ -40,9 +41,9 @@ impl Facts {
         self.all.extract_if(.., |fact| !fact.is_certain).count() > 0
     }
 
-    /// Whether the tables are unchanged when the tracks are rotated.
-    pub fn are_rotatable(&self) -> bool {
-        self.symmetries.iter().any(|order| *order == crate::proof::reorderings(order.len())[0])
+    /// Whether the tables are unchanged by every order of the tracks.
+    pub fn are_symmetric(&self) -> bool {
+        self.symmetries.first().is_some_and(|it| self.symmetries == reorderings(it.len()))
     }
 
     pub fn len(&self) -> usize {

@@ -61,7 +61,7 @@ impl Learner<'_> {
             if !self.sought.is_values()
                 && !line.was_misled
                 && let Some(position) =
-                    prover.suspect((&automaton, self.facts.are_rotatable()), play, meter)?
+                    prover.suspect((&automaton, self.facts.are_symmetric()), play, meter)?
             {
                 self.facts.add(position, false, false);
             } else {
