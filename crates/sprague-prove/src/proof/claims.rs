@@ -81,7 +81,7 @@ impl Prover {
         let solution = Solution::Losing(handed_out(&lost, meter)?);
         if self.layout.width >= MANY_HEAPS
             && let Some(ranking) = self.ranking(meter)?
-            && let Some(truth) = self.losing_by_cones((claim, &lost), convention, meter)?
+            && let Some(truth) = self.losing_near((claim, &lost), convention, meter)?
         {
             return Ok(Some(match self.least(&truth.differing(&lost, meter)?, &[], meter)? {
                 None => Verdict::Proved(Proof { solution, ranking }),
@@ -94,10 +94,10 @@ impl Prover {
         self.decide(&solution, convention, meter).map(Some)
     }
 
-    /// The losing positions, if cones prove those that a claim gives, or those that it gives near
-    /// the origin. A claim that goes wrong only far out is refuted by the second.
-    fn losing_by_cones(
-        &self,
+    /// The losing positions, if cones prove those that a claim gives, or if those that it gives near
+    /// the origin are proved. The second refutes a claim that goes wrong far out.
+    fn losing_near(
+        &mut self,
         (claim, lost): (&Claim, &Automaton),
         convention: Convention,
         meter: &mut Meter,
@@ -105,15 +105,24 @@ impl Prover {
         if self.proves_by_cones(claim, convention, meter)? {
             return Ok(Some(lost.clone()));
         }
+        let mut simplest = lost.clone();
         for near in claim.near_readings() {
-            if let Some([lost, _]) = near.by_outcome
-                && self.proves_by_cones(&near, convention, meter)?
-            {
-                let mut compiler = Compiler::new(&near.translation.logic, &self.system);
-                return compiler.compile(lost, meter)?.and(&self.domain, meter).map(Some);
+            let Some([formula, _]) = near.by_outcome else { continue };
+            let mut compiler = Compiler::new(&near.translation.logic, &self.system);
+            let set = compiler.compile(formula, meter)?.and(&self.domain, meter)?;
+            if self.proves_by_cones(&near, convention, meter)? {
+                return Ok(Some(set));
+            } else if set.states() < simplest.states() {
+                simplest = set;
             }
         }
-        Ok(None)
+        if simplest == *lost {
+            return Ok(None);
+        }
+        // It has the symmetries that an alteration breaks, so it is far sooner decided.
+        let candidate = Solution::Losing(handed_out(&simplest, meter)?);
+        let verdict = self.decide(&candidate, convention, meter)?;
+        Ok(matches!(verdict, Verdict::Proved(_)).then_some(simplest))
     }
 
     /// The positions at which a claim holds, among those that it is about. It needs a solution if

@@ -127,3 +127,15 @@ fn a_claim_on_many_heaps_is_refuted_where_it_was_altered() {
         }
     }
 }
+
+#[test]
+fn where_cones_do_not_apply_automata_decide_what_is_said_near_the_origin() {
+    let nim = rules("game g(h: heaps): move take(h, i, t) for i in indices(h) for t in 1..h[i]");
+    let cases = [("0", [300, 0, 0, 0, 0, 0, 0]), ("1", [0; 7])];
+    for (sum, at) in cases {
+        let claim = format!("P == (nim_sum(h) == {sum} or h == [300, 0, 0, 0, 0, 0, 0])");
+        let verdict = prove((&nim, 7), &claim, Normal, &mut meter()).unwrap();
+        let Some(Verdict::Refuted(found)) = verdict else { panic!("{claim}: {verdict:?}") };
+        assert_eq!((found.position, found.loses), (naturals(&at), Some(sum == "1")), "{claim}");
+    }
+}
