@@ -47,6 +47,7 @@
  *   preperiod: number | null,
  *   saltus: number | null,
  *   searched_to: number,
+ *   convention: "normal" | "misere",
  * }} Period
  */
 

@@ -67,7 +67,7 @@ export function headline(figure, detail) {
 
 /**
  * How far an answer can be trusted, and how it was found.
- * @param {Grounds} grounds
+ * @param {Omit<Grounds, "basis"> & { basis: Grounds["basis"] | "refuted" }} grounds
  */
 export function basisLine({ basis, method, stopped }) {
   const badge = element("span", { class: `badge ${basis}` }, basis);

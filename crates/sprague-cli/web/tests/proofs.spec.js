@@ -66,6 +66,50 @@ test("a guessed formula has a button that proves it", async ({ page }) => {
   await expect(proof(page).getByRole("img", { name: "The automaton" })).toBeVisible();
 });
 
+/** Gives these formulas as the guesses, each with its basis, which saves the search for them. */
+function guessing(page, formulas) {
+  const range = { to: 9 };
+  const conjectures = formulas.map(([claim, basis]) => ({
+    claim,
+    basis,
+    fitted: range,
+    checked: range,
+  }));
+  return page.route("**/api/guess", (route) => route.fulfill({ json: { conjectures } }));
+}
+
+test("a proof changes the badge of its own formula", { tag: "@server" }, async ({ page }) => {
+  const claims = ["P == (abs(x - y) <= 1)", "P == (x == y)", "P == (abs(x - y) in {0, 1})"];
+  await guessing(
+    page,
+    claims.map((claim) => [claim, "conjectured"]),
+  );
+  await page.goto(link("explore", { game: YAMA, to: 9 }));
+  const buttons = page.locator("#guesses").getByRole("button", { name: "Prove" });
+  const badges = page.locator("#guesses .badge");
+  await buttons.nth(0).click();
+  await expect(badges).toHaveText(["proved", "conjectured", "conjectured"]);
+  await buttons.nth(1).click();
+  await expect(badges).toHaveText(["proved", "refuted", "conjectured"]);
+});
+
+test(
+  "a period is proved only by the formula that states it",
+  { tag: "@server" },
+  async ({ page }) => {
+    const game = "game s(n): move n-1; move n-2; move n-3 if n>400";
+    await page.goto(link("explore", { game, to: 9 }));
+    await expect(page.locator("#period .basis")).toContainText("proved It is the formula n < 402");
+    await guessing(page, [
+      ["n < 401 or P == P(n - 4)", "proved"],
+      ["n < 403 or grundy == grundy(n - 4)", "proved"],
+      ["n < 402 or grundy == grundy(n - 4)", "conjectured"],
+    ]);
+    await page.reload();
+    await expect(page.locator("#period .basis")).toContainText(/^conjectured.*different statement/);
+  },
+);
+
 test("with no claim, the losing positions and the values are found", async ({ page }) => {
   await page.goto(link("explore", { game: "{1,2}", to: 30, prove: "" }));
   await expect(proof(page).locator("figcaption")).toHaveText([/losing positions/, /its value/]);

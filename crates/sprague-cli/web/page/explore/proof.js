@@ -13,6 +13,13 @@ import { automatonFigure } from "./automaton.js";
 import { counterexampleName } from "./terms.js";
 
 const task = new Task();
+/** @type {(about: Subject["about"], claim: string, report: Proof) => void} */
+let tell = () => {};
+
+/** @param {typeof tell} listener Hears of each claim that is proved or refuted. */
+export function onDecided(listener) {
+  tell = listener;
+}
 
 onPress("close-proof", () => go({ prove: null }));
 
@@ -37,6 +44,7 @@ export function showProof(settings, subject) {
     const report = await settled(ask("prove", { ...subject.about, claim: claim || null }, signal));
     const body = report instanceof Refusal ? [problem(report.fault)] : describe(report, claim);
     put(byId("proof-body"), stated, ...body);
+    if (!(report instanceof Refusal) && report.proved !== null) tell(subject.about, claim, report);
   });
 }
 
