@@ -96,3 +96,41 @@ test("on a phone, what is too wide says so @once", async ({ page }) => {
     expect(await claim.evaluate((area) => area.scrollHeight - area.clientHeight)).toBe(0);
   }
 });
+
+const THREE_GAMES = { game: "", position: "conjunctive(cram(2x4), nim(4), wythoff(2,3))" };
+
+test("the moves that are left to choose from come into view @once", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 900 });
+  await start(page, THREE_GAMES);
+  await press(page, "Board 1, (2, 3)", "Board 1, (2, 4)", "Board 2, stick 4", "Board 3, (2, 2)");
+  await expect(page.locator(".picks button")).toHaveCount(4);
+  await expect(status(page)).toContainText("Choose it under the board");
+  const picks = await page.locator(".picks").boundingBox();
+  const bar = await page.locator("#play-controls").boundingBox();
+  expect(picks.y + picks.height).toBeLessThanOrEqual(bar.y);
+  await press(page, "Board 3, (2, 2)");
+  await expect(status(page)).not.toContainText("Choose");
+});
+
+test("a long hint is shown whole on a phone @once", async ({ page }) => {
+  await page.setViewportSize({ width: 320, height: 568 });
+  await start(page, { ...THREE_GAMES, hint: 1 });
+  await expect(status(page)).toContainText("Hint");
+  expect(await status(page).evaluate((line) => line.scrollHeight - line.clientHeight)).toBe(0);
+});
+
+test("a loop has an arrowhead, and keeps clear of the other arcs @once", async ({ page }) => {
+  await start(page, { game: "geography", position: "0->1,1->2,0->2,2->3,2->2 at 0" });
+  await expect(page.locator(".edge .arrow")).toHaveCount(5);
+  const gap = await page.locator(".edge .line").evaluateAll((lines) => {
+    const points = (line) =>
+      Array.from({ length: 41 }, (_, at) =>
+        line.getPointAtLength((line.getTotalLength() * at) / 40),
+      );
+    const loop = lines.find((line) => !line.getAttribute("d").includes("L"));
+    const others = lines.filter((line) => line !== loop).flatMap(points);
+    const gaps = points(loop).flatMap((a) => others.map((b) => Math.hypot(a.x - b.x, a.y - b.y)));
+    return Math.min(...gaps) / loop.getTotalLength();
+  });
+  expect(gap).toBeGreaterThan(0.1);
+});

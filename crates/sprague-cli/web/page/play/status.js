@@ -20,6 +20,15 @@ export function announce(mood, headline, detail = "") {
 }
 
 /**
+ * Asks for a choice in place of the detail, which comes back when no text is given.
+ * @param {string} text
+ */
+export function askFor(text) {
+  byId("status").querySelector(".prompt")?.remove();
+  if (text) byId("status").append(element("span", { class: "prompt" }, text));
+}
+
+/**
  * @param {Match} match
  * @param {boolean} wasGuess Whether the computer's last move may not have been the best.
  */

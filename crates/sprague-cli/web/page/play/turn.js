@@ -20,6 +20,7 @@
  * @property {number} x
  * @property {number} y
  * @property {boolean} token
+ * @property {string[]} [tokens] Their names, in a game that has several.
  * @property {boolean} open
  * @property {boolean} gone
  * @property {number | null} turn

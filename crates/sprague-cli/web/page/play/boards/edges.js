@@ -72,17 +72,24 @@ export function edgePaths(from, to, points, radius, lane) {
 }
 
 /**
- * The path of a loop, on the side away from the vertex's neighbours.
+ * The path of a loop, in the widest gap round its vertex, and that of an arrowhead for it.
  * @param {Point} centre
- * @param {Point[]} neighbours
+ * @param {number[]} taken The angles at which something else leaves the vertex.
  * @param {number} radius
  * @param {number} lane
  */
-export function loopPath(centre, neighbours, radius, lane) {
-  const pull = (/** @type {"x" | "y"} */ axis) =>
-    neighbours.reduce((sum, point) => sum + centre[axis] - point[axis], 0);
-  const angle = Math.atan2(pull("y") - 0.01, pull("x")) + 2.2 * lane;
-  const rim = (/** @type {number} */ turn) =>
-    `${centre.x + radius * Math.cos(angle + turn)} ${centre.y + radius * Math.sin(angle + turn)}`;
-  return `M${rim(-0.45)} A${0.5 * radius} ${0.5 * radius} 0 1 1 ${rim(0.45)}`;
+export function loopPaths(centre, taken, radius, lane) {
+  const sides = taken.length > 0 ? [...taken].sort((a, b) => a - b) : [Math.PI / 2];
+  const gaps = sides.map((side, index) => (sides[index + 1] ?? sides[0] + 2 * Math.PI) - side);
+  const widest = Math.max(...gaps);
+  const angle = sides[gaps.indexOf(widest)] + widest * (0.5 + 0.4 * lane);
+  const [across, down] = [radius * Math.cos(angle), radius * Math.sin(angle)];
+  /** @type {(ahead: number, aside: number) => string} In radii. */
+  const at = (ahead, aside) =>
+    `${centre.x + ahead * across - aside * down} ${centre.y + ahead * down + aside * across}`;
+  const tip = at(0.9, 0.435);
+  return {
+    line: `M${at(0.9, -0.435)} A${0.5 * radius} ${0.5 * radius} 0 1 1 ${tip}`,
+    arrow: `M${tip} L${at(1.4, 0.22)} L${at(1.4, 0.65)} Z`,
+  };
 }

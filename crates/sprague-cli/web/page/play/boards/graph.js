@@ -1,10 +1,10 @@
 // A graph or a digraph, with marks, numbers and tokens on its vertices.
 
 /** @import { Link, Spot } from "../turn.js" */
-/** @typedef {{ spots: Pick<Spot, "name" | "mark" | "x" | "y">[], links: Link[], directed: boolean }} Graph */
+/** @typedef {{ spots: Pick<Spot, "name" | "mark" | "tokens" | "x" | "y">[], links: Link[], directed: boolean }} Graph */
 
 import { classes, element, shape, styled } from "../../dom.js";
-import { edgePaths, loopPath, vertexRadius } from "./edges.js";
+import { edgePaths, loopPaths, vertexRadius } from "./edges.js";
 
 /** A longer name stands under its vertex. */
 const LONGEST_INSIDE = 4;
@@ -24,14 +24,18 @@ export function drawGraph(graph, drawVertex, hinted, pressEdge) {
     return [least - 2 * radius, most - least + 4 * radius];
   });
   const edges = drawEdges(graph, radius, hinted, pressEdge);
-  const vertices = spots.map(({ name, mark, x, y }, vertex) => {
+  const vertices = spots.map(({ name, mark, tokens, x, y }, vertex) => {
     const node = drawVertex(vertex);
-    const inside = mark || ([...name].length <= LONGEST_INSIDE ? name : "");
+    const inside = mark || (isNamedBelow(spots[vertex]) ? "" : name);
     node.title = description(graph, vertex);
     node.classList.add("vertex");
     node.classList.toggle("marked", mark !== "");
     node.append(inside);
-    if (mark || !inside) node.append(element("small", {}, name));
+    if (isNamedBelow(spots[vertex])) node.append(element("small", {}, name));
+    if (tokens)
+      node.append(
+        element("span", { class: "tokens" }, ...tokens.map((it) => element("b", {}, it))),
+      );
     const place = { left: `${(100 * (x - left)) / width}%`, top: `${(100 * (y - top)) / height}%` };
     return styled(node, { ...place, "--letters": Math.max(2.4, [...inside].length) });
   });
@@ -40,6 +44,27 @@ export function drawGraph(graph, drawVertex, hinted, pressEdge) {
   const attributes = { class: "graph", role: "group", "aria-label": "Graph" };
   const sizes = { "--width": width, "--height": height, "--diameter": 2 * radius };
   return styled(element("div", attributes, lines, ...vertices), sizes);
+}
+
+/** @param {Pick<Spot, "name" | "mark">} spot */
+function isNamedBelow({ name, mark }) {
+  return mark !== "" || [...name].length > LONGEST_INSIDE;
+}
+
+/**
+ * The directions from a vertex that its edges and its labels take, as angles.
+ * @param {Omit<Graph, "directed">} graph
+ * @param {number} vertex
+ */
+function takenSides({ spots, links }, vertex) {
+  const centre = spots[vertex];
+  const edges = links
+    .filter(({ from, to }) => (from === vertex) !== (to === vertex))
+    .map(({ from, to }) => spots[from === vertex ? to : from])
+    .map(({ x, y }) => Math.atan2(y - centre.y, x - centre.x));
+  const below = isNamedBelow(centre) ? [Math.PI / 2] : [];
+  const above = spots.some(({ tokens }) => tokens) ? [-Math.PI / 2] : [];
+  return [...edges, ...below, ...above];
 }
 
 /**
@@ -75,15 +100,16 @@ function drawEdges({ spots, links, directed }, radius, hinted, pressEdge) {
       .reverse()
       .slice(0, count);
     // Arcs both ways are one plain edge.
-    const isTwoWay = directed && second?.from === first.to && second.gone === first.gone;
+    const isTwoWay =
+      directed &&
+      first.from !== first.to &&
+      second?.from === first.to &&
+      second.gone === first.gone;
     return (isTwoWay ? [first] : bundle).map(({ from, to, gone }, place, { length }) => {
       const side = (2 * place + 1 - length) / length;
-      const around = links.flatMap((link) =>
-        link.from === from ? spots[link.to] : link.to === from ? spots[link.from] : [],
-      );
       const { line, arrow } =
         from === to
-          ? { line: loopPath(spots[from], around, radius, side), arrow: "" }
+          ? loopPaths(spots[from], takenSides({ spots, links }, from), radius, side)
           : edgePaths(spots[from], spots[to], spots, radius, from < to ? side : -side);
       const isHinted = isTwoWay ? marked.length > 0 : marked.includes(bundle[place]);
       const edge = shape(
@@ -91,7 +117,7 @@ function drawEdges({ spots, links, directed }, radius, hinted, pressEdge) {
         { class: classes("edge", gone && "gone", isHinted && "marked") },
         shape("path", { class: "line", d: line }),
       );
-      if (directed && !isTwoWay && arrow) edge.append(shape("path", { class: "arrow", d: arrow }));
+      if (directed && !isTwoWay) edge.append(shape("path", { class: "arrow", d: arrow }));
       if (pressEdge && !gone) {
         edge.append(shape("path", { class: "handle", d: line }));
         edge.addEventListener("click", () => pressEdge([...new Set([from, to])]));

@@ -7,7 +7,7 @@
 import { button, classes, element, put } from "../../dom.js";
 import { capitalised } from "../../wording.js";
 import { withHint } from "../move-list.js";
-import { announce } from "../status.js";
+import { announce, askFor } from "../status.js";
 import { spotsOf } from "./members.js";
 
 export class Picker {
@@ -18,6 +18,8 @@ export class Picker {
   #pressed = [];
   #part;
   #spots;
+  /** The board of each spot in a compound. */
+  #members;
   #scene;
 
   /**
@@ -27,6 +29,9 @@ export class Picker {
   constructor(board, scene) {
     this.#part = board.part;
     this.#spots = spotsOf(board);
+    this.#members = (board.kind === "compound" ? board.members : []).flatMap(
+      ({ diagram }, place) => diagram?.spots.map(() => place) ?? [],
+    );
     this.#scene = scene;
     const hint = scene.hint?.part === board.part ? scene.hint : null;
     this.hinted = hint?.spots ?? [];
@@ -38,7 +43,7 @@ export class Picker {
    * @param {number} index
    */
   draw = (index) => {
-    const { name, mark, token, open, gone, turn, chosen } = this.#spots[index];
+    const { name, mark, token, tokens, open, gone, turn, chosen } = this.#spots[index];
     const style = classes(
       "spot",
       open && "open",
@@ -48,7 +53,8 @@ export class Picker {
       turn !== null && `played ${this.#scene.players[turn]}`,
       this.hinted.includes(index) && "hinted",
     );
-    const label = [name, mark, token && "the token"].filter(Boolean).join(", ");
+    const held = tokens ? tokens.map((it) => `token ${it}`) : [token && "the token"];
+    const label = [name, mark, ...held].filter(Boolean).join(", ");
     const key = `${this.#part}.${index}`;
     const unspoken = gone || !(mark || token);
     const role = unspoken ? { "aria-hidden": true } : { role: "img", "aria-label": label };
@@ -130,10 +136,25 @@ export class Picker {
     // The order tells a stone that goes from here to there from one that comes back.
     const inOrder = offered.filter(({ spots }) => String(spots) === String(pressed));
     const meant = inOrder.length > 0 && !isHinted ? inOrder : offered;
-    if (open.length > 0 || meant.length > 1)
-      return this.#show(open.length > 0 ? offered : meant, open);
+    if (open.length > 0 || meant.length > 1) {
+      this.#show(open.length > 0 ? offered : meant, open);
+      return this.#pointToChoices(offered);
+    }
     this.#letGo();
     this.#scene.play(meant[0].code);
+  }
+
+  /**
+   * Scrolling would move the board from under the pointer, so it waits until the presses make a
+   * move or, in a compound, have reached each board of one.
+   * @param {Offer[]} moves
+   */
+  #pointToChoices(moves) {
+    const place = (/** @type {number} */ spot) => this.#members[spot] ?? spot;
+    const reached = new Set(this.#pressed.map(place));
+    if (!moves.some(({ spots }) => spots.every((spot) => reached.has(place(spot))))) return;
+    if (!this.#scene.hint) askFor("Choose it under the board.");
+    this.choices.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -146,7 +167,13 @@ export class Picker {
       node.classList.toggle("next", open.includes(index));
     }
     this.#preview([]);
-    put(this.choices, ...moves.map((move) => this.#choice(move)));
+    askFor("");
+    const prompt = open.length > 0 ? "Press more, or choose your move:" : "Choose your move:";
+    put(
+      this.choices,
+      moves.length > 0 && element("p", {}, prompt),
+      ...moves.map((move) => this.#choice(move)),
+    );
   }
 
   /** @param {Offer} move */
