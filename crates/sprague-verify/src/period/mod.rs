@@ -1,6 +1,8 @@
 //! Certificates for the period of a finite octal code. The manual describes the format.
 
 mod check;
+mod replay;
+mod stream;
 #[cfg(test)]
 mod tests;
 
@@ -54,7 +56,7 @@ impl Certificate {
             .map_or(String::new(), |set| format!(", or S({}),", sprague_core::text::shorten(set)));
         let claim =
             format!("the octal game {code}{also} has period {period} from heap {preperiod}");
-        Ok(Verification::new(claim, check::flaw(self, budget)?))
+        Ok(Verification::new(claim, check::flaw(self, check::FIRST_DEPTH, budget)?))
     }
 }
 

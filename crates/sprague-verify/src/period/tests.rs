@@ -82,7 +82,7 @@ fn a_false_claim_is_rejected_even_when_its_fields_agree() {
     assert_eq!(claim(71, 12), None);
     assert_eq!(claim(70, 12).unwrap(), "heaps 70 and 82 have different values");
     assert_eq!(claim(72, 12).unwrap(), "the period already holds from heap 71");
-    assert_eq!(claim(71, 24).unwrap(), "the least period is 12");
+    assert_eq!(claim(71, 24).unwrap(), "the values repeat with the shorter period 12");
     assert_eq!(claim(71, 6).unwrap(), "heaps 71 and 77 have different values");
 }
 
@@ -135,7 +135,11 @@ fn the_checker_computes_the_true_values_under_any_mask() {
         let values = plain_values(&code, 140);
         let (mask, parity) = (random.u32(..16), parity.filter(|_| random.bool()));
         let claim = consistent(&code, &values, (0, 64), mask, parity);
-        let game = check::replay(&claim, &Budget::default()).unwrap().unwrap();
+        let mut game = check::read(&claim).unwrap();
+        assert_eq!(
+            check::replay(&claim, &mut game, claim.heaps, &Budget::default()).unwrap(),
+            None
+        );
         let found = game.values.iter().map(|&value| u32::from(value)).collect_vec();
         assert_eq!(found, values[..claim.heaps as usize], "{claim:?}");
         assert_eq!(game.rare.len() as u64, claim.rare_heaps, "{claim:?}");
@@ -153,6 +157,46 @@ fn of_all_short_claims_only_the_true_one_is_valid() {
             claims.filter(|&claim| flaw(&consistent(code, &values, claim, 1, None)).is_none());
         assert_eq!(valid.collect_vec(), [truth], "{code}");
     }
+}
+
+/// At a depth of 32 the witnesses are missed at first, so the stream starts again several times.
+#[test]
+fn values_that_are_not_kept_give_the_same_verdicts_on_any_threads() {
+    for (game, threads) in [("0.356", 1), ("0.644", 2), ("0.156", 3), ("0.127", 2), ("0.45", 1)] {
+        let (sound, budget) = (certify(game), Budget::default().with_threads(threads));
+        let (start, period) = (sound.preperiod, sound.period);
+        let values = sprague::values(
+            &sprague::game(game).unwrap(),
+            Natural::ZERO..=(3 * sound.heaps).into(),
+            &Options::default(),
+        );
+        let Column::Small(values) = values.unwrap().values else { panic!("{game}") };
+        let parity = sound.with_parity.then(|| game.find(['4', '5', '6', '7']).unwrap() as u64 - 1);
+        let claims = [(start, period), (start - 1, period), (start + 1, period)];
+        for claim in claims.into_iter().chain([(start, period + 2), (start, 2 * period)]) {
+            let changed = consistent(game, &values, claim, sound.mask, parity);
+            let [streamed, kept] =
+                [32, 1 << 20].map(|depth| check::flaw(&changed, depth, &budget).unwrap());
+            assert_eq!(streamed, kept, "{game} {claim:?}");
+            assert_eq!(kept.is_none(), claim == (start, period), "{game} {claim:?}");
+        }
+    }
+}
+
+#[test]
+fn a_long_run_needs_less_memory_than_its_values() {
+    let sound = certify("0.56");
+    let under = |depth| check::flaw(&sound, depth, &Budget::default().with_memory(sound.heaps));
+    assert_eq!(under(1 << 12).unwrap(), None);
+    assert!(under(1 << 20).is_err());
+}
+
+#[test]
+fn a_rare_heap_that_is_not_declared_is_found() {
+    let sound = certify("0.356");
+    let hidden = Certificate { rare_heaps: sound.rare_heaps - 1, ..sound };
+    let found = check::flaw(&hidden, 32, &Budget::default()).unwrap().unwrap();
+    assert!(found.contains("more rare heaps"), "{found}");
 }
 
 #[test]
