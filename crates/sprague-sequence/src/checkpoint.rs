@@ -14,7 +14,8 @@ use sprague_core::files::{Store, Stored};
 use sprague_core::{Budget, Error, Result};
 
 const MAGIC: &[u8] = Stored::HeapCheckpoint.signature();
-const VERSION: u32 = 1;
+/// The body of every earlier version is one of this version too.
+const VERSION: u32 = 2;
 /// The magic, the version and the length of the body.
 const HEADER: usize = MAGIC.len() + 4 + 8;
 const CHECKSUM: usize = 4;
@@ -100,7 +101,9 @@ impl<'a> Checkpoint<'a> {
             Fault::Foreign => return self.store.foreign(),
             Fault::Damaged(how) => format!("the checkpoint {name} is damaged: {how}"),
             Fault::Version(version) => {
-                format!("the checkpoint {name} has version {version}, and only {VERSION} is known")
+                format!(
+                    "the checkpoint {name} has version {version}, and {VERSION} is the last known"
+                )
             }
             Fault::Task(task) => {
                 format!("the checkpoint {name} holds {task}, and not {}", self.task)
@@ -152,7 +155,7 @@ fn decode<Work: DeserializeOwned>(bytes: &[u8], task: &str) -> Result<Work, Faul
     if crc32fast::hash(contents) != u32::from_le_bytes(*checksum) {
         return Err(Fault::Damaged("its checksum is wrong"));
     }
-    if u32::from_le_bytes(*version) != VERSION {
+    if !(1..=VERSION).contains(&u32::from_le_bytes(*version)) {
         return Err(Fault::Version(u32::from_le_bytes(*version)));
     }
     let unsound = |_| Fault::Damaged("its parts contradict each other");
@@ -235,9 +238,9 @@ mod tests {
     fn a_later_version_is_named() {
         let mut bytes = encode("counting", &7u64);
         bytes.truncate(bytes.len() - CHECKSUM);
-        bytes[MAGIC.len()] = 2;
+        bytes[MAGIC.len()] = 3;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        assert_eq!(decode::<u64>(&bytes, "counting"), Err(Fault::Version(2)));
+        assert_eq!(decode::<u64>(&bytes, "counting"), Err(Fault::Version(3)));
     }
 
     #[test]

@@ -122,15 +122,17 @@ fn a_disk_without_room_keeps_the_last_good_save() {
 }
 
 #[test]
-fn checkpoints_of_version_1_still_resume() {
+fn checkpoints_of_every_version_resume() {
     for (sample, question, field) in [
-        ("period", "period 0.454 --to 1e5", "searched_to"),
-        ("summary", "values 0.16 --summary --to 20000", "rare"),
-        ("values", "values 0.007 --to 1000", "values"),
+        ("period-1", "period 0.454 --to 1e5", "searched_to"),
+        ("summary-1", "values 0.16 --summary --to 20000", "rare"),
+        ("values-1", "values 0.007 --to 1000", "values"),
+        ("period-2", "period 0.454 --to 1e5", "searched_to"),
+        ("values-2", "values 0.007 --to 1000", "values"),
     ] {
         let (_folder, path) = scratch();
         let samples = repository().join("crates/sprague-cli/tests/checkpoints");
-        fs::copy(samples.join(format!("{sample}-1.checkpoint")), &path).unwrap();
+        fs::copy(samples.join(format!("{sample}.checkpoint")), &path).unwrap();
         assert_eq!(json(&saved(question, &path))[field], json(question)[field]);
     }
 }

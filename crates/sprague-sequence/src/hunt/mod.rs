@@ -7,7 +7,8 @@
 //! 2. **Locating** the preperiod `e`: two kernels repeat a stretch of old work `p` heaps apart, and
 //!    `e` follows the last heap at which they differ.
 //! 3. **Confirming**: equal windows are followed by equal values for as long as no heap is rare.
-//!    If none is up to heap `2e + 2p + k`, the theorem of Guy and Smith applies.
+//!    If none is up to heap `2e + 2p + k`, the theorem of Guy and Smith applies. And none is if a
+//!    whole period of heaps has witnesses that leave their larger heap beyond `e`, since those recur.
 //!
 //! A new rare heap sends the hunt back to the start. Every stage can be saved.
 
@@ -152,7 +153,8 @@ impl Hunt {
                 }
             }
             Stage::Confirming(finding) => {
-                let needed = finding.heaps(code);
+                let recurring = finding.preperiod + finding.period + self.kernel.depth();
+                let needed = finding.heaps(code).min(recurring + code.last_place());
                 if self.kernel.sparseness() != finding.rare {
                     (self.stage, self.watch) = (Stage::Watching, None);
                 } else if self.kernel.len() >= needed {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::Sequence;
-use crate::kernel::tests::{code, random_code};
+use crate::kernel::tests::{code, forgetful, random_code};
 
 /// Hunts to the end, passing through the saved form after every `steps`.
 fn hunt(code: &Code, end: u64, steps: usize) -> Option<Finding> {
@@ -37,6 +37,19 @@ fn watching_finds_the_published_periods_with_exactly_the_heaps_that_the_theorem_
         assert_eq!(found, claim(in_memory(&code, needed)));
         assert!(hunt(&code, needed - 1, usize::MAX).is_none());
     }
+}
+
+#[test]
+fn witnesses_that_recur_prove_a_period_sooner() {
+    let (code, budget) = (code("0.56"), Budget::default().with_threads(1));
+    let mut hunt = Hunt { kernel: forgetful(&code), ..Hunt::new(&code) };
+    while !hunt.step(&code, None, &budget).unwrap() {}
+    let finding = hunt.finding().unwrap();
+    assert_eq!((finding.preperiod, finding.period), (326_640, 144));
+    let (heaps, depth) = (hunt.kernel.len(), hunt.kernel.depth());
+    assert!((326_640 + 144 + depth..finding.heaps(&code)).contains(&heaps), "{heaps} {depth}");
+    let saved = postcard::to_extend(&hunt, Vec::new()).unwrap();
+    assert_eq!(postcard::from_bytes::<Hunt>(&saved).unwrap().kernel.depth(), depth);
 }
 
 #[test]

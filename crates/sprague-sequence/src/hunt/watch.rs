@@ -15,7 +15,7 @@ use crate::kernel::{Kernel, LAST_HEAP, Sparseness};
 
 /// The values that all anchors may hold together, unless that leaves fewer than three.
 const ANCHORED_VALUES: u64 = 1 << 23;
-const MAX_ANCHORS: u64 = 16;
+const MAX_ANCHORS: u64 = 32;
 
 const MODULUS: u64 = (1 << 61) - 1;
 const BASE: u64 = 0x1e37_79b9_7f4a_7c15;

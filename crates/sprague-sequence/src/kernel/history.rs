@@ -67,6 +67,11 @@ impl History {
         self.recent.start() == 0
     }
 
+    /// No split that it can be searched for has a smaller part above this.
+    pub fn depth(&self) -> u64 {
+        if self.is_whole() || self.archive.is_some() { self.len() / 2 } else { self.prefix.end() }
+    }
+
     /// The heaps from 0 that are in memory.
     pub fn first(&self) -> &Digits {
         if self.is_whole() { &self.recent } else { &self.prefix }

@@ -197,6 +197,12 @@ impl Kernel {
         })
     }
 
+    /// A bound on the smaller part of every split that the values rest on, rare heaps included. It is
+    /// rounded up, so that it does not depend on the threads.
+    pub fn depth(&self) -> u64 {
+        self.state.depth.max(self.sparseness().map_or(0, |rare| rare.last)).next_power_of_two()
+    }
+
     /// Tells the budget's listener how far the work has come.
     pub fn report(&self, budget: &Budget, total: Option<u64>, stage: &str) {
         let rare = self.sparseness().map_or("rare heaps keep coming".to_owned(), |rare| {

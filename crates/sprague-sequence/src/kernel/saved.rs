@@ -14,7 +14,7 @@ use super::{Config, Kernel, LAST_HEAP, Thresholds};
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
     amounts: Amounts,
-    repeating: bool,
+    witnesses: Witnesses,
     delivered: u64,
     bound: u64,
     rare: Option<RareHeaps>,
@@ -24,9 +24,19 @@ pub(super) struct Saved {
     recent: Vec<Vec<u8>>,
 }
 
+/// How the heaps were shown to be common.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Witnesses {
+    /// By splits of any depth. Version 1 has only this and the next.
+    Anywhere,
+    /// By another kernel.
+    Repeated,
+    Within(u64),
+}
+
 impl Serialize for Kernel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let State { config, history, sparse, .. } = &self.state;
+        let State { config, history, sparse, depth, .. } = &self.state;
         let rare = sparse.as_ref().map(|sparse| sparse.rare.clone());
         let (start, prefix) = if history.is_whole() {
             (0, Digits::starting_at(0))
@@ -39,7 +49,11 @@ impl Serialize for Kernel {
         };
         let saved = Saved {
             amounts: config.amounts.clone(),
-            repeating: config.repeating,
+            witnesses: if config.repeating {
+                Witnesses::Repeated
+            } else {
+                Witnesses::Within(*depth)
+            },
             delivered: self.delivered,
             bound: history.bound(),
             rare,
@@ -85,13 +99,16 @@ impl Saved {
         if !sound {
             return None;
         }
-        let config =
-            Config { repeating: self.repeating, ..Config::new(self.amounts, isa, thresholds) };
+        let repeating = self.witnesses == Witnesses::Repeated;
+        let config = Config { repeating, ..Config::new(self.amounts, isa, thresholds) };
         let history = History::from_parts(prefix, recent, self.bound);
-        let state = match self.rare {
+        let mut state = match self.rare {
             Some(rare) => State::with_rare_heaps(config, history, rare),
             None => State::new(config, history),
         };
+        if let Witnesses::Within(depth) = self.witnesses {
+            state.depth = state.depth.min(depth);
+        }
         Some(Kernel { delivered: self.delivered, ..Kernel::from_state(state) })
     }
 }

@@ -19,6 +19,8 @@ pub(super) struct State {
     pub history: History,
     /// `None` while the dense method is in use, which needs the whole history.
     pub sparse: Option<Sparse>,
+    /// Each value below that of a heap has a move that leaves at most one heap above this.
+    pub depth: u64,
     dense: Dense,
     marker: Marker,
     census: Census,
@@ -32,7 +34,8 @@ impl State {
         let next_review = config.thresholds.first_review.max(2 * config.amounts.most + 2);
         let reviewed = (history.len().max(next_review) / 2, 0);
         let (dense, marker, census) = (Dense::default(), Marker::default(), Census::new());
-        Self { config, history, sparse: None, dense, marker, census, reviewed, next_review }
+        let depth = history.len() / 2;
+        Self { config, history, sparse: None, depth, dense, marker, census, reviewed, next_review }
     }
 
     /// A state that goes on by the sparse method.
@@ -111,6 +114,7 @@ impl State {
         while self.history.len() < end && outcome.is_ok() {
             outcome = self.extend_slice(end, team, budget).map(|more| steps += more);
         }
+        self.depth = self.depth.max(self.history.depth());
         steps += (self.history.len() - start) * first_price.midpoint(self.steps_per_heap());
         _ = budget.spend(steps);
         outcome

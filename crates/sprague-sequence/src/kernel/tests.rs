@@ -85,6 +85,12 @@ const DENSE: Thresholds =
     Thresholds { first_review: u64::MAX, parallel_cost: 1, ..Thresholds::USUAL };
 const LEARNING: Thresholds = Thresholds { learning_from: 0, ..DENSE };
 
+/// A kernel that drops its old values early.
+pub(crate) fn forgetful(code: &Code) -> Kernel {
+    let thresholds = Thresholds { recent: 1 << 16, prefix: 1 << 15, ..Thresholds::USUAL };
+    Kernel::with(code, InstructionSet::chosen(), thresholds)
+}
+
 #[test]
 fn random_codes_match_the_rules_on_every_instruction_set() {
     let mut random = Rng::with_seed(2);

@@ -24,11 +24,11 @@ const WORD: usize = size_of::<u32>();
 struct Effect([u8; WORD * (GROUP + LANES)]);
 
 impl Effect {
-    /// Gives the later heaps of a group the options that `heap` makes.
+    /// Gives the options that `heap` makes to the heaps of a group that are at least `GAP` later.
     #[inline(always)]
-    fn add_to_group(&self, heap: usize, options: &mut [u32; GROUP]) {
+    fn add_to_group<const GAP: usize>(&self, heap: usize, options: &mut [u32; GROUP]) {
         for (later, set) in options.iter_mut().enumerate() {
-            if later > heap {
+            if later >= heap + GAP {
                 *set |= u32::from_ne_bytes(self.0.as_chunks().0[GROUP + later - heap]);
             }
         }
@@ -69,15 +69,17 @@ impl BlockSolver {
 
     #[inline(always)]
     pub fn solve<L: Lanes>(&self, sets: &[[u8; LANES]], block: Block) {
-        if self.effects.is_empty() {
-            self.guess_and_mend::<L>(sets, block);
-        } else {
-            self.choose_in_turn::<L>(sets, block);
+        match self.taps.first().map_or(u64::MAX, |tap| tap.distance) {
+            _ if self.effects.is_empty() => self.guess_and_mend::<L>(sets, block),
+            ..2 => self.choose_in_turn::<L, 1>(sets, block),
+            2..4 => self.choose_in_turn::<L, 2>(sets, block),
+            _ => self.choose_in_turn::<L, 4>(sets, block),
         }
     }
 
+    /// No tap is shorter than `GAP`, so that many heaps need not wait for one another.
     #[inline(always)]
-    fn choose_in_turn<L: Lanes>(&self, sets: &[[u8; LANES]], mut block: Block) {
+    fn choose_in_turn<L: Lanes, const GAP: usize>(&self, sets: &[[u8; LANES]], mut block: Block) {
         let plane = |number: usize| sets.get(number).unwrap_or(&[u8::MAX; LANES]);
         let (a, b, c, d) = (plane(0), plane(1), plane(2), plane(3));
         let mut words = [0; LANES];
@@ -88,16 +90,23 @@ impl BlockSolver {
         assert!(effects.len() > FULL);
         for start in (0..LANES).step_by(GROUP) {
             let given: [u32; GROUP] = *words[start..].first_chunk().expect("groups fill a block");
-            let (mut options, mut chosen) = (given, [0; GROUP]);
+            // In one word the indices stay out of vectors, which would lengthen the chain.
+            let (mut options, mut chosen) = (given, 0);
             for heap in 0..GROUP {
-                chosen[heap] = options[heap].trailing_ones() as usize;
-                effects[chosen[heap]].add_to_group(heap, &mut options);
-                block.indices[first + start..][..GROUP][heap] = chosen[heap] as u16;
+                let index = options[heap].trailing_ones();
+                effects[index as usize].add_to_group::<GAP>(heap, &mut options);
+                chosen |= u64::from(index) << (8 * heap);
             }
-            if chosen.iter().fold(0, |any, index| any | index) >= FULL {
-                chosen = self.choose_with_overflow(given, first + start, &mut block);
+            let mut rows = [&effects[0]; GROUP];
+            if chosen & u64::from_ne_bytes([FULL as u8; GROUP]) == 0 {
+                let chosen = chosen.to_le_bytes();
+                block.indices[first + start..][..GROUP].copy_from_slice(&chosen.map(u16::from));
+                rows = chosen.map(|index| &effects[usize::from(index) % FULL]);
+            } else {
+                rows = self
+                    .choose_with_overflow(given, first + start, &mut block)
+                    .map(|index| &effects[index]);
             }
-            let rows = chosen.map(|index| &effects[index]);
             let vectors = bytemuck::cast_slice_mut::<u32, u8>(&mut words).as_chunks_mut().0;
             #[expect(clippy::needless_range_loop, reason = "the index gives the distance too")]
             for vector in WORD * (start + GROUP) / LANES..WORD {
@@ -126,7 +135,7 @@ impl BlockSolver {
                 set => set.trailing_ones() as u16,
             };
             let index = usize::from(block.indices[column + heap]);
-            self.effects[index].add_to_group(heap, &mut options);
+            self.effects[index].add_to_group::<1>(heap, &mut options);
             index
         })
     }

@@ -13,17 +13,18 @@
 
 #![expect(unsafe_code, reason = "reads and writes the planes")]
 
+use smallvec::{SmallVec, smallvec};
 use sprague_core::processor::InstructionSet;
 
 use super::Tap;
-use super::block::{Block, BlockSolver};
+use super::block::{Block, BlockSolver, NARROW_PLANES};
 use super::planes::{Planes, TILE, TileSets};
 use super::stages::Stages;
 use super::window::{Layout, Window};
 use crate::kernel::lanes::{LANES, Lanes, with_lanes};
 use crate::kernel::team::Team;
 
-/// The offsets in plane 0 of the taps with each index.
+/// The offsets of the taps with each index.
 #[derive(Default)]
 struct TapGroups(Vec<(usize, Vec<i32>)>);
 
@@ -89,8 +90,8 @@ pub(super) struct Generator {
     stage: usize,
     /// All but the distant taps.
     taps: Vec<Tap>,
-    /// For each target plane, the offsets of the near taps with each shuffle.
-    near: Vec<[Vec<i32>; 8]>,
+    /// For each target plane, the offsets of the near taps, grouped by their shuffles.
+    near: Vec<TapGroups>,
     far: TapGroups,
     remote: TapGroups,
     solver: BlockSolver,
@@ -123,7 +124,7 @@ impl Generator {
             threads,
             stage: if threads == 2 { 2 * TILE } else { TILE },
             taps: Vec::new(),
-            near: vec![Default::default(); targets],
+            near: (0..targets).map(|_| TapGroups::default()).collect(),
             far: TapGroups::default(),
             remote: TapGroups::default(),
             solver: BlockSolver::new(taps, window.planes.count(), targets),
@@ -149,7 +150,7 @@ impl Generator {
             for (target, offsets) in self.near.iter_mut().enumerate() {
                 let source = target ^ (index / 8);
                 if source < planes.count() {
-                    offsets[index % 8].push(planes.offset(source, distance));
+                    offsets.add(index % 8, planes.offset(source, distance));
                 }
             }
         }
@@ -225,7 +226,7 @@ impl Generator {
                 }
             }
         }
-        let mut block_sets = vec![[0; LANES]; self.targets];
+        let mut block_sets: SmallVec<[_; NARROW_PLANES]> = smallvec![[0; LANES]; self.targets];
         for block in 0..TILE / LANES {
             let column = column + block * LANES;
             // Near taps reach into the block itself, and must find nothing there.
@@ -233,10 +234,10 @@ impl Generator {
             unsafe { planes.clear_block(column) };
             for ((set, far), near) in block_sets.iter_mut().zip(&*sets).zip(&self.near) {
                 let mut options = L::load(&far.0[block]);
-                for (shuffle, offsets) in near.iter().enumerate() {
+                for (shuffle, offsets) in &near.0 {
                     // SAFETY: the taps are within reach, and only this thread writes.
                     let union = unsafe { planes.block_union::<L>(column, offsets) };
-                    options = options.or(union.xor_bit_numbers(shuffle));
+                    options = options.or(union.xor_bit_numbers(*shuffle));
                 }
                 *set = options.bytes();
             }
