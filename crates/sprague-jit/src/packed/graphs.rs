@@ -20,7 +20,7 @@ pub(super) struct Graph {
     pub edges: Option<Wide>,
     /// For each bit of a label, from the lowest, the vertices whose labels have it.
     pub labels: Vec<Wide>,
-    /// Not zero if a label is negative.
+    /// The vertices whose labels are negative, modulo 64.
     pub strays: Option<Value>,
 }
 

@@ -20,6 +20,15 @@ impl<'a> Packer<'a> {
         Some(self.resized(&bits, self.vertex_words()))
     }
 
+    /// Exits if one of these vertices may have a negative label.
+    fn fault_at_strays(&mut self, graph: &Graph, vertices: &[Value]) {
+        if let Some(strays) = graph.strays {
+            let any = self.any(vertices);
+            let common = self.ins().band(any, strays);
+            self.fault_when(common);
+        }
+    }
+
     /// The digit on the one vertex of a mask.
     fn digit_on(&mut self, labels: &[Wide], vertex: &[Value]) -> Number {
         let mut value = self.base.constant(0);
@@ -44,11 +53,11 @@ impl<'a> Packer<'a> {
         all
     }
 
-    /// Puts a digit on some vertices. A negative one is held as 0, and noted in the strays.
+    /// Puts a digit on some vertices. A negative one is held as 0, and its vertices join the strays.
     fn label(&mut self, graph: &mut Graph, vertices: &[Value], mut digit: Number) -> Option<()> {
         if digit.low < 0 {
             let (any, sign) = (self.any(vertices), self.ins().ushr_imm_u(digit.value, 63));
-            let (is_stray, zero) = (self.kept_if(any, &[sign])[0], self.base.exactly(0));
+            let (is_stray, zero) = (self.kept_if(sign, &[any])[0], self.base.exactly(0));
             graph.strays = self.either_flag(graph.strays, Some(is_stray));
             digit = self.base.binary(Op::Max, digit, zero)?;
         }
@@ -77,11 +86,11 @@ impl<'a> Packer<'a> {
         };
         self.each(chosen, Order::Counted, &mut |this, vertex| {
             let mut graph = current(this);
+            let vertex = this.present(&graph, &vertex)?;
             if amount.low < 0 {
                 // A negative label might rise again.
-                this.fault_when(graph.strays?);
+                this.fault_at_strays(&graph, &vertex);
             }
-            let vertex = this.present(&graph, &vertex)?;
             let old = this.digit_on(&graph.labels, &vertex);
             let new = this.base.binary(Op::Subtract, old, amount)?;
             this.label(&mut graph, &vertex, new)?;
@@ -102,10 +111,13 @@ impl<'a> Packer<'a> {
             let amount = self.number(amount)?;
             return self.lowered(graph, chosen, amount).map(Val::Graph);
         }
-        graph.strays.take().inspect(|&strays| self.fault_when(strays));
+        if !matches!(op, Op::LabelAt | Op::PutLabel) {
+            graph.strays.take().inspect(|&strays| self.fault_when(strays));
+        }
         Some(match (op, rest) {
             (Op::LabelAt, [vertex]) => {
                 let vertex = self.present(&graph, vertex)?;
+                self.fault_at_strays(&graph, &vertex);
                 let digit = self.digit_on(&graph.labels, &vertex);
                 if has_marks { Val::Letter(digit.value) } else { Val::Number(digit) }
             }
@@ -130,6 +142,7 @@ impl<'a> Packer<'a> {
             }
             (Op::PutLabel | Op::PutVertexMark, [vertices, label]) => {
                 let vertices = self.present(&graph, vertices)?;
+                self.fault_at_strays(&graph, &vertices);
                 let digit = if has_marks {
                     let digit = Number::any(self.digit_of(label)?);
                     self.at_most(digit, u32::MAX.into())

@@ -20,6 +20,10 @@ game g(G: graph of marks): move A for v in vertices(G, ".") for m in "XO" let A 
             "complete:4",
         ),
         (
+            "game g(G: graph of numbers): move put(take(G, v, 2), u, G[u] + 1) for v in vertices(G) for u in neighbours(G, v)",
+            "cycle:4 with 3,0,2,3",
+        ),
+        (
             "game g(G: graph of numbers, v: vertex): move (take(G, v, k), u) for k in 1..3 for u in neighbours(G, v) | {9}",
             "1-2,2-3,3-1,3-70 with 2,3,1,2 at 1",
         ),
@@ -107,6 +111,7 @@ fn random_rules_on_labels() {
                 "put(G, group(G, v), G[v] - 1)",
                 "put(G, neighbours(G, v), 3 * n)",
                 "delete(G, v)",
+                "put(take(G, v, 2), neighbours(G, v), n)",
             ],
         ),
     ]);
