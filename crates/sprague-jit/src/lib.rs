@@ -22,7 +22,7 @@ use cranelift_codegen::{Context, settings};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, default_libcall_names};
-use sprague_core::table::cell::{Cell, FIRST_VALUE, Mode};
+use sprague_core::table::cell::{Cell, FIRST_VALUE, Mode, SMALL_VALUES};
 use sprague_core::table::grid::Grid;
 use sprague_core::table::{Exit, MAX_MISSING};
 use sprague_core::{Budget, Meter};
@@ -84,6 +84,13 @@ struct Specialisation {
     record: usize,
 }
 
+impl Specialisation {
+    /// Whether the values of the options are gathered in a register, and not stamped in memory.
+    fn has_small_values(self) -> bool {
+        self.width == 1 && self.value_limit <= SMALL_VALUES
+    }
+}
+
 /// The machine code of all the games of some rules.
 pub struct Compiled {
     module: Option<JITModule>,
@@ -94,13 +101,14 @@ pub struct Compiled {
     /// The largest cell whose value has an entry in `seen`.
     ceiling: Cell,
     words: Vec<i64>,
+    /// A stamp for each cell, with or without a value.
     seen: Vec<u32>,
     missing: Vec<u64>,
     storage: Storage,
 }
 
 impl Compiled {
-    /// Code for cells of `width` bytes. Where that is 4, their values must be below `value_bound`.
+    /// Code for cells of `width` bytes, whose values must be below `value_bound`.
     /// `None` if this machine, the budget or the size of the rules does not allow it.
     pub fn new(
         program: &Program,
@@ -109,12 +117,8 @@ impl Compiled {
         value_bound: u32,
         budget: &Budget,
     ) -> Option<Self> {
-        let value_bound = match width {
-            1 | 2 => 1 << (8 * width),
-            4 => value_bound.max(2).checked_next_power_of_two()?,
-            _ => return None,
-        };
-        Self::build(program, mode, width, value_bound, None, budget)
+        let fits = matches!(width, 1 | 2 | 4) && value_bound > 1;
+        Self::build(program, mode, width, fits.then_some(value_bound)?, None, budget)
     }
 
     /// With an origin, the code tests a claim on a table that starts there, and stores nothing.
@@ -136,6 +140,9 @@ impl Compiled {
         }
         let value_limit = value_bound.min((u32::MAX >> (32 - 8 * width)) - FIRST_VALUE + 1);
         let form = Specialisation { mode, width, value_limit, record: 1 + max_axes };
+        // Narrow cells are not checked against the bound, so there is room for all that they can hold.
+        let room =
+            if width < 4 { 1 << (8 * width) } else { value_bound.checked_next_power_of_two()? };
         let mut compiled = Self {
             module: Some(new_module()?),
             functions: Vec::new(),
@@ -143,8 +150,8 @@ impl Compiled {
             words: vec![0; word::cells(axes.len())],
             axes,
             // A claim indexes nothing by values.
-            ceiling: if origin.is_some() { Cell::MAX } else { value_bound - 1 + FIRST_VALUE },
-            seen: budget.zeroed(u128::from(value_bound) + 1, "the set of values").ok()?,
+            ceiling: if origin.is_some() { Cell::MAX } else { room - 1 + FIRST_VALUE },
+            seen: budget.zeroed(u128::from(room + FIRST_VALUE) + 1, "the set of values").ok()?,
             missing: vec![0; MAX_MISSING * form.record],
             storage: Storage::default(),
         };
@@ -229,7 +236,7 @@ impl Compiled {
         }
         words[word::STEPS_LEFT] = QUARTERS_PER_POLL;
         words[word::RUNTIME_STEPS] = 0;
-        words[word::SEEN] = self.seen.as_mut_ptr() as i64;
+        words[word::SEEN] = self.seen.as_mut_ptr().wrapping_add(FIRST_VALUE as usize) as i64;
         words[word::MISSING] = self.missing.as_mut_ptr() as i64;
         (words[word::MISSING_COUNT], words[word::END]) = (0, end as i64);
         for (axis, &coordinate) in at.iter().enumerate() {

@@ -126,26 +126,57 @@ pub(super) unsafe extern "C" fn contains(item: i64, items: *const i64, length: u
     unsafe { std::slice::from_raw_parts(items, length) }.binary_search(&item).is_ok().into()
 }
 
-/// Stamps the values of `turns + 1` cells that are `step` bytes apart. Returns 0 at a cell with no
-/// value, and otherwise 1.
+/// Visits `turns + 1` cells that are `step` bytes apart.
 ///
 /// # Safety
-/// The cells lie in one grid, and `seen` has an entry for every value in it.
-pub(super) unsafe extern "C" fn mark_run<T: Copy + Into<u32>>(
+/// The cells lie in one grid.
+#[inline(always)]
+unsafe fn each_cell<T: Copy + Into<u32>>(
+    (start, step, turns): (*const T, isize, isize),
+    mut visit: impl FnMut(u32),
+) {
+    // SAFETY: the caller promises so.
+    let cell = |turn: isize| unsafe { start.byte_offset(turn * step).read() }.into();
+    for four in 0..turns / 4 {
+        [0, 1, 2, 3].map(|turn| cell(4 * four + turn)).into_iter().for_each(&mut visit);
+    }
+    // To visit some twice costs less than a branch on how many are left.
+    [0, 1, 2, 3].map(|back| cell((turns - back).max(0))).into_iter().for_each(visit);
+}
+
+/// Stamps the values of such cells. Returns 0 if one has no value, and otherwise 1.
+///
+/// # Safety
+/// The cells lie in one grid. `seen` has an entry for every value in it, and before those one for
+/// each cell that is no value.
+pub(super) unsafe extern "C" fn stamp_run<T: Copy + Into<u32>>(
     start: *const T,
     step: isize,
     turns: isize,
     seen: *mut u32,
     stamp: u64,
 ) -> i64 {
-    for turn in 0..turns + 1 {
-        // SAFETY: the caller promises so.
-        let cell: u32 = unsafe { start.byte_offset(turn * step).read() }.into();
-        let Some(value) = cell.checked_sub(FIRST_VALUE) else { return 0 };
-        // SAFETY: the caller promises so.
-        unsafe { seen.add(value as usize).write(stamp as u32) };
+    // SAFETY: the caller promises so.
+    unsafe {
+        let (seen, stamp) = (seen.sub(FIRST_VALUE as usize), stamp as u32);
+        each_cell((start, step, turns), |cell| seen.add(cell as usize).write(stamp));
+        (0..FIRST_VALUE as usize).all(|cell| seen.add(cell).read() != stamp).into()
     }
-    1
+}
+
+/// The set of such cells, if all are below 64.
+///
+/// # Safety
+/// The cells lie in one grid.
+pub(super) unsafe extern "C" fn gather_run<T: Copy + Into<u32>>(
+    start: *const T,
+    step: isize,
+    turns: isize,
+) -> u64 {
+    let mut cells = 0;
+    // SAFETY: the caller promises so.
+    unsafe { each_cell((start, step, turns), |cell| cells |= 1u64.wrapping_shl(cell)) };
+    cells
 }
 
 /// Puts a collection in the buffer, in any order, and returns its length.

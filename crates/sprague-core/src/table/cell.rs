@@ -11,6 +11,8 @@ pub const OPEN: Cell = 1;
 pub const ILLEGAL: Cell = 2;
 pub const LOONY: Cell = 3;
 pub const FIRST_VALUE: Cell = 4;
+/// A set of the cells of so many values fits one word.
+pub const SMALL_VALUES: u32 = u64::BITS - FIRST_VALUE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mode {

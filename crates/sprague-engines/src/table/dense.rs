@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 use sprague_core::game::Oracle;
 use sprague_core::table::Exit;
-use sprague_core::table::cell::{Cell, FIRST_VALUE, Mode, OPEN, UNKNOWN};
+use sprague_core::table::cell::{Cell, FIRST_VALUE, Mode, OPEN, SMALL_VALUES, UNKNOWN};
 use sprague_core::table::grid::{Grid, Region, volume};
 use sprague_core::value::Known;
 use sprague_core::{Budget, ErrorKind};
@@ -52,7 +52,7 @@ pub(super) struct Dense {
     compiled: Option<Compiled>,
     /// One for each game, all of one width.
     grids: Vec<Grid>,
-    /// A power of two above every value so far.
+    /// A number above every value so far. It is raised in large steps, since the code depends on it.
     value_bound: u32,
     /// The positions that wait, each as its coordinates and then its game.
     stack: Vec<u64>,
@@ -71,7 +71,7 @@ impl Dense {
             grids: rules.program().games.iter().map(empty).collect::<Option<_>>()?,
             flat: flatten_with_calls(rules.program(), heaps),
             compiled: None,
-            value_bound: 256,
+            value_bound: SMALL_VALUES,
             stack: Vec::new(),
             missing: Vec::new(),
             max_coordinate: 0,

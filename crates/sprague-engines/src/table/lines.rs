@@ -309,9 +309,17 @@ fn distance(vector: &[i64], extents: &[u64]) -> i128 {
 
 /// The least and greatest `t >= 0` at which `start + t * rate` is at least zero for every pair.
 fn interval(forms: impl Iterator<Item = (i64, i64)>) -> (i64, i64) {
-    forms.fold((0, i64::MAX), |(low, high), (start, rate)| match rate.signum() {
-        1 => (low.max(-start.div_euclid(rate)), high),
-        -1 => (low, high.min(start.div_euclid(-rate))),
-        _ => (low, if start < 0 { -1 } else { high }),
+    interval_from(0, forms)
+}
+
+/// The same for `t >= least`.
+#[inline]
+pub(super) fn interval_from(least: i64, forms: impl Iterator<Item = (i64, i64)>) -> (i64, i64) {
+    forms.fold((least, i64::MAX), |(low, high), (start, rate)| match rate {
+        0 => (low, if start < 0 { least - 1 } else { high }),
+        1 => (low.max(-start), high),
+        -1 => (low, high.min(start)),
+        2.. => (low.max(-start.div_euclid(rate)), high),
+        _ => (low, high.min(start.div_euclid(-rate))),
     })
 }

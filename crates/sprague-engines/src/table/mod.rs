@@ -5,6 +5,7 @@
 //! | a take-and-break code | the sequence kernel, through the planner |
 //! | moves along lines | `lines` |
 //! | a fixed subtraction set | `subtraction` |
+//! | other linear moves, for outcomes | `sieve` |
 //! | any others on small numbers | `dense`, with the rules compiled |
 //! | turning coins | `coins` |
 //! | sets, lists, words, boards and graphs | the search of packed positions, with the rules compiled |
@@ -19,6 +20,7 @@ mod growth;
 mod lines;
 mod no_answer;
 mod progress;
+mod sieve;
 mod solver;
 mod sparse;
 mod subtraction;

@@ -26,7 +26,7 @@ use super::growth::{Growth, total};
 use super::no_answer::{NoAnswer, mode_for_rules};
 use super::progress::Filling;
 use super::sparse::Sparse;
-use super::{collections, dense, lines, subtraction};
+use super::{collections, dense, lines, sieve, subtraction};
 
 /// The sparse walk looks at this many options before anything is compiled; a few milliseconds.
 const FIRST_OPTIONS: u64 = 20_000;
@@ -143,7 +143,8 @@ fn starts(
     Ok(table.known(grid))
 }
 
-/// The box up to `high` by the engine for lines or for a subtraction set, if one applies.
+/// The box up to `high` by the engine for lines, for a subtraction set or for linear moves, if
+/// one applies.
 fn special(
     table: &Dense,
     high: &[u64],
@@ -161,11 +162,16 @@ fn special(
         Some(Err(NoAnswer::Failed(error))) => return Err(error),
         _ => {}
     }
-    let Some(amounts) = recognise::amounts(flat, high[0], &budget) else { return Ok(None) };
-    Ok(Some(Known::computed(
-        subtraction::fill(&amounts, high[0], mode, filling)?,
-        subtraction::METHOD,
-    )))
+    if let Some(amounts) = recognise::amounts(flat, high[0], &budget) {
+        let grid = subtraction::fill(&amounts, high[0], mode, filling)?;
+        return Ok(Some(Known::computed(grid, subtraction::METHOD)));
+    }
+    let moves = mode.outcomes_only.then(|| recognise::linear_moves(flat, high)).flatten();
+    match moves.map(|moves| sieve::fill(&moves, high, mode, filling)) {
+        Some(Ok(grid)) => Ok(Some(Known::computed(grid, sieve::METHOD))),
+        Some(Err(NoAnswer::Failed(error))) => Err(error),
+        _ => Ok(None),
+    }
 }
 
 /// The engines for one mode and one length of the lists of heaps.

@@ -12,7 +12,7 @@ use crate::{Exit, MAX_INSTRUCTIONS, QUARTERS_PER_POLL};
 pub(crate) const POSITION: i64 = 8;
 pub(crate) const LOOK_UP: i64 = 3;
 pub(crate) const DIVISION: i64 = 3;
-/// A turn of [`mark_run`](crate::runtime::mark_run).
+/// A turn of [`stamp_run`](crate::runtime::stamp_run).
 pub(crate) const MARK: i64 = 3;
 pub(crate) const GCD: i64 = 60;
 pub(crate) const CALL: i64 = 24;

@@ -3,7 +3,9 @@
 
 pub(crate) mod cost;
 mod expression;
+mod images;
 mod loops;
+mod seen;
 mod stride;
 
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -45,7 +47,9 @@ pub(super) struct Emitter<'a> {
     /// Those of a [`Lookup`]. Options share them, since each variable takes memory for each block.
     sum: Variable,
     recorded: Variable,
+    /// Of these two, [`seen`] uses one.
     stamp: Variable,
+    gathered: Variable,
     /// Whether the position has a move; only misère play asks.
     has_move: Variable,
     /// The cell that `finish` stores.
@@ -77,8 +81,8 @@ impl<'a> Emitter<'a> {
         code.append_block_params_for_function_params(entry);
         code.switch_to_block(entry);
         let words = code.block_params(entry)[0];
-        let [steps_left, stamp, has_move, result, sum, recorded] =
-            [(); 6].map(|()| code.declare_var(types::I64));
+        let [steps_left, stamp, gathered, has_move, result, sum, recorded] =
+            [(); 7].map(|()| code.declare_var(types::I64));
         let (exits, finish) = ([(); 4].map(|()| code.create_block()), code.create_block());
         let slots = vec![None; program.frame_size];
         Self {
@@ -99,6 +103,7 @@ impl<'a> Emitter<'a> {
             form,
             words,
             stamp,
+            gathered,
             has_move,
             result,
             finish,
@@ -162,6 +167,7 @@ impl<'a> Emitter<'a> {
 
     fn fill_cell(&mut self, address: Value, cell: Value, next: Block, price: Value) -> Option<()> {
         self.leave_if(IntCC::UnsignedGreaterThan, cell, OPEN.into(), next);
+        self.copy_image();
         self.pay(price);
         self.evaluate()?;
         self.code.switch_to_block(self.finish);
@@ -195,8 +201,7 @@ impl<'a> Emitter<'a> {
     /// Works out the cell of the current position, and goes to `finish`.
     fn evaluate(&mut self) -> Option<()> {
         let game = &self.program.games[self.game];
-
-        self.add_to(self.stamp, 1);
+        self.forget_values();
         self.assign(self.has_move, 0);
         self.assign(self.result, ILLEGAL.into());
         for (condition, _) in &game.forbidden {
@@ -228,28 +233,6 @@ impl<'a> Emitter<'a> {
         Some(())
     }
 
-    fn seen_address(&mut self, value: Value) -> Value {
-        let (seen, offset) = (self.fixed(word::SEEN), self.code.ins().ishl_imm_u(value, 2));
-        self.code.ins().iadd(seen, offset)
-    }
-
-    fn mex(&mut self) -> Value {
-        let zero = self.constant(0);
-        let least = self.variable(zero);
-        let (head, found) = (self.start_block(), self.code.create_block());
-        let value = self.code.use_var(least);
-        let address = self.seen_address(value);
-        let mark = self.code.ins().uload32(MemFlagsData::trusted(), address, 0);
-        let stamp = self.code.use_var(self.stamp);
-        let is_seen = self.code.ins().icmp(IntCC::Equal, mark, stamp);
-        self.add_to(least, 1);
-        self.code.ins().brif(is_seen, head, &[], found, &[]);
-        self.code.switch_to_block(found);
-        let limit = self.form.value_limit.into();
-        self.leave_if(IntCC::UnsignedGreaterThanOrEqual, value, limit, self.exit(Exit::Fault));
-        value
-    }
-
     fn rule(&mut self, rule: &Rule, decided: Block) -> Option<()> {
         let Some(even) =
             EvenLoop::of(rule, self.program).filter(|_| self.form.mode == Mode::VALUES)
@@ -259,8 +242,7 @@ impl<'a> Emitter<'a> {
         let (outer, innermost) = rule.clauses.split_at(rule.clauses.len() - 1);
         self.clauses(outer, &mut |this| {
             let done = this.code.create_block();
-            let stamp = this.code.use_var(this.stamp);
-            this.even_loop(&even, this.form.width, stamp, done)?;
+            this.even_loop(&even, done)?;
             this.clauses(innermost, &mut |this| this.option(rule, decided))?;
             this.continue_in(done);
             Some(())
@@ -276,8 +258,7 @@ impl<'a> Emitter<'a> {
                 Some(())
             })
         } else {
-            let (address, stamp) = (self.seen_address(sum), self.code.use_var(self.stamp));
-            self.code.ins().istore32(MemFlagsData::trusted(), stamp, address, 0);
+            self.see(sum);
             Some(())
         }
     }
@@ -324,11 +305,7 @@ impl<'a> Emitter<'a> {
         let is_kept = |axis: &usize| term.game == self.game && at[*axis].value == self.at[*axis];
         let changed: Vec<usize> = (0..at.len()).filter(|axis| !is_kept(axis)).collect();
         for &axis in &changed {
-            // Seen without its sign, a negative coordinate is outside too.
-            let extent = self.fixed(word::extent(term.game, axis));
-            let outside =
-                self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, at[axis].value, extent);
-            self.leave_when(outside, unusual);
+            self.leave_if_outside(term.game, axis, at[axis].value, unusual);
         }
         let values: Vec<Value> = at.iter().map(|number| number.value).collect();
         let address = self.address(term.game, &values, &changed);
@@ -353,6 +330,14 @@ impl<'a> Emitter<'a> {
         self.record_missing(term.game, &values, lookup);
         self.continue_in(next);
         Some(())
+    }
+
+    /// Seen without its sign, a negative coordinate is outside too.
+    fn leave_if_outside(&mut self, game: usize, axis: usize, coordinate: Value, target: Block) {
+        let extent = self.fixed(word::extent(game, axis));
+        let is_outside =
+            self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, coordinate, extent);
+        self.leave_when(is_outside, target);
     }
 
     fn discard_illegal(&mut self, game: usize, at: &[Number], discard: Block) -> Option<()> {

@@ -3,6 +3,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use sprague_core::table::cell::FIRST_VALUE;
 use sprague_rules::language::ir::{Clause, Expr, Op, Program, Rule, Slot, Term};
 use sprague_rules::language::recognise::Affine;
 
@@ -41,13 +42,7 @@ impl<'r> EvenLoop<'r> {
 impl Emitter<'_> {
     /// Goes to `done` after the loop, or if an option is outside or has no value, goes on to the
     /// code that follows. That must run the loop afresh, which marks nothing wrongly.
-    pub(crate) fn even_loop(
-        &mut self,
-        even: &EvenLoop,
-        width: usize,
-        stamp: Value,
-        done: Block,
-    ) -> Option<()> {
+    pub(crate) fn even_loop(&mut self, even: &EvenLoop, done: Block) -> Option<()> {
         let afresh = self.code.create_block();
         let (first, last) = (self.number(&even.ends[0])?, self.number(&even.ends[1])?);
         let turns = self.binary(Op::Subtract, last, first)?.value;
@@ -61,14 +56,25 @@ impl Emitter<'_> {
         let second = self.binary(Op::Add, first, one)?;
         let second = self.checked_address(even, second, afresh)?;
         self.slots[even.slot] = outer;
-        let (step, seen) = (self.code.ins().isub(second, start), self.fixed(word::SEEN));
-        let mark_run = match width {
-            1 => runtime::mark_run::<u8> as *const (),
-            2 => runtime::mark_run::<u16> as *const (),
-            _ => runtime::mark_run::<u32> as *const (),
-        };
-        let is_marked = self.call(mark_run, [start, step, turns, seen, stamp]);
-        self.code.ins().brif(is_marked, done, &[], afresh, &[]);
+        let step = self.code.ins().isub(second, start);
+        if self.form.has_small_values() {
+            let gather_run = self.constant(runtime::gather_run::<u8> as *const () as i64);
+            let cells = self.call_at(gather_run, &[start, step, turns]);
+            let marks = self.code.ins().band_imm_u(cells, (1 << FIRST_VALUE) - 1);
+            self.leave_when(marks, afresh);
+            let values = self.code.ins().ushr_imm_u(cells, i64::from(FIRST_VALUE));
+            self.gather(values);
+            self.code.ins().jump(done, &[]);
+        } else {
+            let stamp_run = match self.form.width {
+                1 => runtime::stamp_run::<u8> as *const (),
+                2 => runtime::stamp_run::<u16> as *const (),
+                _ => runtime::stamp_run::<u32> as *const (),
+            };
+            let (seen, stamp) = (self.fixed(word::SEEN), self.code.use_var(self.stamp));
+            let is_marked = self.call(stamp_run, [start, step, turns, seen, stamp]);
+            self.code.ins().brif(is_marked, done, &[], afresh, &[]);
+        }
         self.code.switch_to_block(afresh);
         Some(())
     }
@@ -84,10 +90,7 @@ impl Emitter<'_> {
         let at: Vec<Value> =
             self.numbers(&even.term.arguments)?.iter().map(|number| number.value).collect();
         for (axis, &coordinate) in at.iter().enumerate() {
-            let extent = self.fixed(word::extent(even.term.game, axis));
-            let is_outside =
-                self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, coordinate, extent);
-            self.leave_when(is_outside, outside);
+            self.leave_if_outside(even.term.game, axis, coordinate, outside);
         }
         Some(self.address(even.term.game, &at, &[]))
     }

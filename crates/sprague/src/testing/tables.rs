@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
+use sprague_rules::language;
 
 use super::{Comparison, options};
 use crate::{Bounds, Convention, Methods, Options, TableEntry, Value, game, outcomes, table};
@@ -228,6 +229,78 @@ fn lines_match_the_plain_solver() {
     assert!(recognised > 30, "{recognised}");
     let wythoff = "game g(x, y): symmetric; move (a, y) for a in 0..x - 1; move (x - i, y - i) for i in 1..min(x, y)";
     assert!(compare(wythoff, &heaps(2, 50), NORMAL).contains("each line"));
+}
+
+#[test]
+fn the_sieve_matches_the_plain_solver() {
+    let (mut rng, mut sieved) = (Rng::with_seed(3), 0);
+    for round in 0..120 {
+        let mut rule = |_| {
+            let less = ["0", "0", "1", "i", "i", "j", "2 * i", "i + j", "y + j", "2 * j - 1"];
+            let option =
+                ["x", "y", "z"].map(|name| format!("{name} - ({})", pick(&mut rng, &less)));
+            let i = pick(&mut rng, &["1..x", "2..y + 1", "1..min(x, z)", "1..z // 2", "y + 1..9"]);
+            let j = pick(&mut rng, &["1..i", "1..y", "i..2 * i", "{1}", "1..x - i"]);
+            let test =
+                pick(&mut rng, &["1", "1", "1", "i != j", "x - y", "i + j < z", "z == 2 * j"]);
+            let test = if option.iter().all(|it| it.contains("(0)")) { "0" } else { test };
+            format!("move ({}) for i in {i} for j in {j} if {test}", option.join(", "))
+        };
+        let rules = format!("game g(x, y, z): {}", (0..2).map(&mut rule).join("; "));
+        let (game, convention) = (game(&rules).unwrap(), BOTH[round % 2]);
+        let [plain, fast] = [Methods::Plain, Methods::NoShortcuts]
+            .map(|methods| outcomes(&game, &heaps(3, 6), &options(methods, convention)).unwrap());
+        assert!(plain.entries().eq(fast.entries()), "{rules}\n{plain}\n{fast}");
+        sieved += usize::from(fast.method.contains("sieve"));
+    }
+    assert!(sieved > 30, "{sieved}");
+    let ring = "game g(h: heaps): move r for i in indices(h) for r in reductions(h, {i, (i + 1) % len(h)})";
+    let sieve = |rules| outcomes(&game(rules).unwrap(), &heaps(5, 2), &Options::default()).unwrap();
+    assert!(sieve(ring).method.contains("sieve"));
+    for convention in BOTH {
+        compare(ring, &heaps(5, 2), convention);
+    }
+}
+
+#[test]
+fn the_sieve_leaves_passes_and_rising_moves_to_other_engines() {
+    for moves in [
+        "(x - i, y - j) for i in 0..x for j in 0..i",
+        "(x - i, y - j) for i in 1..x for j in -1..i",
+    ] {
+        let rules = game(&format!("game g(x, y): move {moves}")).unwrap();
+        let [plain, fast] = [Methods::Plain, Methods::NoShortcuts]
+            .map(|methods| outcomes(&rules, &heaps(2, 5), &options(methods, NORMAL)).unwrap());
+        assert!(plain.entries().eq(fast.entries()) && !fast.method.contains("sieve"), "{moves}");
+    }
+}
+
+#[test]
+fn only_true_symmetries_of_the_coordinates_are_used() {
+    let ring = "for i in indices(h) let j = (i + 1) % len(h)";
+    for (orders, moves) in [
+        (3, "move take(h, c, 1) for c in subsets(indices(h), 1..2)".to_owned()),
+        (3, "symmetric; move put(h, -1, k) for k in h[0]..h[-1] - 1".to_owned()),
+        (
+            3,
+            "forbid sum(h) == 5 or max(h) == min(h) + 3; move take(h, i, 2) for i in indices(h)"
+                .to_owned(),
+        ),
+        (7, format!("move r {ring} for r in reductions(h, {{i, j}})")),
+        (3, format!("move take(h, i, k) {ring} for k in 1..h[j] + 1")),
+        (3, format!("move take(h, i, h[j] or 2) {ring}")),
+        (3, "move take(h, i, k) for i in indices(h) for k in 1..2 + (i == 3)".to_owned()),
+        (1, "forbid h[0] + 2 * h[1] == 3; move take(h, i, 1) for i in indices(h)".to_owned()),
+        (1, "move take(h, i, h[0] or h[1] or 1) for i in indices(h)".to_owned()),
+        (0, "move take(h, i, k) for i in indices(h) for k in 1..i + 1".to_owned()),
+    ] {
+        let rules = format!("game g(h: heaps): {moves}");
+        let loaded = language::load("rules", &rules, &[], &|name| Err(crate::Error::input(name)));
+        let flat = language::flatten::flatten(loaded.unwrap().program(), 4).unwrap();
+        assert_eq!(language::recognise::reorderings(&flat, 0).len(), orders, "{rules}");
+        compare(&rules, &heaps(4, 3), NORMAL);
+        compare(&rules, &heaps(3, 4), Convention::Misere);
+    }
 }
 
 #[test]

@@ -8,8 +8,10 @@ mod countdown;
 mod cuts;
 mod hackenbush;
 mod lines;
+mod nests;
 mod normal;
 mod products;
+mod reorderings;
 mod subtraction;
 mod walks;
 
@@ -22,7 +24,9 @@ pub use countdown::counts_down;
 pub use cuts::{Cut, cuts, joins};
 pub use hackenbush::{Pruning, pruning};
 pub use lines::{Ray, rays};
+pub use nests::{LinearMove, Nest, Row, linear_moves};
 pub use products::{Factor, Product, product};
+pub use reorderings::reorderings;
 pub use subtraction::amounts;
 pub use walks::{Direction, Visits, Walk, opens, visits, walk};
 
