@@ -107,8 +107,7 @@ fn random_joins_and_compounds() {
 
 #[test]
 fn passes() {
-    let unfinished = lists(3, 5).filter(|heaps| heaps.iter().any(|&heap| heap > 0));
-    check(terms(unfinished.map(|heaps| format!("pass(nim({}))", heaps.iter().format(",")))), true);
+    check(terms(lists(3, 5).map(|heaps| format!("pass(nim({}))", heaps.iter().format(",")))), true);
     for set in ["2,12,14", "2,16,18", "2,28,30", "2,8,10", "1,4,9"] {
         check(terms((0..700).step_by(2).map(|heap| format!("pass(S({set})({heap}))"))), false);
     }

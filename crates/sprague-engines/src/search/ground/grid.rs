@@ -55,6 +55,10 @@ pub(super) struct GridSpace<const N: usize> {
 }
 
 impl<const N: usize> GridSpace<N> {
+    /// A board of many words is mostly a long strip, whose parts are met again and again. So they
+    /// are turned and weighed only when they are to be searched.
+    const IS_LAZY: bool = N > 4;
+
     pub fn new(patterns: &Patterns, mirrors: bool) -> Self {
         let link_lengths = patterns.link_lengths();
         let reflections = Reflections::of(patterns);
@@ -214,6 +218,15 @@ impl<const N: usize> GridSpace<N> {
         rows::weigh(self.alive(board), self.reflections.layers, self.reflections.stride)
     }
 
+    /// The key of each board, and whether a half turn may leave it as it is.
+    #[inline(always)]
+    fn keys<const L: usize>(&self, boards: &[Bits<N>; L]) -> ([Bits<N>; L], [bool; L]) {
+        if Self::IS_LAZY {
+            return (boards.map(|board| self.reflections.lowered(board)), [true; L]);
+        }
+        self.reflections.least_images(boards)
+    }
+
     /// Splits every option, [`LANES`] at a time, in loops that compile to vector instructions.
     #[inline(always)]
     fn expand_together(&self, board: Bits<N>, expansion: &mut Expansion<Bits<N>, N>) {
@@ -229,9 +242,9 @@ impl<const N: usize> GridSpace<N> {
             }
             done += count;
             let nodes = self.take_first_parts(&mut boards);
-            let (keys, is_symmetric) = self.reflections.least_images(&nodes);
+            let (keys, is_symmetric) = self.keys(&nodes);
             let mut weights = [0; LANES];
-            for lane in 0..LANES {
+            for lane in (0..LANES).filter(|_| !Self::IS_LAZY) {
                 weights[lane] = self.weigh(nodes[lane]);
             }
             for lane in 0..count {
@@ -271,7 +284,7 @@ impl<const N: usize> Space<N> for GridSpace<N> {
     }
 
     fn key(&self, &board: &Bits<N>) -> [u64; N] {
-        self.reflections.least_images(&[board]).0[0].0
+        self.keys(&[board]).0[0].0
     }
 
     fn split(&self, &board: &Bits<N>, mut visit: impl FnMut(Bits<N>)) -> Grundy {
@@ -299,8 +312,15 @@ impl<const N: usize> Space<N> for GridSpace<N> {
     }
 
     fn class_key(&self, &part: &Bits<N>) -> Option<[u64; N]> {
-        let image = self.reflections.transposed(part)?;
-        Some(Bits(self.key(&part)).lesser(Bits(self.key(&image))).0)
+        let least = |board| self.reflections.least_images(&[board]).0[0];
+        match self.reflections.transposed(part) {
+            Some(image) => Some(least(part).lesser(least(image)).0),
+            None => Self::IS_LAZY.then(|| least(part).0),
+        }
+    }
+
+    fn rank(&self, &part: &Bits<N>, _rivals: usize, _: &mut Meter) -> Option<u32> {
+        Self::IS_LAZY.then(|| self.weigh(part))
     }
 
     fn difficulty(&self, &board: &Bits<N>) -> u32 {
@@ -316,7 +336,10 @@ impl<const N: usize> Space<N> for GridSpace<N> {
         let Some(reaches) = &self.reaches else { return false };
         let cells = self.alive(board).lowered();
         let last = (cells.span() as usize).saturating_sub(1);
-        cells.members().all(|cell| reaches.binary_search(&cell.abs_diff(last - cell)).is_err())
-            && self.reflections.has_half_turn(board)
+        let is_spanned = |&reach: &usize| {
+            let twice = last.checked_sub(reach).filter(|twice| twice.is_multiple_of(2));
+            twice.is_some_and(|twice| cells.contains(twice / 2))
+        };
+        !reaches.iter().any(is_spanned) && self.reflections.has_half_turn(board)
     }
 }

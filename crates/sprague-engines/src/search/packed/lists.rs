@@ -95,9 +95,11 @@ impl<const W: usize> Lists<W> {
             let records = words.chunks_exact(W + 1);
             let parts = records.map(|record| (from_fn(|word| record[word]), record[W] as usize));
             match (&self.rows, &self.regions, &self.images) {
-                (Some(rows), ..) if W == 1 => parts.for_each(|(part, option): ([u64; W], _)| {
-                    rows.split(part[0], |region| visit([region; W], option));
-                }),
+                (Some(rows), ..) if W == 1 => {
+                    rows.split(words.as_chunks().0, |region, option| {
+                        visit([region; W], option as usize)
+                    });
+                }
                 (_, Some(regions), _) => parts.for_each(|(part, option)| {
                     self.each_region(regions, part, |region| visit(region, option));
                 }),

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use sprague_core::game::{Choice, Sketch, Vertices};
 use sprague_engines::graphs::Vertex;
 use sprague_rules::boards::MAX_VERTICES;
-use sprague_rules::graph::notation::{Accept, push_name};
+use sprague_rules::graph::notation::{Accept, write_name};
 use sprague_rules::graph::{Graph, GraphText, by_name, notation};
 
 use crate::Result;
@@ -28,6 +28,8 @@ pub(super) type Edge = (usize, usize);
 struct Start {
     /// Ascending, with the ground among them.
     names: Vec<String>,
+    /// Those of the names, which cost far more to fetch.
+    hashes: Vec<u64>,
     ground: Vertex,
     edges: Vec<[Vertex; 2]>,
 }
@@ -47,14 +49,8 @@ impl Start {
     }
 
     fn digest(&self, edge: usize) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(self.ends(edge))
-    }
-
-    fn push_edge(&self, text: &mut String, edge: usize) {
-        let [from, to] = self.ends(edge);
-        push_name(text, from);
-        text.push('-');
-        push_name(text, to);
+        let [from, to] = self.edges[edge].map(|end| self.hashes[end as usize]);
+        (from | 1).wrapping_mul(to)
     }
 }
 
@@ -91,11 +87,16 @@ impl Strings {
             numbers[place] = list.len() as Vertex - 1;
         }
         let ground = numbers[given.len() - 1];
-        let key = |place: usize| (numbers[place] != ground, given[place].len(), numbers[place]);
-        let edges = edges.map(|(a, b)| if key(a) <= key(b) { [a, b] } else { [b, a] });
-        let edges = edges.map(|ends| ends.map(|place| numbers[place]));
+        // The ground is written first, and then the shorter name.
+        let key = |(&number, name): (&Vertex, &&str)| {
+            (u32::from(number != ground) * (1 + name.len() as u32), number)
+        };
+        let keys = numbers.iter().zip(&given).map(key).collect_vec();
+        let edges = edges.map(|(a, b)| [keys[a].min(keys[b]).1, keys[a].max(keys[b]).1]);
         let edges = edges.sorted_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
-        let start = Start { names: list, ground, edges: edges.collect() };
+        let hash = |name| BuildHasherDefault::<DefaultHasher>::default().hash_one(name);
+        let hashes = list.iter().map(hash).collect();
+        let start = Start { names: list, hashes, ground, edges: edges.collect() };
         let mut left = FixedBitSet::with_capacity(start.edges.len());
         left.insert_range(..);
         let digest = left.ones().map(|edge| start.digest(edge)).fold(0, u64::wrapping_add);
@@ -140,18 +141,16 @@ impl Strings {
     }
 
     pub fn write_edge(&self, place: usize) -> String {
-        let mut text = String::new();
-        self.start.push_edge(&mut text, self.left.ones().nth(place).expect("an edge that is left"));
-        text
+        let edge = self.left.ones().nth(place).expect("an edge that is left");
+        self.start.ends(edge).map(write_name).join("-")
     }
 
     pub fn write(&self) -> String {
-        let mut text = String::new();
-        for edge in self.left.ones() {
-            self.start.push_edge(&mut text, edge);
-            text.push(',');
+        let edges = self.left.ones().map(|edge| self.link(edge));
+        match self.left.is_clear() {
+            true => "none".to_owned(),
+            false => notation::write_part(&self.start.names, std::iter::empty(), edges, false),
         }
-        text.pop().map_or_else(|| "none".to_owned(), |_| text)
     }
 
     fn link(&self, edge: usize) -> Edge {
