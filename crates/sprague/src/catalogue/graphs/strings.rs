@@ -105,7 +105,7 @@ impl Strings {
 
     /// A bound on the numbers of the vertices, the edges in order, and the ground.
     pub fn graph(&self) -> (usize, Cow<'_, [[Vertex; 2]]>, Vertex) {
-        let Start { names, ground, edges } = &*self.start;
+        let Start { names, ground, edges, .. } = &*self.start;
         match self.left.is_full() {
             true => (names.len(), edges.into(), *ground),
             false => (names.len(), self.left.ones().map(|edge| edges[edge]).collect(), *ground),
