@@ -239,7 +239,7 @@ class Game:
 
     def table(
         self,
-        to: Number,
+        to: Number | None = None,
         *,
         outcomes: bool = False,
         columns: Sequence[str] = (),
@@ -248,7 +248,8 @@ class Game:
         """The values, or only the outcomes, for all coordinates up to `to`.
 
         This, `losing` and `check` also take `from_`, `heaps`, `sorted`, and `where`, which gives
-        coordinates a value or a range of their own: `where={"z": 3, "y": range(5, 10)}`.
+        coordinates a value or a range of their own: `where={"z": 3, "y": range(5, 10)}`. If all
+        have one, `to` may be left out here.
         """
         box = _box(to, options) | _columns(columns)
         return receive_table(*ask("table", self._topic, options, outcomes=bool(outcomes), **box))

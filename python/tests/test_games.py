@@ -97,6 +97,7 @@ def test_tables_losing_positions_and_claims():
     assert list(table[1]) == [1, 2, 0, 4, 5, 3, 7, 8]
     assert table.to_pandas().loc[3, 5] == 0
     assert wythoff.table(7, where={"x": range(2, 4)}).values.shape == (2, 8)
+    assert wythoff.table(where={"x": range(2, 4), "y": range(3)}).values.shape == (2, 3)
     assert wythoff.losing(7, sorted=True).positions == [(0, 0), (1, 2), (3, 5), (4, 7)]
     assert list(wythoff.losing(2).to_pandas().columns) == ["x", "y"]
     assert wythoff.check("P == (x == y)", 9).counterexample == (1, 1)

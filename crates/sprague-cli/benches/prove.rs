@@ -46,7 +46,7 @@ fn main() {
     println!("\n| Found and proved | System | States | Of the values | CPU seconds |");
     println!("|---|---|---|---|---|");
     for game in LEARNT {
-        let arguments = format!("prove {game} --threads 1 --timeout 30 --json");
+        let arguments = format!("prove {game} --threads 1 --json");
         let run = measure_to(&[0, 3], env!("CARGO_BIN_EXE_sprague").as_ref(), &arguments);
         let answer = run.json();
         let system = answer["system"].as_str().unwrap_or("not proved");

@@ -59,6 +59,17 @@ impl Model {
     ///
     /// It is about the starting positions, unless it names a coordinate with a starting value.
     pub fn claim(&self, text: &str, names: &[String], meter: &mut Meter) -> Result<Claim> {
+        self.claim_called("the claim", text, names, meter)
+    }
+
+    /// The same for a text that errors call by another name.
+    pub fn claim_called(
+        &self,
+        origin: &str,
+        text: &str,
+        names: &[String],
+        meter: &mut Meter,
+    ) -> Result<Claim> {
         let (main, layout) = (self.rules().main(), &self.layout);
         let given = (0..self.given()).map(|coordinate| Number::variable(track(coordinate, 0)));
         let own = main.coordinates.iter().map(|(name, _)| name.as_str());
@@ -71,9 +82,9 @@ impl Model {
             _ => Type::Number.list(),
         });
         let (rules, variables) = (Some(self.rules()), names.into_iter().zip(types).collect_vec());
-        let claim = Expression::parse_with("the claim", text, rules, &variables, &Probes::ALL)?;
+        let claim = Expression::parse_with(origin, text, rules, &variables, &Probes::ALL)?;
         if *claim.of_type() != Type::Truth {
-            let error = Error::input(format!("the claim is {}, not a condition", claim.of_type()));
+            let error = Error::input(format!("{origin} is {}, not a condition", claim.of_type()));
             return Err(
                 claim.locate(error.with_help(format!("compare it, as in `grundy == {claim}`")))
             );

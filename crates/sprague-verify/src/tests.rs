@@ -55,7 +55,9 @@ fn a_check_keeps_to_its_limits() {
         assert_eq!(kind(&text, Budget::default().capped(Limit::given(500))), ErrorKind::Size);
     }
     let vast = r#"{"format":"sprague-period","version":1,"code":"0.77","preperiod":999999,"period":1,
-        "heaps":2000002,"mask":0,"with_parity":false,"rare_heaps":0,"cycle":[0]}"#;
+        "heaps":2000002,"mask":0,"with_parity":false,"rare_heaps":1000000,"cycle":[0]}"#;
     assert_eq!(kind(vast, Budget::default().with_memory(4_000_003)), ErrorKind::Memory);
-    assert!(!verify(vast, &Budget::default().with_memory(4_000_004)).unwrap().valid);
+    // With few rare heaps, the values need not all be kept.
+    let sparse = vast.replace(":1000000,", ":0,");
+    assert!(!verify(&sparse, &Budget::default().with_memory(2_000_000)).unwrap().valid);
 }

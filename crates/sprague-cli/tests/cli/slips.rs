@@ -226,3 +226,30 @@ fn a_condition_goes_on_over_a_line_that_starts_with_and() {
         "game g(n):\n  move n - k for k in 1..4 if k != 2\n    and k != 3\n  move n if false";
     assert!(text(&format!("values '{rules}' --to 5")).contains("0 1 0 1 2 0"));
 }
+
+#[test]
+fn marks_that_can_never_match_are_refused() {
+    let blank = r#"'game g(B: board): move put(B, c, "X") for c in cells(B) if B[c] == " "'"#;
+    refuses(&format!("solve {blank} 2x2"), 2, "a blank is no mark");
+    let pairs =
+        r#"'game g(w: word): move w[:i] + w[i + 2:] for i in indices(w) if w[i:i + 2] == "ab"'"#;
+    refuses(&format!("solve {pairs} ABAB"), 2, "the rules do not know `A`");
+    assert_eq!(json(&format!("solve {pairs} Abab"))["grundy"], 1);
+    refuses("prove wythoff 'P == (x == y)'", 2, "looks like a claim");
+}
+
+#[test]
+fn the_first_losing_positions_are_found_however_far_a_condition_puts_them() {
+    let found = json("losing 'S(1,2)' --to 10^30 --if 'n > 10^12' --first 3");
+    let far = [2u64, 5, 8].map(|more| 1_000_000_000_000 + more);
+    assert_eq!(found["positions"], serde_json::json!(far));
+}
+
+#[test]
+fn a_table_has_the_mirrored_boards_beyond_those_that_are_out_of_reach() {
+    let rules = r#"'game g(B: board): move A for c in cells(B, ".") for m in "XO"
+        let A = put(B, c, m) if len(group(A, c)) <= 2'"#
+        .replace('\n', "");
+    let run = sprague(&format!("table {rules} mxn --from 7 --to 8 --outcomes"));
+    assert!(run.stdout.contains("8 | P P"), "{run:?}");
+}

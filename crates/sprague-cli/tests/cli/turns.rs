@@ -130,7 +130,7 @@ fn an_illegal_move_ends_the_replay() {
 #[test]
 fn a_position_out_of_reach_gets_a_move_that_is_not_called_perfect() {
     for (start, misere) in
-        [("cram(8x7)", false), ("chomp(20x19)", false), ("dawsons-chess(40, 41)", true)]
+        [("cram(9x7)", false), ("chomp(20x19)", false), ("dawsons-chess(40, 41)", true)]
     {
         let settings = json!({"advice": true, "max_steps": 1_000_000, "misere": misere});
         let advice = &ask("play", start, &[], settings)["advice"];

@@ -164,6 +164,7 @@ impl<A> SearchSolver<A> {
                 let method = format!("{method}, resting on {lines}, which tests did not refute");
                 Known::new((), Basis::Assumed, method)
             }
+            None if [MIRROR_METHOD, OPENING_METHOD].contains(&method) => Known::proved((), method),
             None => Known::computed((), method),
         }
     }

@@ -102,8 +102,10 @@ pub fn learn<'a>(
         return Err(Error::too_large("a position has too many numbers to learn from a table"));
     };
     if first.prover.insert(Prover::new(model, &first.system, meter)?).ranking(meter)?.is_none() {
-        return Err(Error::too_large("no linear ranking shows that play ends")
-            .with_help("if the numbers cannot grow for ever, state their bound with `require`"));
+        return Err(Error::too_large("no linear ranking shows that play ends").with_help(
+            "see that every move changes something, which `for k in 0..x` may not. If the numbers \
+                 cannot grow for ever, state their bound with `require`",
+        ));
     }
     match learner.search(&mut lines, meter) {
         Ok(Some(found)) => Ok(found),

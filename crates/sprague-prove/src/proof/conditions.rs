@@ -12,7 +12,8 @@ use super::options::Target;
 use super::{Counterexample, Proof, Prover, Ranking, Solution, Verdict, handed_out};
 use crate::{Automaton, Comparison};
 
-const NO_RANKING: &str = "play may not end: no weighted total of the coordinates was found to fall";
+const NO_RANKING: &str = "play may not end: no weighted total of the coordinates was found to fall. \
+    See that every move changes something, and that merged heaps always go to the earlier place";
 
 impl Prover {
     /// Decides whether a candidate is right at every legal position.

@@ -109,8 +109,9 @@ impl FamilyGame {
         });
         let sizes = sizes.sorted().dedup().collect_vec();
         if sizes.is_empty() || !is_word && text.contains("^n") {
-            return Err(Error::input(format!("`{}` has no free size", shorten(text)))
-                .with_help("write n for it, as in spider:1,2,n, 3xn or (ab)^n"));
+            return Err(Error::input(format!("`{}` has no free size", shorten(text))).with_help(
+                "write n for it, with no arithmetic, as in spider:1,2,n, 3xn or (ab)^n",
+            ));
         }
         let family =
             Self { base: base.clone(), read_compound, text: text.to_owned(), pieces, sizes };

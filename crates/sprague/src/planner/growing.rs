@@ -11,7 +11,7 @@ use crate::{AnyGame, Error, Limit, Result};
 const STEPS_PER_BOARD: usize = 100;
 
 /// The entries that are in reach, with the first limit that left one undecided. A board is not
-/// tried if one that is no larger in any size was out of reach.
+/// tried if one that is no larger in any size was out of reach, unless a theorem gives it.
 pub(crate) fn fill_in_reach(
     game: &AnyGame,
     region: &Region,
@@ -28,9 +28,15 @@ pub(crate) fn fill_in_reach(
         planner.spend(STEPS_PER_BOARD)
     })?;
     boards.sort_unstable();
+    let by_theorem = by_theorem(game, boards.iter().map(|it| (it.0, &it.2[..])), mode, planner)?;
+    let (easy, hard): (Vec<_>, Vec<_>) =
+        (0..).zip(boards).partition(|(place, _)| by_theorem.binary_search(place).is_ok());
+    let (easy_count, boards) = (easy.len(), [easy, hard].concat());
     let (mut beyond, mut stopped) = (Vec::<&[u64]>::new(), None);
-    for (done, (_, index, at)) in boards.iter().enumerate() {
-        if beyond.iter().any(|other| other.iter().zip(at).all(|(other, size)| other <= size)) {
+    for (done, (_, (_, index, at))) in boards.iter().enumerate() {
+        if done >= easy_count
+            && beyond.iter().any(|other| other.iter().zip(at).all(|(other, size)| other <= size))
+        {
             continue;
         }
         budget.report("positions", done as u64, Some(boards.len() as u64), "");
@@ -54,4 +60,24 @@ pub(crate) fn fill_in_reach(
         }
     }
     Ok((trail.conclude(sheet), stopped))
+}
+
+/// The places of the boards, each given with its area, that a short look finds a theorem for.
+fn by_theorem<'a>(
+    game: &AnyGame,
+    boards: impl Iterator<Item = (u64, &'a [u64])>,
+    mode: Mode,
+    planner: &mut Planner,
+) -> Result<Vec<usize>> {
+    let (budget, mut places) = (planner.budget().clone(), Vec::new());
+    let whole = planner.switch_budget(budget.capped(Limit::RULE_ANALYSIS));
+    let looked = boards.enumerate().try_for_each(|(place, (area, at))| {
+        planner.spend((area.min(1 << 20) as usize + 1) * STEPS_PER_BOARD)?;
+        if let Some([part]) = parts_at(game, &naturals(at))?.as_deref() {
+            places.extend(planner.has_theorem(part, mode)?.then_some(place));
+        }
+        Ok(())
+    });
+    planner.restore_budget(whole);
+    keep_limit(looked).map(|_| places)
 }

@@ -64,7 +64,7 @@ impl Planner {
         self.ask(game, |solver, planner| solver.table(game, region, mode, planner))
     }
 
-    fn has_theorem(&mut self, part: &Part, mode: Mode) -> Result<bool> {
+    pub(super) fn has_theorem(&mut self, part: &Part, mode: Mode) -> Result<bool> {
         let game = part.game();
         let answer = self.ask_among(&[SolverKind::Theorem], game, |solver, planner| {
             if mode.outcomes_only

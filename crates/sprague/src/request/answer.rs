@@ -146,10 +146,8 @@ impl Request {
             Question::Losing if self.first.is_some() => {
                 let to = self.to.clone().or(self.from.clone()).or(Some(Natural::ZERO));
                 let bounds = Self { to, ..self.clone() }.bounds()?;
-                let find =
-                    |bounds: &Bounds, options: &Options| crate::losing(game, bounds, options);
                 let count = self.first.map_or(0, saturated);
-                Report::Losing(first_losing(count, bounds, self.to.as_ref(), options, find)?)
+                Report::Losing(first_losing(game, count, bounds, self.to.as_ref(), options)?)
             }
             Question::Period => Report::Period(crate::period(game, self.last()?, options)?),
             Question::Table => {

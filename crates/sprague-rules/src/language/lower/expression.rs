@@ -112,7 +112,7 @@ impl Lowerer<'_> {
     }
 
     fn literal(&mut self, text: &str) -> Typed {
-        self.capitals.extend(text.chars().filter(char::is_ascii_uppercase));
+        self.letters.extend(text.chars().filter(char::is_ascii_alphabetic));
         match text.chars().exactly_one() {
             Ok(letter) => (Expr::Constant(Datum::letter(letter)), Type::Letter),
             Err(_) => (Expr::Constant(Datum::word(text)), Type::word()),
@@ -252,7 +252,8 @@ impl Lowerer<'_> {
                         "write letters and digits in quotes, as in \"1\"; `int(…)` gives a number"
                     }
                     _ => {
-                        "pick out the items of a collection with `for`, or add to a set with `| {k}`"
+                        "pick out the items of a collection with `for`; add to a set with `| {k}`, \
+                         and take from it with `- {k}`"
                     }
                 };
                 return Err(self.source().error(span, message, help));

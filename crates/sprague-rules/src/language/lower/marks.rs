@@ -1,4 +1,4 @@
-//! Finds the marks in quotes that are slips, in rules whose boards and words all list theirs.
+//! Finds the marks in quotes that are slips.
 
 use std::collections::BTreeSet;
 
@@ -65,9 +65,18 @@ fn letters_in(value: &Datum, letters: &mut BTreeSet<char>) {
 }
 
 impl Lowerer<'_> {
-    /// Refuses a mark that is read but can never be there, and a listed one in the wrong case.
+    /// Refuses a blank on a board. Where boards and words all list their marks, also one that is read
+    /// but can never be there, and a listed one in the wrong case.
     pub(super) fn check_marks(&self) -> Result<()> {
         let games = &self.program.games;
+        let usages: std::collections::BTreeMap<_, _> = self.marks.usages.iter().copied().collect();
+        let has = |kind| games.iter().flat_map(|game| &game.coordinates).any(|it| it.1 == kind);
+        let blank = self.marks.texts.iter().find(|(span, text)| {
+            text.trim().is_empty() && matches!(usages.get(span), Some(Usage::Read | Usage::Written))
+        });
+        if let Some((span, _)) = blank.filter(|_| has(Kind::Board) && !has(Kind::Word)) {
+            return Err(self.source().error(*span, "a blank is no mark", "an empty cell is \".\""));
+        }
         let has_letters = |kind: Kind| {
             matches!(
                 kind,
@@ -84,7 +93,6 @@ impl Lowerer<'_> {
         {
             return Ok(());
         }
-        let usages: std::collections::BTreeMap<_, _> = self.marks.usages.iter().copied().collect();
         let texts = self.marks.texts.iter().map(|(span, text)| (*span, text, usages.get(span)));
         let made = texts.clone().filter(|it| matches!(it.2, None | Some(Usage::Written)));
         let mut possible = made.flat_map(|it| it.1.chars()).collect();

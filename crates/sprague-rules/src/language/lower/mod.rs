@@ -33,8 +33,8 @@ const STEPS_PER_NODE: usize = 128;
 /// The helper functions and constants of a file, which claims about its game may use.
 #[derive(Debug, Default)]
 pub(super) struct Definitions {
-    /// The capital letters that stand in quotes in its expressions.
-    pub capitals: String,
+    /// The letters that stand in quotes in its expressions.
+    pub letters: String,
     helpers: Vec<Helper>,
     constants: Vec<(String, Datum, Type)>,
     /// The parameters that were set to `any`.
@@ -70,7 +70,7 @@ struct Lowerer<'a> {
     constant_index: HashMap<String, usize>,
     helper_index: HashMap<&'a str, usize>,
     game_index: HashMap<String, usize>,
-    capitals: BTreeSet<char>,
+    letters: BTreeSet<char>,
     marks: marks::Marks,
     meter: Meter,
     instances: Vec<Instance>,
@@ -106,7 +106,7 @@ pub(super) fn file(
     lowerer.check_marks()?;
     lowerer.check_assumable()?;
     let definitions = Definitions {
-        capitals: lowerer.capitals.iter().collect(),
+        letters: lowerer.letters.iter().collect(),
         helpers: helpers.clone(),
         constants: lowerer.constants,
         free: lowerer.free,
@@ -160,7 +160,7 @@ impl<'a> Lowerer<'a> {
             constant_index: HashMap::new(),
             helper_index: helpers.iter().map(|helper| helper.name.text.as_str()).zip(0..).collect(),
             game_index: HashMap::new(),
-            capitals: BTreeSet::new(),
+            letters: BTreeSet::new(),
             marks: marks::Marks::default(),
             meter: Meter::new(&Budget::current()),
             instances: Vec::new(),

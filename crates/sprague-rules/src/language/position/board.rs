@@ -15,7 +15,8 @@ const MAX_LETTERS: usize = 1 << 21;
 /// The marks or letters that a position may have.
 pub(super) enum Alphabet<'a> {
     Only(&'a str),
-    /// Any, but for the small forms of these capitals that the rules name, which are taken for slips.
+    /// Any, but for slips: the small forms of these letters that the rules name, and their capitals in
+    /// a text that has none of the letters themselves.
     Beside(&'a str),
 }
 
@@ -26,14 +27,19 @@ impl Alphabet<'_> {
             Self::Only(listed) => (*listed, true),
             Self::Beside(named) => (*named, false),
         };
-        let is_slip = |c: char| known.contains(c.to_ascii_uppercase());
+        let has_named = text.contains(|c| known.contains(c));
+        let is_slip = |c: char| {
+            known.contains(c.to_ascii_uppercase())
+                || !has_named && known.contains(c.to_ascii_lowercase())
+        };
         let is_unknown = |c: char| !is_free(c) && !known.contains(c) && (is_closed || is_slip(c));
         let Some((at, unknown)) = text.match_indices(is_unknown).next() else { return Ok(()) };
         let marks = known.chars().filter(|&c| !is_free(c)).join(", ");
         let help = match is_closed {
             true => format!("they have {marks}"),
             false => {
-                format!("they name {marks}; to allow others, list all as in `board of \"Xx\"`")
+                let kind = origin.trim_start_matches("the ");
+                format!("they name {marks}; to allow others, list all as in `{kind} of \"Xx\"`")
             }
         };
         let error = Error::input(format!("the rules do not know `{unknown}`")).with_help(help);

@@ -165,9 +165,12 @@ impl RuleGame {
     ) -> Result<Datum> {
         let definition = &self.program.games[game];
         let kind = definition.coordinates[index].1;
+        // Beside a board, small letters mostly draw tiles.
+        let is_mark = |letter: &char| kind == Kind::Word || letter.is_ascii_uppercase();
+        let named: String = self.definitions.letters.chars().filter(is_mark).collect();
         let alphabet = || match definition.alphabets.iter().find(|(own, _)| *own == index) {
             Some((_, listed)) => Alphabet::Only(listed),
-            None => Alphabet::Beside(&self.definitions.capitals),
+            None => Alphabet::Beside(&named),
         };
         match kind {
             Kind::Board => {

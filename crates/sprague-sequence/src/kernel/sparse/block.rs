@@ -97,16 +97,14 @@ impl BlockSolver {
                 effects[index as usize].add_to_group::<GAP>(heap, &mut options);
                 chosen |= u64::from(index) << (8 * heap);
             }
-            let mut rows = [&effects[0]; GROUP];
-            if chosen & u64::from_ne_bytes([FULL as u8; GROUP]) == 0 {
+            let rows = if chosen & u64::from_ne_bytes([FULL as u8; GROUP]) == 0 {
                 let chosen = chosen.to_le_bytes();
                 block.indices[first + start..][..GROUP].copy_from_slice(&chosen.map(u16::from));
-                rows = chosen.map(|index| &effects[usize::from(index) % FULL]);
+                chosen.map(|index| &effects[usize::from(index) % FULL])
             } else {
-                rows = self
-                    .choose_with_overflow(given, first + start, &mut block)
-                    .map(|index| &effects[index]);
-            }
+                let chosen = self.choose_with_overflow(given, first + start, &mut block);
+                chosen.map(|index| &effects[index])
+            };
             let vectors = bytemuck::cast_slice_mut::<u32, u8>(&mut words).as_chunks_mut().0;
             #[expect(clippy::needless_range_loop, reason = "the index gives the distance too")]
             for vector in WORD * (start + GROUP) / LANES..WORD {

@@ -48,10 +48,10 @@ fn stairs_are_used_only_where_they_are_proved() {
             assert_eq!(after.as_deref(), (huge.outcome == Outcome::N).then_some("0"));
         }
     }
-    assert!(
-        refusal("generalised-nimhoff:h=3:sets=[all; 1,2,6,9](10^20, 5)")
-            .contains("the 2nd set does not give a stair")
-    );
+    let stairless = "generalised-nimhoff:h=3:sets=[all; 1,2,6,9]";
+    assert!(!solved(&format!("{stairless}(10^20, 5)")).method.contains("stair"));
+    let beyond_proofs = format!("{stairless}(10^20, 5, 1, 1, 1, 1, 1)");
+    assert!(refusal(&beyond_proofs).contains("the 2nd set does not give a stair"));
 }
 
 #[test]

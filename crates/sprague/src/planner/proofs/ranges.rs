@@ -9,7 +9,7 @@ use sprague_prove::{Automaton, Claim, Comparison, Model, Prover, System};
 
 use super::claims::agreed;
 use super::positions::{unasked, unless_failed};
-use super::statement::{Statement, read_claim, rules_of, written};
+use super::statement::{Statement, further_names, read_claim, rules_of, written};
 use super::{Problem, ascending, method, periodic, sums, widened, with_value};
 use crate::catalogue::losses::{Losses, Lost, Pairs};
 use crate::planner::tables::parts_at;
@@ -63,7 +63,7 @@ impl Counting<'_> {
             None => written(NO_RULES.to_owned())?,
         };
         let model = Model::new(&rules.without_moves(names), 1, meter)?;
-        let claim = read_claim(&model, text, meter)?;
+        let claim = model.claim_called("the condition", text, &further_names(&model), meter)?;
         Ok((model, claim))
     }
 

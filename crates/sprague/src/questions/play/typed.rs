@@ -62,8 +62,8 @@ pub(super) fn read(position: &Sum, text: &str, options: &Options) -> Result<Made
     // Whatever a hint printed can be typed back.
     let is_typed =
         |played: &PlayedMove| played.text.eq_ignore_ascii_case(text) || played.to == text;
-    if let Some(played) = legal.into_iter().find(is_typed) {
-        return Ok(Made::of(&played, position));
+    if let Some(played) = legal.iter().find(|played| is_typed(played)) {
+        return Ok(Made::of(played, position));
     }
     let has_rows = position.parts().iter().any(|part| part.counters().is_some());
     if !has_rows && let Some(played) = crate::move_named(position, text, options)? {
@@ -81,12 +81,32 @@ pub(super) fn read(position: &Sum, text: &str, options: &Options) -> Result<Made
             Err(Error::input("say how many and from which row, as in `take 2 from 3`"))
         }
         _ => {
-            let unread = || Error::input(format!("`{}` is not a legal move here", shorten(text)));
+            let unread = || unknown(text, &legal);
             let left = Notation::without_files().position_after(position, text);
             let left = left.map_err(|error| if has_rows { error } else { unread() })?;
             let played = crate::move_to(position, &left, options)?;
             Ok(Made::of(&played.ok_or_else(|| illegal(&left))?, position))
         }
+    }
+}
+
+/// Suggests the moves whose names have all the typed words, if they are few.
+fn unknown(text: &str, legal: &[PlayedMove]) -> Error {
+    const MAX_SUGGESTED: usize = 4;
+    let words = |text: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        words.map(str::to_lowercase).collect_vec()
+    };
+    let typed = words(text);
+    let has_all = |played: &&PlayedMove| {
+        let mut own = words(&played.text).into_iter();
+        typed.iter().all(|word| own.contains(word))
+    };
+    let like = legal.iter().filter(has_all).map(|it| format!("`{}`", it.text)).collect_vec();
+    let error = Error::input(format!("`{}` is not a legal move here", shorten(text)));
+    match like.len() {
+        1..=MAX_SUGGESTED => error.with_help(format!("did you mean {}?", like.join(" or "))),
+        _ => error,
     }
 }
 

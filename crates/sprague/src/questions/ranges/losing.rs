@@ -148,7 +148,13 @@ fn find(
                 .by_histogram(&mut planner, &mut trail)
                 .map_err(|it| explained(it, obstacle.as_ref()))?;
     if !is_found {
-        let refused = |error| explained(error, obstacle.as_ref());
+        let refused = |error| match explained(error, obstacle.as_ref()) {
+            error if error.kind() == crate::ErrorKind::Memory && condition.is_some() => {
+                let help = "the table covers the whole range, whatever the condition: lower ";
+                error.with_help(Remedy::from(help) + Setting::To)
+            }
+            error => error,
+        };
         let region = report.space.region().map_err(refused)?;
         let sheet = fill(game, &region, Mode::outcomes(options.convention), &mut planner);
         let sheet = trail.take(sheet.map_err(refused)?);

@@ -53,7 +53,9 @@ fn a_rule_that_falls_late_is_not_taken_for_monotone() {
     {
         let solutions = agree([format!("maximum-nim:f=[{rule}](1500)")]);
         assert_eq!(solutions[0].basis, Basis::Computed, "{rule}");
-        assert!(refusal(&format!("maximum-nim:f=[{rule}](10^30)")).contains("monotone"), "{rule}");
+        // The root keeps the prover away, which would answer some of these.
+        let huge = format!("maximum-nim:f=[min(({rule}), isqrt(n)^2 + n)](10^30)");
+        assert!(refusal(&huge).contains("monotone"), "{rule}");
     }
     assert!(refusal("minimum-nim:f=[n % 5](10^30)").contains("falls at 5"));
     assert!(refusal("maximum-nim:f=[isqrt(n)](2*10^100)").contains("grows so slowly"));
