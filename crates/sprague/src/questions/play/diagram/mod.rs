@@ -1,5 +1,6 @@
 //! A board, a word, a graph or a pair of coordinates as spots that a player presses.
 
+mod tokens;
 mod ways;
 
 use hashbrown::HashMap;
@@ -51,6 +52,9 @@ struct Spot {
     x: f64,
     y: f64,
     token: bool,
+    /// The names of the tokens on it, in a game that has several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tokens: Vec<String>,
     /// Whether a move touches it.
     open: bool,
     gone: bool,
@@ -201,7 +205,9 @@ impl Diagram {
         let links = links(sketch).iter().filter(|_| form == Form::Graph).map(ends);
         let links = links.map(|(from, to)| Link { from, to, gone: false }).collect();
         let directed = sketch.vertices.as_ref().is_some_and(|vertices| vertices.is_directed);
-        Ok(Some(Self { form, directed, spots, links, source }))
+        let mut diagram = Self { form, directed, spots, links, source };
+        diagram.name_tokens();
+        Ok(Some(diagram))
     }
 
     /// `None` unless the part is a heap that is small enough for a row of sticks.
@@ -278,6 +284,7 @@ impl Diagram {
         let added = left.into_iter().sorted().flat_map(|(ends, count)| vec![ends; count]);
         self.links.extend(added.map(|(from, to)| Link { from, to, gone: false }));
         self.source = source;
+        self.name_tokens();
         Ok(true)
     }
 }

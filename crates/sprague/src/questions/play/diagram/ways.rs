@@ -25,6 +25,9 @@ impl Pressable for Diagram {
             _ if *is_ahead || self.form == Form::Plane => Vec::new(),
             [] => vec![spots.values().copied().sorted().collect()],
             _ => {
+                if let Some(way) = self.entered(to) {
+                    return vec![way];
+                }
                 let placed = |way: Way| {
                     way.iter().filter_map(|element| spots.get(element).copied()).unique().collect()
                 };
