@@ -134,3 +134,14 @@ test("a loop has an arrowhead, and keeps clear of the other arcs @once", async (
   });
   expect(gap).toBeGreaterThan(0.1);
 });
+
+test("tokens have names, and one is sent to join another @once", async ({ page }) => {
+  const game = `game two(G: digraph, a: vertex, b: vertex):
+    move (G, u, b) for u in successors(G, a)
+    move (G, a, u) for u in successors(G, b)`;
+  await start(page, { game, position: "0->1,1->2,0->2,2->3 at 0,0" });
+  await expect(page.getByLabel("0, token a, token b").locator("b")).toHaveText(["a", "b"]);
+  await start(page, { game, position: "0->1,1->2,0->2,2->3 at 0,1" });
+  await press(page, "1, token b");
+  await expect(log(page).first()).toContainText("move a to 1");
+});
