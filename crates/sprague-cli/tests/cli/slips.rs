@@ -250,6 +250,6 @@ fn a_table_has_the_mirrored_boards_beyond_those_that_are_out_of_reach() {
     let rules = r#"'game g(B: board): move A for c in cells(B, ".") for m in "XO"
         let A = put(B, c, m) if len(group(A, c)) <= 2'"#
         .replace('\n', "");
-    let run = sprague(&format!("table {rules} mxn --from 7 --to 8 --outcomes"));
+    let run = sprague(&format!("table {rules} mxn --from 7 --to 8 --outcomes --timeout 4"));
     assert!(run.stdout.contains("8 | P P"), "{run:?}");
 }

@@ -3,6 +3,7 @@
 use sprague_core::game::Oracle;
 use sprague_core::table::{Mode, Region, Sheet, TableEntry};
 use sprague_core::value::{Known, Trail};
+use sprague_rules::boards::Member;
 
 use super::tables::{entry, naturals, parts_at};
 use super::{Planner, keep_limit};
@@ -74,7 +75,8 @@ fn by_theorem<'a>(
     let looked = boards.enumerate().try_for_each(|(place, (area, at))| {
         planner.spend((area.min(1 << 20) as usize + 1) * STEPS_PER_BOARD)?;
         if let Some([part]) = parts_at(game, &naturals(at))?.as_deref() {
-            places.extend(planner.has_theorem(part, mode)?.then_some(place));
+            let board = part.position::<Member>().map_or(part, |member| &member.part);
+            places.extend(planner.has_theorem(board, mode)?.then_some(place));
         }
         Ok(())
     });

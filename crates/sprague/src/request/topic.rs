@@ -65,12 +65,6 @@ impl Request {
     pub fn read_game(&self, notation: &Notation) -> Result<AnyGame> {
         let game = notation.game(&self.game)?;
         match &self.family {
-            Some(family) if family.contains("==") && self.claim.is_none() => {
-                let help = "this looks like a claim, which is given under that name";
-                let is_asked = matches!(self.question, Question::Prove | Question::Check);
-                crate::family(&game, family)
-                    .map_err(|it| if is_asked { it.with_help(help) } else { it })
-            }
             Some(family) => crate::family(&game, family),
             None => Ok(game),
         }

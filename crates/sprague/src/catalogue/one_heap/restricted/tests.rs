@@ -57,7 +57,7 @@ fn a_rule_that_falls_late_is_not_taken_for_monotone() {
         let huge = format!("maximum-nim:f=[min(({rule}), isqrt(n)^2 + n)](10^30)");
         assert!(refusal(&huge).contains("monotone"), "{rule}");
     }
-    assert!(refusal("minimum-nim:f=[n % 5](10^30)").contains("falls at 5"));
+    assert!(refusal("minimum-nim:f=[min(n % 5, n * n)](10^30)").contains("falls at 5"));
     assert!(refusal("maximum-nim:f=[isqrt(n)](2*10^100)").contains("grows so slowly"));
     assert!(refusal("maximum-nim:f=[9 // (n - 3)](5)").contains("f(3)"));
 }
