@@ -26,10 +26,12 @@ pub(crate) enum Lost {
     Pairs(Pairs),
 }
 
+/// Gives the term with an index, and the sum of those before it, up to a constant.
+pub(crate) type Terms = Box<dyn Fn(&Natural) -> [Natural; 2]>;
+
 /// Each two consecutive terms of a rising sequence, in both orders, and a few more positions.
 pub(crate) struct Pairs {
-    /// The term with an index, and the sum of those before it, up to a constant.
-    pub terms: Box<dyn Fn(&Natural) -> [Natural; 2]>,
+    pub terms: Terms,
     pub others: Vec<[u8; 2]>,
 }
 

@@ -13,7 +13,7 @@ use crate::catalogue::heap_lists::formulas::{
     Formulas, Sieve, ascending, last_passing, minus, pairs, with_formulas,
 };
 use crate::catalogue::heap_lists::moves::Heaps;
-use crate::catalogue::losses::{Losses, Lost, Pairs};
+use crate::catalogue::losses::{Losses, Lost, Pairs, Terms};
 use crate::catalogue::rule_text::RuleText;
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::{AnyGame, Convention, Meter, Natural, Result, Stop, Value};
@@ -164,7 +164,7 @@ fn polygonal(c: &Natural, index: &Natural) -> Natural {
 fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
     let Some(game) = game.rules::<RuleText<Twist>>() else { return Ok(None) };
     let is_misere = play == Convention::Misere;
-    let terms: Box<dyn Fn(&Natural) -> [Natural; 2]> = match &game.parameters {
+    let terms: Terms = match &game.parameters {
         Twist::Difference(c) if c.is_zero() || !is_misere => {
             let c = c.clone();
             Box::new(move |index| {

@@ -76,7 +76,7 @@ impl Amounts {
     pub fn condition(&self, amount: &str) -> Option<String> {
         let among = |number: &str, listed: &[Natural]| match listed.len() {
             0 => Some("false".to_owned()),
-            ..=MAX_STATED => Some(format!("{number} in {{{}}}", listed.iter().format(", "))),
+            1..=MAX_STATED => Some(format!("{number} in {{{}}}", listed.iter().format(", "))),
             _ => None,
         };
         Some(match self {
