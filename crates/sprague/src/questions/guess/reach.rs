@@ -136,6 +136,7 @@ impl<'a> Census<'a> {
     ) -> Result<bool> {
         let mut meter = Meter::new(budget);
         for numbers in positions {
+            budget.check()?;
             if let Ok(start) = self.game.at_numbers(&numbers) {
                 self.seen.enter(&start, &mut meter)?;
             }

@@ -126,7 +126,9 @@ impl QuotientSearch {
             self.meter.spend(1000)?;
             self.meter.budget().report("heaps", size, None, "");
             each_of_size(game, size, |part| {
-                // A member of a family is a position of the same game as its followers.
+                // A large member of a family takes far longer to build than its steps say.
+                self.meter.budget().check()?;
+                // It is a position of the same game as its followers.
                 let member = part.position::<Member>().map(|member| &member.part);
                 self.base = member.map(|member| member.game().clone());
                 self.heaps.insert(member.unwrap_or(&part), &mut self.meter)?;
