@@ -70,6 +70,7 @@ fn while_searching() {
         "solve 'game g(n): move n - k for k in 1..n if gcd(n, k) < 3' 10^6",
         "solve 'game g(n): move 60000 * g(n-1)' 30000 --misere",
         "quotient 0.07",
+        "quotient geography 'path:n at 0' --to 10^5",
         "survey '0.0??7' --to 10^8",
         "process hamilton --n 10^6 --trials 1000",
     ];
