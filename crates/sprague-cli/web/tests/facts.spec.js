@@ -28,7 +28,9 @@ test("a quotient names its generators and what it covers", async ({ page }) => {
 test("the facts of a family speak of its size, and of their own range @once", async ({ page }) => {
   await page.goto(link("explore", { game: "cram", to: 5, at: 3 }));
   await expect(probe(page)).toContainText("The position 2xn with n = 3 has value 1");
-  await expect(page.locator("#quotient")).toContainText(/a is 2x1.*Only for sums of [\d,]+ positions/);
+  await expect(page.locator("#quotient")).toContainText(
+    /a is 2x1.*Only for sums of [\d,]+ positions/,
+  );
   expect((await download(page, "CSV")).text).toMatch(/^n,grundy\n/);
   await expect(page.locator("#period")).not.toContainText("Working");
   await expect(page.locator("#facts")).not.toContainText(/heap|coordinates/i);
