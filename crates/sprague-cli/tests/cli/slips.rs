@@ -253,3 +253,8 @@ fn a_table_has_the_mirrored_boards_beyond_those_that_are_out_of_reach() {
     let run = sprague(&format!("table {rules} mxn --from 7 --to 8 --outcomes --timeout 4"));
     assert!(run.stdout.contains("8 | P P"), "{run:?}");
 }
+
+#[test]
+fn a_large_board_is_a_graph_at_once() {
+    assert!(text("moves geography 'grid:300x300 at r1c1'").contains("go to r2c1"));
+}

@@ -229,17 +229,25 @@ fn edges(kind: GraphFamily, sizes: &[usize], count: usize) -> Edges<'_> {
             let spokes = (0..first).map(move |outer| (outer, first + outer));
             Box::new(ring(0, 1).chain(spokes).chain(ring(first, sizes[1])))
         }
-        _ => Box::new(pairs(count).filter(move |&(from, to)| {
-            let apart =
-                |line: fn(usize, usize) -> usize| line(from, sizes[1]).abs_diff(line(to, sizes[1]));
-            attacks(
-                kind,
-                sizes,
-                apart(|cell, width| cell / width),
-                apart(|cell, width| cell % width),
-            )
-        })),
+        _ => Box::new(board_edges(kind, sizes)),
     }
+}
+
+/// The leaps to later cells are listed once, so that a large board needs no look at every pair.
+fn board_edges(kind: GraphFamily, sizes: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+    let (rows, columns) = (sizes[0], sizes[1]);
+    let joins = |&(down, across): &(usize, isize)| {
+        (down, across) > (0, 0) && attacks(kind, sizes, down, across.unsigned_abs())
+    };
+    let leaps = iproduct!(0..rows, 1 - columns as isize..columns as isize).filter(joins);
+    let leaps = leaps.collect_vec();
+    let moves = iproduct!(0..rows, 0..columns, 0..leaps.len());
+    moves.filter_map(move |(row, column, leap)| {
+        let (down, across) = leaps[leap];
+        let to =
+            column.checked_add_signed(across).filter(|&to| to < columns && row + down < rows)?;
+        Some((row * columns + column, (row + down) * columns + to))
+    })
 }
 
 fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
