@@ -1,12 +1,14 @@
 //! What a theorem says of all the losing positions at once, so that they can be counted.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 use sprague_core::game::Answer;
 use sprague_core::value::Known;
 use sprague_prove::Automaton;
 
-use super::Entry;
-use crate::{AnyGame, Convention, Meter, Natural};
+use crate::registry::entries;
+use crate::{AnyGame, Convention, Meter, Natural, Result};
 
 /// The losing positions of so many numbers, where a theorem gives them.
 pub(crate) type Theorem = fn(&AnyGame, usize, Convention, &mut Meter) -> Answer<Losses>;
@@ -24,7 +26,15 @@ pub(crate) enum Lost {
     Where(String),
     Among(Automaton),
     Pairs(Pairs),
+    /// For a set that may have no automaton.
+    Counted(Counter),
+    /// Why no proof is worth trying.
+    Unknown(&'static str),
 }
+
+/// Gives how many positions of a box are lost, and the sum of their numbers.
+pub(crate) type Counter =
+    Box<dyn FnMut(&[RangeInclusive<Natural>], &mut Meter) -> Result<[Natural; 2]>>;
 
 /// Gives the term with an index, and the sum of those before it, up to a constant.
 pub(crate) type Terms = Box<dyn Fn(&Natural) -> [Natural; 2]>;
@@ -39,7 +49,8 @@ pub(crate) const DISTINCT: &str = "all(h[i] != h[j] for i in indices(h) for j in
 
 impl Losses {
     pub fn of(game: &AnyGame, count: usize, play: Convention, meter: &mut Meter) -> Answer<Self> {
-        Entry::of(game).map_or(Ok(None), |entry| (entry.losses)(game, count, play, meter))
+        let entry = entries().find(|entry| Some(entry.name) == game.catalogue_entry());
+        entry.map_or(Ok(None), |entry| (entry.losses)(game, count, play, meter))
     }
 
     pub fn new(lost: Lost) -> Self {
@@ -48,6 +59,17 @@ impl Losses {
 
     pub fn when(condition: impl Into<String>) -> Self {
         Self::new(Lost::Where(condition.into()))
+    }
+
+    /// For one heap, from the count and the sum of the losing heaps below any bound.
+    pub fn below(
+        mut tally: impl FnMut(&Natural, &mut Meter) -> Result<[Natural; 2]> + 'static,
+    ) -> Self {
+        Self::new(Lost::Counted(Box::new(move |ranges, meter| {
+            let [count, total] = tally(&(ranges[0].end() + 1u8), meter)?;
+            let [earlier, their_total] = tally(ranges[0].start(), meter)?;
+            Ok([count - earlier, total - their_total])
+        })))
     }
 
     pub fn only(self, allowed: &str) -> Self {

@@ -7,6 +7,7 @@ use sprague_rules::boards::Chomp;
 
 use super::certified;
 use crate::catalogue::Entry;
+use crate::catalogue::losses::Losses;
 use crate::{Convention, Moves, Natural, Outcome, Value};
 
 const HOOK: &str = "the two arms of a hook, which are Nim heaps";
@@ -26,6 +27,13 @@ pub(super) const CHOMP: Entry = Entry {
     citation: "Gale, A curious Nim-type game, 1974",
     examples: &["chomp(3x5)", "chomp(6, 1, 1, 1)", "chomp(4, 3, 3, 2, 1)"],
     build: |_| Ok(certified(Chomp).with_theorem(|| ChompTheorems)),
+    losses: |_, count, play, _| match count {
+        1 => Losses::when("h[0] == 1").only("h[0] > 0").in_normal_play(play, HOOK),
+        2 => Losses::when("h[0] == h[1] + 1")
+            .only("h[0] >= max(1, h[1])")
+            .in_normal_play(play, TWO_ROWS),
+        _ => Ok(None),
+    },
     ..Entry::BLANK
 };
 

@@ -7,8 +7,9 @@ use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::{Known, LongPeriod};
 
 use crate::catalogue::bisect::least;
-use crate::catalogue::heap_lists::formulas::minus;
-use crate::{AnyGame, Budget, Natural, Part, Result, Value};
+use crate::catalogue::heap_lists::formulas::{minus, pairs};
+use crate::catalogue::losses::Losses;
+use crate::{AnyGame, Budget, Convention, Natural, Part, Result, Value};
 
 const METHOD: &str = "the closed form for additive subtraction games";
 
@@ -23,14 +24,30 @@ pub(super) enum End {
 
 /// The subtraction game of these ascending amounts, with the theorem if they are additive.
 pub(super) fn with_additive_theorem(game: AnyGame, amounts: &[Natural], end: End) -> AnyGame {
-    match amounts {
-        [a, b, sum] if a + b == *sum => {
-            let run = b / (a * 2u8) * a + (b % (a * 2u8)).min(a.clone());
-            let theorem = Additive { a: a.clone(), b: b.clone(), run, end };
-            game.with_theorem(move || theorem.clone())
-        }
-        _ => game,
+    match Additive::of(amounts, end) {
+        Some(theorem) => game.with_theorem(move || theorem.clone()),
+        None => game,
     }
+}
+
+/// The losing single heaps, if the amounts are additive.
+pub(super) fn losses(
+    amounts: &[Natural],
+    end: End,
+    count: usize,
+    play: Convention,
+) -> Answer<Losses> {
+    let Some(game) = Additive::of(amounts, end).filter(|_| count == 1) else { return Ok(None) };
+    let losses = Losses::below(move |bound, meter| match end {
+        End::Wall => game.tally(bound, meter.budget()),
+        End::Sink => {
+            let shift = &game.a + &game.b + 1u8;
+            let bound_of_wall = minus(bound, shift.clone()).unwrap_or_default();
+            let [count, total] = game.tally(&bound_of_wall, meter.budget())?;
+            Ok([&count + u8::from(!bound.is_zero()), total + count * shift])
+        }
+    });
+    losses.in_normal_play(play, METHOD)
 }
 
 #[derive(Clone)]
@@ -43,19 +60,38 @@ struct Additive {
 }
 
 impl Additive {
+    fn of(amounts: &[Natural], end: End) -> Option<Self> {
+        let [a, b, sum] = amounts else { return None };
+        let run = b / (a * 2u8) * a + (b % (a * 2u8)).min(a.clone());
+        (a + b == *sum).then(|| Self { a: a.clone(), b: b.clone(), run, end })
+    }
+
     /// The losing heap of the wall game that has `k` others below it.
     fn loser(&self, k: &Natural) -> Natural {
         k + k / &self.a * &self.a + k / &self.run * &self.b
     }
 
+    /// How many heaps below this one lose the wall game.
+    fn rank(&self, heap: &Natural, budget: &Budget) -> Result<Natural> {
+        let guess = heap * &self.run / (&self.run * 2u8 + &self.b);
+        let reaches = |k: &Natural| {
+            budget.spend(30 * k.as_words().len() as u64).map(|()| self.loser(k) >= *heap)
+        };
+        least(Natural::ZERO..heap.clone(), guess, reaches)
+    }
+
+    /// The same with their sum.
+    fn tally(&self, heap: &Natural, budget: &Budget) -> Result<[Natural; 2]> {
+        let count = self.rank(heap, budget)?;
+        let quotients = |by: &Natural| pairs(&(&count / by)) * by + &count / by * (&count % by);
+        let total = pairs(&count) + quotients(&self.a) * &self.a + quotients(&self.run) * &self.b;
+        Ok([count, total])
+    }
+
     /// Whether the heap, which is `None` if it would be negative, loses the wall game.
     fn loses(&self, heap: Option<Natural>, budget: &Budget) -> Result<bool> {
         let Some(heap) = heap else { return Ok(false) };
-        let guess = &heap * &self.run / (&self.run * 2u8 + &self.b);
-        let reaches = |k: &Natural| {
-            budget.spend(30 * k.as_words().len() as u64).map(|()| self.loser(k) >= heap)
-        };
-        Ok(self.loser(&least(Natural::ZERO..heap.clone(), guess, reaches)?) == heap)
+        Ok(self.loser(&self.rank(&heap, budget)?) == heap)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Subtraction games in which a move may take more than the heap holds.
 
-use sprague_core::code::Code;
+use sprague_core::code::{Code, Digit};
 use sprague_rules::take_and_break::{TakeAndBreak, label};
 
-use super::additive::{End, with_additive_theorem};
+use super::additive::{self, End, with_additive_theorem};
 use super::subtraction::places;
 use crate::catalogue::{Entry, Parameter, Presence};
 use crate::{AnyGame, Flow, Game, Moves, Natural, Shape};
@@ -32,6 +32,12 @@ pub(super) const SINK_SUBTRACTION: Entry = Entry {
             None => AnyGame::new(LargeSink(amounts.clone())),
         };
         Ok(with_additive_theorem(game, &amounts, End::Sink))
+    },
+    losses: |game, count, play, _| {
+        let places = game.code().into_iter().flat_map(Code::places);
+        let small = places.filter(|it| it.1 == Digit::SUBTRACT).map(|(amount, _)| amount.into());
+        let amounts = game.rules::<LargeSink>().map_or_else(|| small.collect(), |it| it.0.clone());
+        additive::losses(&amounts, End::Sink, count, play)
     },
     ..Entry::BLANK
 };

@@ -1,12 +1,15 @@
 //! Subtraction games: a finite set of amounts that may be taken, or of amounts that may not.
 
 use sprague_core::code::Code;
+use sprague_core::game::Answer;
 use sprague_rules::take_and_break::{LargeSubtraction, TakeAndBreak};
 
-use super::additive::{End, with_additive_theorem};
+use super::additive::{self, End, with_additive_theorem};
 use super::two_and_fours::TwoAndFours;
+use crate::catalogue::losses::Losses;
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::{AnyGame, Natural};
+use crate::compounds::pass::subtraction_amounts;
+use crate::{AnyGame, Convention, Meter, Natural};
 
 pub(super) const SUBTRACTION: Entry = Entry {
     name: "subtraction",
@@ -23,6 +26,7 @@ pub(super) const SUBTRACTION: Entry = Entry {
     citation: "Berlekamp, Conway and Guy, Winning Ways, 1982",
     examples: &["subtraction:S=1,3,4(20)", "subtraction:S=2,4,7(40)"],
     build: |arguments| Ok(subtraction_game(arguments.set("S", 1)?)),
+    losses,
     ..Entry::BLANK
 };
 
@@ -74,8 +78,13 @@ pub(super) const ADDITIVE: Entry = Entry {
         }
         SUBTRACTION.game(&[("S".to_owned(), format!("{a} {b} {}", &a + &b))])
     },
+    losses,
     ..Entry::BLANK
 };
+
+fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    additive::losses(&subtraction_amounts(game).unwrap_or_default(), End::Wall, count, play)
+}
 
 /// The game of an ascending set of positive amounts.
 fn subtraction_game(amounts: Vec<Natural>) -> AnyGame {

@@ -57,6 +57,7 @@ pub(super) const PASS: Entry = Entry {
             .with_theorem(subtraction::OneHeap::default)
             .with_theorem(one_move::OneMoveGames::new))
     },
+    losses: whole_game::losses,
     ..Entry::BLANK
 };
 

@@ -4,9 +4,13 @@ use itertools::Itertools;
 use sprague_core::game::{Answer, HeapTheory, Oracle, Solver};
 use sprague_core::value::{Known, LongPeriod, Period};
 
-use super::{Barred, Pass, PassValues, subtraction_amounts};
+use super::{Barred, PASS, Pass, PassValues, subtraction_amounts};
+use crate::catalogue::losses::{Losses, Lost};
+use crate::catalogue::take_and_break::is_nim;
 use crate::catalogue::take_and_break::two_and_fours::{FORMULA, parameter};
-use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Part, Result, Shape, Sum};
+use crate::{
+    AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Part, Result, Shape, Sum,
+};
 
 /// The game whose numbers give a position of `inner` under `pass`. Several heaps share the one pass.
 pub(crate) fn with_pass(pass: AnyGame, inner: AnyGame) -> Result<AnyGame> {
@@ -17,7 +21,24 @@ pub(crate) fn with_pass(pass: AnyGame, inner: AnyGame) -> Result<AnyGame> {
     }
     let Pass(barred) = *pass.rules().expect("the game of the entry `pass`");
     let rules = WithPass { pass, inner, barred };
-    Ok(AnyGame::new(rules).with_theory::<WithPass>().with_theorem(|| SubtractionPeriod))
+    let game = AnyGame::new(rules).with_catalogue_entry(PASS.name);
+    Ok(game.with_theory::<WithPass>().with_theorem(|| SubtractionPeriod))
+}
+
+pub(super) fn losses(
+    game: &AnyGame,
+    count: usize,
+    play: Convention,
+    _: &mut Meter,
+) -> Answer<Losses> {
+    if !game.rules::<WithPass>().and_then(|game| game.inner.code()).is_some_and(is_nim) {
+        return Ok(None);
+    }
+    let losses = match count {
+        1 | 2 => Losses::when("max(h) == 0 or min(h) % 2 == 1 and max(h) == min(h) + 1"),
+        _ => Losses::new(Lost::Unknown("who wins on three heaps or more is an open problem")),
+    };
+    losses.in_normal_play(play, "the losing pairs of Nim with a pass")
 }
 
 struct WithPass {

@@ -6,6 +6,7 @@ mod claims;
 mod one_move;
 mod periodic;
 mod positions;
+mod progressions;
 mod ranges;
 mod statement;
 mod sums;
@@ -15,7 +16,9 @@ use sprague_prove::{Automaton, Comparison, Prover, Solution, Sought};
 
 use crate::{Convention, Meter, Natural, Result};
 pub(crate) use claims::{Decision, Problem};
+pub(crate) use periodic::Periodic;
 pub(super) use positions::Proofs;
+pub(crate) use progressions::Progression;
 pub(crate) use ranges::{Counting, Sets};
 use statement::Statement;
 pub(crate) use statement::with_tables;

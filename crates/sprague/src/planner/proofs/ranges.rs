@@ -10,8 +10,11 @@ use sprague_prove::{Automaton, Claim, Comparison, Model, Prover, System};
 use super::claims::agreed;
 use super::positions::{unasked, unless_failed};
 use super::statement::{Statement, further_names, read_claim, rules_of, written};
-use super::{Problem, ascending, method, periodic, sums, widened, with_value};
-use crate::catalogue::losses::{Losses, Lost, Pairs};
+use super::{
+    Periodic, Problem, Progression, ascending, method, progressions, sums, widened, with_value,
+};
+use crate::catalogue::losses::{Counter, Losses, Lost, Pairs};
+use crate::planner::Planner;
 use crate::planner::tables::parts_at;
 use crate::{
     AnyGame, Basis, Convention, Error, Game, Limit, Meter, Natural, Options, Result, Shape,
@@ -20,6 +23,7 @@ use crate::{
 /// The most values that a formula may give in a range, if no automaton relates heaps to them.
 const MAX_LEVELS: u32 = 1024;
 const MAX_HEAPS: usize = 12;
+const CONDITION: &str = "the condition";
 /// Rules for a condition that needs none.
 const NO_RULES: &str = "game g(n): move n - 1";
 
@@ -30,6 +34,10 @@ pub(crate) struct Counting<'a> {
     pub ranges: Vec<RangeInclusive<Natural>>,
     pub sorted: bool,
     pub condition: Option<&'a str>,
+    /// The step with which the condition probably repeats.
+    pub modulus: u64,
+    /// Whether the positions are listed as well as counted.
+    pub is_listed: bool,
     /// Whether the period of a game on one heap was sought already.
     pub lacks_period: bool,
     pub options: &'a Options,
@@ -42,6 +50,12 @@ pub(crate) enum Sets {
     /// The values of the heaps of which a position is a sum.
     Heaps(Automaton),
     Pairs(Pairs),
+    /// The tallies of the losing positions in boxes, and all positions.
+    Counted(Counter, Automaton),
+    /// A period, and the heaps that are kept in each place of a sum.
+    Periodic(Periodic, Vec<Vec<Progression>>),
+    /// Why nothing is.
+    Unknown(&'static str),
 }
 
 fn too_many_heaps() -> Error {
@@ -63,7 +77,7 @@ impl Counting<'_> {
             None => written(NO_RULES.to_owned())?,
         };
         let model = Model::new(&rules.without_moves(names), 1, meter)?;
-        let claim = model.claim_called("the condition", text, &further_names(&model), meter)?;
+        let claim = model.claim_called(CONDITION, text, &further_names(&model), meter)?;
         Ok((model, claim))
     }
 
@@ -72,6 +86,11 @@ impl Counting<'_> {
         let Some(text) = self.condition else { return Ok(wanted) };
         let (model, claim) = self.read(text, &self.names, meter)?;
         Ok(agreed(wanted, model.systems(Some(&claim))?))
+    }
+
+    /// Base 2, unless the condition needs another system.
+    fn system(&self, meter: &mut Meter) -> Result<System> {
+        Ok(self.systems(vec![System::Base(2)], meter)?.swap_remove(0))
     }
 
     fn holding(
@@ -92,25 +111,32 @@ impl Counting<'_> {
     /// What a theorem, a period or a quick proof gives. The inner error says why none does.
     pub fn proved(&self, is_beyond_tables: bool) -> Result<Result<Known<Sets>>> {
         let budget = &self.options.budget;
-        let mut obstacle = None;
+        let (mut obstacle, mut counted) = (None, None);
         for source in [Self::by_theorem, Self::by_period].into_iter().filter(|_| is_beyond_tables) {
             let found = source(self, &mut Meter::new(&budget.limited(Limit::PROOF)));
             match found {
+                // A period or an automaton, if there is one, takes more conditions.
+                Ok(Some(known)) if matches!(known.answer, Sets::Counted(..)) => {
+                    counted = Some(known)
+                }
                 Ok(Some(known)) => return Ok(Ok(known)),
                 Ok(None) => {}
                 Err(error) => obstacle = budget.check().map(|()| obstacle.or(Some(error)))?,
             }
         }
         let (mut meter, limit) = unasked(budget, 1);
-        let found = self.learn(limit, &mut meter).map_err(|error| obstacle.unwrap_or(error));
+        let found = self.learn(limit, &mut meter);
         drop(meter);
-        if found.is_err() { budget.check().map(|()| found) } else { Ok(found) }
+        let Err(error) = found else { return Ok(found) };
+        let is_of_condition = error.place().is_some_and(|place| place.origin == CONDITION);
+        let obstacle = obstacle.filter(|_| !is_of_condition).unwrap_or(error);
+        budget.check().map(|()| counted.ok_or(obstacle))
     }
 
     fn by_theorem(&self, meter: &mut Meter) -> Answer<Sets> {
         let (count, options) = (self.names.len(), self.options);
         // A count of numbers that the game does not allow has no position.
-        if parts_at(self.game, &(1..=count).map(Natural::from).collect_vec())?.is_none() {
+        if parts_at(self.game, &(1..=count).rev().map(Natural::from).collect_vec())?.is_none() {
             return Ok(None);
         }
         let known = Losses::of(self.game, count, options.convention, meter)?;
@@ -124,28 +150,54 @@ impl Counting<'_> {
         let holding = |claim: &Claim, system: &System, meter: &mut Meter| {
             Prover::new(&model, system, meter)?.condition(claim, None, meter)
         };
-        let lost = match losses.lost {
-            Lost::Pairs(pairs) => return Ok(Some(Known::new(Sets::Pairs(pairs), basis, method))),
-            Lost::Among(lost) => lost,
+        let all = |system: &System, meter: &mut Meter| {
+            holding(&read_claim(&model, &losses.allowed, meter)?, system, meter)
+        };
+        let among = |lost: Automaton, meter: &mut Meter| {
+            all(lost.system(), meter).map(|all| Sets::Positions([lost, all]))
+        };
+        let sets = match losses.lost {
+            Lost::Pairs(pairs) => Sets::Pairs(pairs),
+            Lost::Unknown(reason) => Sets::Unknown(reason),
+            Lost::Counted(counter) => Sets::Counted(counter, all(&self.system(meter)?, meter)?),
+            Lost::Among(lost) => among(lost, meter)?,
             Lost::Where(text) => {
                 let claim = read_claim(&model, &text, meter)?;
                 let own = model.systems(Some(&claim))?;
                 let systems = agreed(self.systems(own.clone(), meter)?, own);
-                holding(&claim, &systems[0], meter)?
+                among(holding(&claim, &systems[0], meter)?, meter)?
             }
         };
-        let all = holding(&read_claim(&model, &losses.allowed, meter)?, lost.system(), meter)?;
-        Ok(Some(Known::new(Sets::Positions([lost, all]), basis, method)))
+        Ok(Some(Known::new(sets, basis, method)))
     }
 
     fn by_period(&self, meter: &mut Meter) -> Answer<Sets> {
-        if self.game.shape() != Shape::Heap || self.lacks_period {
+        if self.lacks_period {
             return Ok(None);
         }
-        let (count, systems) = (self.names.len(), self.systems(vec![System::Base(2)], meter)?);
-        let known = periodic::losing(self.game, (count, &systems[0]), self.options, meter)?;
-        let all = Automaton::all(&systems[0], count, meter)?;
-        Ok(known.map(|known| known.map(|losing| Sets::Positions([losing, all]))))
+        let count = self.names.len();
+        let known = Periodic::of(self.game, count, &mut Planner::new(self.options))?;
+        let Some(Known { answer: periodic, basis, method }) = known else { return Ok(None) };
+        let sets = match self.single_heaps(meter)? {
+            Some(heaps) => Sets::Periodic(periodic, heaps),
+            None => Sets::Positions(periodic.automata(count, &self.system(meter)?, meter)?),
+        };
+        Ok(Some(Known::new(sets, basis, method)))
+    }
+
+    /// The heaps that are kept in each place, if they can be tallied without regard to the others.
+    fn single_heaps(&self, meter: &mut Meter) -> Result<Option<Vec<Vec<Progression>>>> {
+        let whole = |it: &RangeInclusive<_>| vec![Progression::between(it.start(), it.end(), 1)];
+        let heaps = match self.condition {
+            _ if self.is_listed && self.names.len() > 1 => None,
+            None => Some(self.ranges.iter().map(whole).collect_vec()),
+            Some(_) if self.names.len() > MAX_HEAPS => return Err(too_many_heaps()),
+            Some(text) => {
+                let kept = self.holding(text, &self.names, Some(&self.system(meter)?), meter)?;
+                progressions::of_tracks(&kept, &self.ranges, self.modulus, meter)?
+            }
+        };
+        Ok(heaps.filter(|heaps| !self.sorted || heaps.iter().all_equal()))
     }
 
     fn learn(&self, limit: Limit, meter: &mut Meter) -> Result<Known<Sets>> {
@@ -217,27 +269,20 @@ impl Counting<'_> {
         Err(Error::too_large("the formula gives too many values"))
     }
 
-    /// The losing positions and all positions that are in order and meet the condition.
-    pub fn narrowed(&self, sets: Sets, meter: &mut Meter) -> Result<[Automaton; 2]> {
+    /// The losing sums of heaps with these values, and all sums.
+    pub fn sums(&self, values: &Automaton, meter: &mut Meter) -> Result<[Automaton; 2]> {
         let count = self.names.len();
-        let [losing, all] = match sets {
-            Sets::Positions(both) => both,
-            Sets::Pairs(_) => {
-                return Err(Error::too_large(
-                    "no automaton holds losing pairs that spread so fast",
-                ));
-            }
-            Sets::Heaps(_) if count > MAX_HEAPS => return Err(too_many_heaps()),
-            Sets::Heaps(values) => {
-                let values = sums::of_parts(&values, count, meter)?;
-                [with_value(&values, &Natural::ZERO, meter)?, values.exists(count, meter)?]
-            }
-        };
-        let mut kept = if self.sorted { ascending(all, meter)? } else { all };
-        if let Some(text) = self.condition {
-            kept =
-                kept.and(&self.holding(text, &self.names, Some(kept.system()), meter)?, meter)?;
+        if count > MAX_HEAPS {
+            return Err(too_many_heaps());
         }
-        Ok([losing.and(&kept, meter)?, kept])
+        let values = sums::of_parts(values, count, meter)?;
+        Ok([with_value(&values, &Natural::ZERO, meter)?, values.exists(count, meter)?])
+    }
+
+    /// Those of these positions that are in order and meet the condition.
+    pub fn kept(&self, all: Automaton, meter: &mut Meter) -> Result<Automaton> {
+        let kept = if self.sorted { ascending(all, meter)? } else { all };
+        let Some(text) = self.condition else { return Ok(kept) };
+        kept.and(&self.holding(text, &self.names, Some(kept.system()), meter)?, meter)
     }
 }

@@ -1,12 +1,17 @@
 //! The condition that keeps only some positions of a range, and the names that a claim may use.
 
+use dashu_base::Gcd;
 use itertools::Itertools;
+use sprague_rules::language::ir::{Expr, Op};
 use sprague_rules::language::{Datum, Expression, Type};
 
 use super::bounds::{Space, write_position};
 use super::check::{Variable, read_claim, variables};
 use super::named::NamedGames;
 use crate::{Budget, Error, Notation, Result};
+
+/// The longest step along which a condition is expected to repeat.
+const MAX_MODULUS: u64 = 1 << 16;
 
 pub(super) struct Condition {
     expression: Expression,
@@ -28,6 +33,27 @@ impl Condition {
             );
         }
         Ok(Self { expression, variables })
+    }
+
+    /// The step with which it probably repeats, to judge by its constant divisors.
+    pub fn modulus(&self) -> u64 {
+        let lcm_of = |wanted: Op| {
+            let mut lcm = 1u64;
+            let mut note = |expr: &Expr| {
+                if let Expr::Apply(op, operands, _) = expr
+                    && *op == wanted
+                    && let Some(divisor @ 1..) = operands[1].as_i64().map(i64::unsigned_abs)
+                {
+                    lcm = (lcm / lcm.gcd(divisor)).saturating_mul(divisor);
+                }
+                false
+            };
+            let bodies = self.expression.program().functions.iter().map(|it| &it.body);
+            bodies.chain([self.expression.expr()]).any(|body| body.any(&mut note));
+            lcm
+        };
+        let modulus = lcm_of(Op::Divide).saturating_mul(lcm_of(Op::Remainder));
+        if modulus <= MAX_MODULUS { modulus } else { 1 }
     }
 
     pub fn holds(&self, at: &[u64], budget: &Budget) -> Result<bool> {

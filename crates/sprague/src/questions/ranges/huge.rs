@@ -24,6 +24,7 @@ impl LosingReport {
     /// is no trouble, or if none is found, which `obstacle` then explains.
     pub(super) fn by_automaton(
         &mut self,
+        modulus: u64,
         options: &Options,
         trail: &mut Trail,
         obstacle: &mut Option<Error>,
@@ -35,6 +36,8 @@ impl LosingReport {
             ranges: space.axes.iter().map(|axis| axis.from.clone()..=axis.to.clone()).collect(),
             sorted: space.sorted,
             condition: condition.as_deref(),
+            modulus,
+            is_listed: self.positions.is_some(),
             lacks_period: condition.is_none()
                 && space.is_cube()
                 && !(space.is_sum() && self.positions.is_some()),
@@ -69,20 +72,37 @@ impl LosingReport {
     fn count_sets(&mut self, sets: Sets, counting: &Counting, by_values: bool) -> Result<()> {
         let (meter, ranges) =
             (&mut Meter::new(&counting.options.budget.limited(Limit::PROOF)), &counting.ranges);
-        if let (Sets::Pairs(pairs), None) = (&sets, counting.condition) {
-            let all = Automaton::all(&System::Base(2), ranges.len(), meter)?;
-            let [_, all] = counting.narrowed(Sets::Positions([all.clone(), all]), meter)?;
-            return self.count_pairs(pairs, ranges, all.within(ranges, meter)?.count, meter);
-        }
-        if let Sets::Heaps(values) = &sets
-            && by_values
-            && self.positions.is_none()
-            && let Some(tallies) = tallies(values, counting, meter)?
-        {
-            return self.count_sums(tallies, meter.budget());
-        }
-        let [losing, all] = counting.narrowed(sets, meter)?;
-        let losing = losing.within(ranges, meter)?;
+        let [losing, all] = match sets {
+            Sets::Unknown(reason) => return Err(Error::too_large(reason)),
+            Sets::Periodic(periodic, heaps) => {
+                return self.count_periodic(&periodic, &heaps, meter);
+            }
+            Sets::Counted(counter, all) => {
+                return self.count_boxes(counter, &counting.kept(all, meter)?, ranges, meter);
+            }
+            Sets::Pairs(_) if counting.condition.is_some() => {
+                return Err(Error::too_large(
+                    "no automaton holds losing pairs that spread so fast",
+                ));
+            }
+            Sets::Pairs(pairs) => {
+                let all = Automaton::all(&System::Base(2), ranges.len(), meter)?;
+                let all = counting.kept(all, meter)?.within(ranges, meter)?.count;
+                return self.count_pairs(&pairs, ranges, all, meter);
+            }
+            Sets::Heaps(values) => {
+                if by_values
+                    && self.positions.is_none()
+                    && let Some(tallies) = tallies(&values, counting, meter)?
+                {
+                    return self.count_sums(tallies, meter.budget());
+                }
+                counting.sums(&values, meter)?
+            }
+            Sets::Positions(both) => both,
+        };
+        let all = counting.kept(all, meter)?;
+        let losing = losing.and(&all, meter)?.within(ranges, meter)?;
         self.winning = all.within(ranges, meter)?.count - &losing.count;
         (self.count, self.total) = (losing.count.clone(), losing.total.clone());
         if let Some(positions) = &mut self.positions {

@@ -54,12 +54,25 @@ fn theorems_give_the_losing_positions() {
         ("saturated-misere-nim:base=3", 2, 12),
         ("saturated-welter:base=3", 2, 12),
         ("saturated-welter:base=3", 3, 5),
+        ("saturated-welter:base=4,3,2", 2, 26),
+        ("saturated-welter:base=4,2", 3, 9),
+        ("saturated-misere-nim:base=2,3", 3, 6),
+        ("coin-product:games=mock-turtles", 2, 5),
+        ("coin-product:games=mock-turtles,ruler", 2, 3),
+        ("chomp", 1, 5),
+        ("chomp", 2, 9),
+        ("pass(nim)", 1, 9),
+        ("pass(nim)", 2, 9),
+        ("pass:barred=empty(nim)", 2, 9),
+        ("pass(S(2,12,14))", 1, 120),
     ];
     normal.into_iter().for_each(|(name, heaps, side)| compare(name, (heaps, side), Normal));
     let both = [
         ("moore-nim:k=2", 4, 4),
         ("circular-nim:k=2", 3, 4),
         ("saturated-nim:base=3", 2, 12),
+        ("saturated-nim:base=3,2,5", 2, 13),
+        ("imark:S=1,2:D=5", 1, 40),
         ("slow-nim:k=2", 3, 12),
         ("slow-nim:k=3", 3, 3),
         ("slow-nim:k=1", 3, 3),
@@ -69,6 +82,16 @@ fn theorems_give_the_losing_positions() {
     }
     compare("nim", (4, 3), Misere);
     compare("sticks", (2, 5), Misere);
+}
+
+/// Below a unit of the base, the digits of all heaps but one are free, and fix those of the last.
+#[test]
+fn a_mixed_base_counts_as_its_digits_say() {
+    let unit = Natural::from(12u8) << 100;
+    let bounds = Bounds { heaps: Some(2), ..Bounds::up_to(&unit - 1u8) };
+    let game = game("saturated-nim:base=4,3,2").unwrap();
+    let found = count_losing(&game, &bounds, &Default::default()).unwrap();
+    assert_eq!((found.count, found.total), (unit.clone(), (&unit - 1u8) * unit));
 }
 
 #[test]
@@ -109,10 +132,16 @@ fn a_refusal_says_why_nothing_counts() {
     let cases = [
         ("subtract-a-square", "n > 0", "automata cannot decide"),
         ("triangular-wythoff", "x > 0", "pairs that spread so fast"),
+        ("imark:S=1:D=2,3", "n > 0", "several divisors"),
+        ("coin-product:games=ruler,ruler", "h[0] == 1", "tested on at most"),
+        ("coin-product:games=ruler,mock-turtles", "h[0] > 0", "nim-product"),
+        ("global-fibonacci-nim", "h[0] > 0", "open problem"),
+        ("maximum-nim:f=[isqrt(n)]", "n > 0", "follows from the one before"),
         ("euclid", "x xor y > 5", "in Zeckendorf"),
     ];
     for (name, condition, reason) in cases {
-        let bounds = Bounds { condition: Some(condition.to_owned()), ..Bounds::up_to(far()) };
+        let (heaps, condition) = (condition.starts_with('h').then_some(4), Some(condition.into()));
+        let bounds = Bounds { heaps, condition, ..Bounds::up_to(1u64 << 62) };
         let error = count_losing(&game(name).unwrap(), &bounds, &Default::default()).unwrap_err();
         assert!(error.is_limit() && error.message().contains(reason), "{error}");
     }

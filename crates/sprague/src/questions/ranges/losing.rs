@@ -7,25 +7,22 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use sprague_core::game::Oracle;
 use sprague_core::table::{Mode, Region, Sheet, TableEntry};
-use sprague_core::value::bits::span;
-use sprague_core::value::{Known, Period, Trail, json};
+use sprague_core::value::{Known, Trail, json};
 
-use super::bounds::{Axis, Bounds, Space, undecided, write_position};
+use super::bounds::{Bounds, Space, undecided, write_position};
 use super::condition::Condition;
 use super::huge::explained;
-use super::sums::{Progression, Tally, losing_sums};
+use super::sums::{Tally, losing_sums};
 use crate::planner::Planner;
 use crate::planner::tables::{fill, heaps, naturals};
 use crate::questions::Heading;
 use crate::questions::eval::{ComputedColumn, write_rows};
 use crate::questions::heading::stop_message;
 use crate::{
-    AnyGame, Basis, Budget, Convention, Error, Game, Meter, Natural, Options, Outcome, Remedy,
-    Result, Setting, Shape,
+    AnyGame, Basis, Budget, Convention, Error, Meter, Natural, Options, Outcome, Remedy, Result,
+    Setting,
 };
 
-/// A period is sought for a range that goes beyond this heap.
-const LONGEST_TABLE: u64 = 1 << 24;
 pub(super) const LIST: &str = "the list of positions";
 const BYTES_PER_NUMBER: u128 = 48;
 /// What it costs to list one number, or to add one to a tally.
@@ -136,13 +133,11 @@ fn find(
     let (mut planner, mut trail) = (Planner::new(options), Trail::default());
     let condition = bounds.condition.as_ref().map(|text| Condition::read(&report.space, text));
     let condition = condition.transpose()?;
-    let is_plain = game.shape() == Shape::Heap && report.space.is_cube() && condition.is_none();
+    let is_plain = report.space.is_cube() && condition.is_none();
     let values_add = is_plain && options.convention == Convention::Normal;
-    let is_misere = is_plain && !values_add;
-    let mut obstacle = None;
-    let is_found = values_add && report.by_period(&mut planner, &mut trail)?
-        || is_misere && report.by_misere_period(&mut planner, &mut trail)?
-        || report.by_automaton(options, &mut trail, &mut obstacle)?
+    let (modulus, mut obstacle) = (condition.as_ref().map_or(1, Condition::modulus), None);
+    let is_found = is_plain && report.by_period(&mut planner, &mut trail)?
+        || report.by_automaton(modulus, options, &mut trail, &mut obstacle)?
         || values_add
             && report
                 .by_histogram(&mut planner, &mut trail)
@@ -195,55 +190,6 @@ impl LosingReport {
         self.positions
             .as_ref()
             .map_or(Ok(()), |_| check_list(&self.count, self.space.axes.len(), budget))
-    }
-
-    fn by_period(&mut self, planner: &mut Planner, trail: &mut Trail) -> Result<bool> {
-        let (Axis { from, to, .. }, is_sum) = (self.space.axes[0].clone(), self.space.is_sum());
-        if to <= LONGEST_TABLE.into() || is_sum && self.positions.is_some() {
-            return Ok(false);
-        }
-        let Some(known) =
-            planner.period(&self.space.game)?.filter(|known| !is_sum || known.answer.saltus == 0)
-        else {
-            return Ok(false);
-        };
-        let Period { start, length, .. } = known.answer;
-        let first = heaps(&self.space.game, &Region::up_to(&[start + length - 1]), planner)?.answer;
-        let values = (0..(start + length) as usize).map(|heap| first.small(heap));
-        let Some(values) = values.collect::<Option<Vec<u32>>>() else { return Ok(false) };
-        let period = trail.take(known);
-        let (mut by_value, mut losing) = (vec![Tally::default(); 2], Vec::new());
-        for (heap, value) in (0..).zip(values) {
-            planner.spend(4 * STEPS_PER_NUMBER)?;
-            let (heaps, value) = (
-                Progression::of(heap, &period, &from, &to),
-                if is_sum { value } else { value.min(1) },
-            );
-            by_value.resize(by_value.len().max(value as usize + 1), Tally::default());
-            by_value[value as usize].add(&heaps.tally());
-            losing.extend((value == 0).then_some(heaps));
-        }
-        self.count_sums(by_value, planner.budget())?;
-        if !is_sum {
-            self.winning = to - from + 1u8 - &self.count;
-        }
-        self.list(losing, planner).map(|()| true)
-    }
-
-    /// Lists single heaps, if a list is wanted.
-    pub(super) fn list(&mut self, losing: Vec<Progression>, planner: &mut Planner) -> Result<()> {
-        if let Some(positions) = &mut self.positions {
-            check_list(&self.count, 1, planner.budget())?;
-            for Progression { first, step, count } in losing {
-                for term in span(Natural::ONE, count) {
-                    planner.spend(2 * STEPS_PER_NUMBER)?;
-                    planner.budget().reserve(positions, 1, LIST)?;
-                    positions.push(vec![&first + (term - 1u8) * step]);
-                }
-            }
-            positions.sort();
-        }
-        Ok(())
     }
 
     fn by_histogram(&mut self, planner: &mut Planner, trail: &mut Trail) -> Result<bool> {

@@ -1,6 +1,7 @@
 //! Questions about every position in a range: its table, its losing positions, and claims.
 
 mod bounds;
+mod boxes;
 mod check;
 mod condition;
 mod first;
@@ -8,12 +9,14 @@ mod huge;
 #[cfg(test)]
 mod huge_tests;
 mod losing;
-mod misere_period;
 mod named;
 mod pairs;
 mod parameters;
+mod periods;
 mod sums;
 mod table;
+#[cfg(test)]
+mod tally_tests;
 
 pub use sprague_core::table::TableEntry;
 

@@ -5,9 +5,8 @@
 //! all sums, and the Walsh–Hadamard transform gives the signed counts of single heaps.
 
 use dashu_int::IBig;
-use sprague_core::value::Period;
 
-use crate::{Budget, Natural, Result};
+use crate::{Budget, Result};
 
 /// The least that adding or multiplying two large integers costs.
 const STEPS_PER_OPERATION: u64 = 10;
@@ -17,35 +16,6 @@ const STEPS_PER_OPERATION: u64 = 10;
 pub(super) struct Tally {
     pub count: IBig,
     pub total: IBig,
-}
-
-/// The heaps `first`, `first + step`, ..., `count` in all.
-pub(super) struct Progression {
-    pub first: Natural,
-    pub step: u64,
-    pub count: Natural,
-}
-
-impl Progression {
-    /// The heaps from `from` to `to` that `heap` stands for, being below the end of the first period.
-    pub fn of(heap: u64, period: &Period, from: &Natural, to: &Natural) -> Self {
-        let (heap_wide, step) = (Natural::from(heap), period.length);
-        let skipped =
-            if *from > heap_wide { (from - heap + step - 1u8) / step } else { Natural::ZERO };
-        let first = heap_wide.clone() + skipped * step;
-        let count = match heap >= period.start && period.saltus == 0 {
-            _ if first > *to => Natural::ZERO,
-            true => (to - &first) / step + 1u8,
-            false => u8::from(first == heap_wide).into(),
-        };
-        Self { first, step, count }
-    }
-
-    pub fn tally(&self) -> Tally {
-        let count = IBig::from(self.count.clone());
-        let total = &count * &self.first + &count * (&count - 1) / 2 * self.step;
-        Tally { count, total }
-    }
 }
 
 impl Tally {

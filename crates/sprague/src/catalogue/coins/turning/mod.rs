@@ -2,6 +2,7 @@
 //! worth the nim-product of its values along the axes.
 
 mod board;
+mod losses;
 mod row;
 
 use dashu_base::BitTest;
@@ -11,10 +12,10 @@ use sprague_core::text::{fold_name, shorten};
 use sprague_core::value::Known;
 use sprague_core::value::field::{factor_changes, product_of};
 
-use crate::catalogue::losses::{DISTINCT, Losses};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape, Value};
+use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape, Value};
 use board::{Block, Heads, Run, length, places, write_run};
+use losses::losses;
 use row::Row;
 
 const CITATION: &str = "Berlekamp, Conway and Guy, Winning Ways, 1982";
@@ -83,6 +84,7 @@ pub(super) const COIN_PRODUCT: Entry = Entry {
         "coin-product:games=ruler,turning-turtles,ruler(2, 2, 2)",
     ],
     build: |arguments| Ok(game(read_axes(arguments)?)),
+    losses,
     ..Entry::BLANK
 };
 
@@ -102,17 +104,6 @@ fn read_axes(arguments: &Arguments) -> Result<Vec<Row>> {
 
 fn game(axes: Vec<Row>) -> AnyGame {
     AnyGame::new(Coins { axes }).with_theorem(|| SingleHeads).with_theory::<Coins>()
-}
-
-fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
-    let lost = match game.rules::<Coins>().map(|coins| &coins.axes[..]) {
-        Some([Row::TurningTurtles]) => "nim_sum(h) == 0",
-        Some([Row::MockTurtles]) => "len(h) % 2 == 0 and nim_sum([x - 1 for x in h]) == 0",
-        Some([Row::Ruler]) => "nim_sum([x xor (x - 1) for x in h]) == 0",
-        _ => return Ok(None),
-    };
-    let losses = Losses::when(lost).only(&format!("min(h) > 0 and {DISTINCT}"));
-    losses.in_normal_play(play, "the values of single heads")
 }
 
 struct Coins {

@@ -34,7 +34,7 @@ pub(crate) fn losing(
     meter: &mut Meter,
 ) -> Result<Automaton> {
     // The residue of the lowest bits, once they are read, and whether any heap is above 1.
-    let step = |&(lowest, is_large): &(Option<usize>, bool), column: &[u8]| {
+    let step = |&(lowest, is_large): &(Option<usize>, bool), column: &[u8], _| {
         let ones = column.iter().filter(|&&bit| bit == 1).count();
         let residue = ones % most.saturating_add(1);
         match lowest {
@@ -45,7 +45,7 @@ pub(crate) fn losing(
     let accepts = |&(lowest, is_large): &(Option<usize>, bool)| {
         lowest.unwrap_or(0) == usize::from(convention == Convention::Misere && !is_large)
     };
-    Automaton::from_low_digits((2, count), (None, false), step, accepts, meter)
+    Automaton::from_low_digits((&[2], count), (None, false), step, accepts, meter)
 }
 
 /// Legal options among which is a win under either convention, if there is one.

@@ -11,7 +11,7 @@ use sprague_core::value::bits::span;
 
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, ascending, minus};
 use crate::catalogue::heap_lists::moves::{Heaps, lone_option, lowered, occupied, ordinal};
-use crate::catalogue::losses::Losses;
+use crate::catalogue::losses::{Losses, Lost};
 use crate::catalogue::stated::Stated;
 use crate::catalogue::{Entry, Parameter, Presence};
 use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape, Stop};
@@ -159,8 +159,16 @@ fn least_win_of_two(heaps: &[Natural]) -> Option<Natural> {
     Some(numbers[least - terms % 2].clone())
 }
 
-fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
-    let Some(FibonacciNim { factor: 1, .. }) = game.rules() else { return Ok(None) };
+/// Two heaps under a doubling bound are left to the prover, which finds their automaton.
+fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+    match game.rules() {
+        Some(FibonacciNim { factor: 1, .. }) => {}
+        Some(FibonacciNim { factor: 2, .. }) if count > 3 => {
+            let open = Lost::Unknown("who wins on three heaps or more is an open problem");
+            return Losses::new(open).in_normal_play(play, "");
+        }
+        _ => return Ok(None),
+    }
     let lost = "any(s == 0 or (s xor (s - 1)) >= 2 * h[-1] for s in [nim_sum(h[:-1])])";
     Losses::when(lost).in_normal_play(play, "the lowest bit of the nim-sum")
 }

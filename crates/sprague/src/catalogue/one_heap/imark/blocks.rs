@@ -5,15 +5,17 @@
 //! is the image of the row before. Equal trees are stored once and expanded once, which in practice
 //! leaves a few for each row. The result is exact however many there are.
 
-use dashu_base::DivRem;
+use dashu_base::{BitTest, DivRem};
 use hashbrown::HashMap;
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::Known;
 
 use super::table::{HeapTable, Seen};
-use super::{IMark, is_beyond_table, small};
-use crate::{Budget, Limit, Natural, Result, Value};
+use super::{IMark, MAX_BITS, is_beyond_table, small};
+use crate::catalogue::heap_lists::formulas::minus;
+use crate::{Budget, Error, Limit, Meter, Natural, Result, Value};
 
+pub(super) const METHOD: &str = "shared blocks of values";
 const BLOCKS: &str = "the shared blocks";
 /// The most heaps below the second row.
 const LONGEST_START: usize = 1 << 16;
@@ -58,6 +60,10 @@ pub(super) struct BlockRows {
     images: HashMap<(Block, u32), (Block, u32)>,
     rows: Vec<Vec<Block>>,
     last_tail: u32,
+    /// The heaps before the first row.
+    first: Vec<Block>,
+    /// How many leaves of a block are 0, and the sum of their places in it.
+    zeros: HashMap<Block, [Natural; 2]>,
 }
 
 impl BlockRows {
@@ -72,8 +78,9 @@ impl BlockRows {
         let values = &table.reach(game, end, budget)?[..end];
         let rows = vec![values[memory..].iter().map(|&value| value.into()).collect()];
         let (last_tail, amounts) = (tails.number(&values[end - memory..]), small(&game.amounts));
-        let (children, images) = Default::default();
-        Ok(Some(Self { amounts, divisor, children, tails, images, rows, last_tail }))
+        let first = values[..memory].iter().map(|&value| value.into()).collect();
+        let (children, images, zeros) = Default::default();
+        Ok(Some(Self { amounts, divisor, children, tails, images, rows, last_tail, first, zeros }))
     }
 
     /// The `d` heaps from `d q` on, of which the first can be divided to the value of `q`.
@@ -143,6 +150,59 @@ impl BlockRows {
             |block: Block, &digit: &usize| self.children.lists[(block - LEAVES) as usize][digit];
         Ok(digits.iter().rfold(top, child).into())
     }
+
+    /// How many heaps below a bound are lost, and their sum.
+    pub fn losses_below(&mut self, bound: &Natural, meter: &mut Meter) -> Result<[Natural; 2]> {
+        if bound.bit_len() > MAX_BITS {
+            return Err(Error::too_large(format!(
+                "{BLOCKS} are limited to heaps below 2^{MAX_BITS}"
+            )));
+        }
+        self.value(&(bound + self.first.len()), meter.budget())?;
+        let mut tally = self.zeros_among(&self.first.clone(), &Natural::ONE, bound, meter)?;
+        let mut size = Natural::ONE;
+        for row in 0..self.rows.len() {
+            let start = &size * self.first.len();
+            let Some(end) = minus(bound, start.clone()) else { break };
+            let [count, total] = self.zeros_among(&self.rows[row].clone(), &size, &end, meter)?;
+            tally = [&tally[0] + &count, &tally[1] + total + count * start];
+            size *= self.divisor;
+        }
+        Ok(tally)
+    }
+
+    /// The same for the first `end` leaves of some blocks of one size, counted from 0.
+    fn zeros_among(
+        &mut self,
+        blocks: &[Block],
+        size: &Natural,
+        end: &Natural,
+        meter: &mut Meter,
+    ) -> Result<[Natural; 2]> {
+        let [mut count, mut total, mut start] = [Natural::ZERO; 3];
+        for &block in blocks {
+            meter.spend(60 + 4 * size.as_words().len().pow(2))?;
+            let Some(left) = minus(end, start.clone()).filter(|left| !left.is_zero()) else {
+                break;
+            };
+            let [more, places] = match (block.checked_sub(LEAVES), self.zeros.get(&block)) {
+                (None, _) => [u8::from(block == 0).into(), Natural::ZERO],
+                (_, Some(known)) if left >= *size => known.clone(),
+                (Some(inner), _) => {
+                    let children = self.children.lists[inner as usize].clone();
+                    let found =
+                        self.zeros_among(&children, &(size / self.divisor), &left, meter)?;
+                    meter.budget().reserve_entry(&mut self.zeros, BLOCKS)?;
+                    self.zeros.extend((left >= *size).then(|| (block, found.clone())));
+                    found
+                }
+            };
+            total += places + &more * &start;
+            count += more;
+            start += size;
+        }
+        Ok([count, total])
+    }
 }
 
 #[derive(Default)]
@@ -158,6 +218,6 @@ impl Solver<IMark> for SharedBlocks {
             self.0 = BlockRows::new(game, &budget)?;
         }
         let value = self.0.as_mut().map(|rows| rows.value(at, &budget)).transpose()?;
-        Ok(value.map(|value| Known::computed(value.into(), "shared blocks of values")))
+        Ok(value.map(|value| Known::computed(value.into(), METHOD)))
     }
 }

@@ -9,11 +9,14 @@ mod table;
 mod tests;
 
 use dashu_base::BitTest;
+use sprague_core::game::Answer;
+use sprague_core::value::Known;
 
 use crate::catalogue::heap_lists::moves::offer_heap;
+use crate::catalogue::losses::Losses;
 use crate::catalogue::stated::Stated;
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::{AnyGame, Flow, Game, Moves, Natural, Shape};
+use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Shape};
 
 /// Below this many bits a table is as quick as anything, and serves a range of heaps better.
 const TABLE_BITS: usize = 22;
@@ -56,8 +59,25 @@ pub(super) const IMARK: Entry = Entry {
             .with_theorem(convergence::Convergence::default)
             .with_engine(table::HeapTable::default))
     },
+    losses,
     ..Entry::BLANK
 };
+
+fn losses(game: &AnyGame, count: usize, play: Convention, meter: &mut Meter) -> Answer<Losses> {
+    let Some(game) = game.rules::<IMark>().filter(|_| count == 1) else { return Ok(None) };
+    if let Some(losses) = solved::losses(game, play) {
+        return Ok(Some(losses));
+    } else if game.divisors.len() > 1 {
+        return Err(Error::too_large(
+            "no automaton was found, and with several divisors convergence gives one heap at a time",
+        ));
+    }
+    let rows = blocks::BlockRows::new(game, meter.budget())?.filter(|_| play == Convention::Normal);
+    Ok(rows.map(|mut rows| {
+        let losses = Losses::below(move |bound, meter| rows.losses_below(bound, meter));
+        Known::computed(losses, blocks::METHOD)
+    }))
+}
 
 struct IMark {
     /// Ascending, and none zero.

@@ -6,7 +6,10 @@ use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::Known;
 
 use super::{IMark, small};
+use crate::catalogue::losses::Losses;
 use crate::{Budget, Convention, Natural, Outcome, Result, Value};
+
+const SOPENA: &str = "Sopena's periodic outcomes";
 
 pub(super) struct SolvedCases;
 
@@ -14,6 +17,14 @@ pub(super) struct SolvedCases;
 fn interval_case(game: &IMark) -> Option<(usize, &Natural)> {
     let [divisor] = &game.divisors[..] else { return None };
     (game.memory() == game.amounts.len()).then_some((game.amounts.len() + 1, divisor))
+}
+
+/// The losing heaps, where they are periodic.
+pub(super) fn losses(game: &IMark, play: Convention) -> Option<Known<Losses>> {
+    let (t, d) = interval_case(game).filter(|&(t, d)| d % t != 1)?;
+    let change = if play == Convention::Misere { Natural::ZERO } else { d * t };
+    let lost = format!("h[0] % {t} == (0 if h[0] < {change} else 1)");
+    Some(Known::proved(Losses::when(lost), SOPENA))
 }
 
 /// How many of `first`, `d(first + step)`, ... lie below `heap`; `None` if the heap is among them.
@@ -93,7 +104,7 @@ impl Solver<IMark> for SolvedCases {
     ) -> Answer<Outcome> {
         Ok(interval_case(game).filter(|&(t, d)| d % t != 1).map(|(t, d)| {
             let losing = usize::from(convention == Convention::Misere || *at >= d * t);
-            Known::proved(Outcome::losing_if(at % t == losing), "Sopena's periodic outcomes")
+            Known::proved(Outcome::losing_if(at % t == losing), SOPENA)
         }))
     }
 }

@@ -12,7 +12,12 @@ use sprague_core::value::Known;
 use super::trend::Trend;
 use super::{Bound, Restricted, STEPS_PER_EVALUATION, offer_range};
 use crate::catalogue::bisect::least;
-use crate::{Budget, Error, Limit, Moves, Natural, Remedy, Result, Setting, Value};
+use crate::catalogue::heap_lists::formulas::pairs;
+use crate::catalogue::losses::Losses;
+use crate::{
+    AnyGame, Budget, Convention, Error, Limit, Meter, Moves, Natural, Remedy, Result, Setting,
+    Value,
+};
 
 const METHOD: &str = "Levine's recurrence for a regular rule";
 /// The rule is evaluated up to this heap, and its form must vouch for it from there on.
@@ -20,6 +25,8 @@ const START: u32 = 256;
 const LONGEST_STRIDE: u32 = 64;
 /// Equal steps in a row that make it worth seeking the end of their stretch.
 const STEPS_BEFORE_JUMP: u32 = 4;
+/// The most losing heaps that are found one from another.
+const MAX_LOSSES: usize = 1 << 16;
 
 /// The regular rule `F` of a rule that never falls.
 pub(super) struct Regular {
@@ -181,6 +188,48 @@ impl Walker<'_> {
             _ => (Natural::ZERO..Natural::ZERO, Coverage::All),
         })
     }
+}
+
+/// Single heaps of Minimum Nim lose until there is a move, and those of Maximum Nim where 0 recurs.
+pub(super) fn losses(
+    game: &AnyGame,
+    count: usize,
+    play: Convention,
+    meter: &mut Meter,
+) -> Answer<Losses> {
+    let rules = game.rules::<Restricted>().filter(|_| count == 1 && play == Convention::Normal);
+    let regular = rules.map(|rules| Regular::of(rules, meter.budget())).transpose()?;
+    let Some(Ok(regular)) = regular else { return Ok(None) };
+    // Each losing heap so far, with the sum up to it; and a heap below which there is no other.
+    let (game, mut zeros, mut end) = (game.clone(), vec![[Natural::ZERO; 2]], Natural::ONE);
+    let losses = Losses::below(move |bound, meter| {
+        let game = game.rules::<Restricted>().expect("it has a regular rule");
+        let walker = Walker { game, regular: &regular, budget: meter.budget().clone() };
+        if game.bound == Bound::Least {
+            let has_move = |heap: &Natural| Ok(walker.level(heap)? < *heap);
+            let count = least(Natural::ZERO..bound.clone(), Natural::ZERO, has_move)?;
+            return Ok([count.clone(), pairs(&count)]);
+        }
+        while end < *bound {
+            if zeros.len() > MAX_LOSSES || bound / (walker.level(bound)? + 1u8) > MAX_LOSSES.into()
+            {
+                return Err(Error::too_large(format!(
+                    "each losing heap follows from the one before, and there are over {MAX_LOSSES}"
+                )));
+            }
+            let ([before, _], [last, total]) =
+                (&zeros[zeros.len().max(2) - 2], &zeros[zeros.len() - 1]);
+            let has_recurred = |heap: &Natural| Ok(heap - walker.level(heap)? > *last);
+            let guess = last.sqr() / (before + 1u8);
+            end = least(last + 1u8..bound.clone(), guess, has_recurred)?;
+            if end < *bound {
+                zeros.push([end.clone(), total + &end]);
+            }
+        }
+        let count = zeros.partition_point(|[heap, _]| heap < bound);
+        Ok([count.into(), zeros[count.max(1) - 1][1].clone()])
+    });
+    Ok(Some(Known::proved(losses, METHOD)))
 }
 
 #[derive(Default)]

@@ -45,6 +45,7 @@ pub(super) const MAXIMUM_NIM: Entry = Entry {
         "maximum-nim:f=[n % 5](30)",
     ],
     build: |arguments| game(Bound::Most, arguments),
+    losses: fractal::losses,
     ..Entry::BLANK
 };
 
@@ -65,6 +66,7 @@ pub(super) const MINIMUM_NIM: Entry = Entry {
         "minimum-nim:f=[n % 5](30)",
     ],
     build: |arguments| game(Bound::Least, arguments),
+    losses: fractal::losses,
     ..Entry::BLANK
 };
 

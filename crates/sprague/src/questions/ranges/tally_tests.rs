@@ -1,0 +1,160 @@
+//! Counts that need no automaton of the losing positions: by periods, and by the tallies of boxes.
+
+use itertools::Itertools;
+
+use crate::Convention::{self, Misere, Normal};
+use crate::catalogue::losses::{Losses, Lost};
+use crate::testing::options;
+use crate::{AnyGame, Bounds, Budget, Meter, Methods, Natural, count_losing, game, losing};
+
+fn counts(game: &AnyGame, bounds: &Bounds, methods: Methods, play: Convention) -> [Natural; 3] {
+    let found = count_losing(game, bounds, &options(methods, play)).unwrap();
+    [found.count, found.total, found.winning]
+}
+
+fn best(name: &str, bounds: &Bounds) -> [Natural; 3] {
+    counts(&game(name).unwrap(), bounds, Methods::Best, Normal)
+}
+
+fn googol() -> Natural {
+    Natural::from(10u8).pow(100)
+}
+
+fn up_to_googol(heaps: usize, condition: &str) -> Bounds {
+    Bounds { heaps: Some(heaps), condition: Some(condition.to_owned()), ..Bounds::up_to(googol()) }
+}
+
+#[test]
+fn periods_count_heaps_that_are_chosen_alone() {
+    let cases = [
+        ("S(2,5,7)", 1, 300, "n // 2 % 3 == 1 or n > 200 and n % 4 == 0"),
+        ("S(2,4,7)", 2, 40, "x % 4 != 1 and y > 5"),
+        ("S(2,4,7)", 3, 14, "all(x % 5 != 2 for x in h)"),
+        ("0.75", 2, 9, "x > 2"),
+    ];
+    let ways = cases.into_iter().cartesian_product([Normal, Misere]);
+    for (((name, heaps, side, kept), play), sorted) in ways.cartesian_product([false, true]) {
+        let (game, condition) = (game(name).unwrap(), format!("({kept}) and max(h) <= {side}"));
+        let huge = Bounds { sorted, from: Natural::ONE, ..up_to_googol(heaps, &condition) };
+        let [huge, small] =
+            [Natural::ONE << 30, (side as u16).into()].map(|to| Bounds { to, ..huge.clone() });
+        let expected = counts(&game, &small, Methods::Plain, play);
+        assert_eq!(counts(&game, &huge, Methods::Best, play), expected, "{name}: {kept}, {play:?}");
+    }
+}
+
+#[test]
+fn a_period_leaves_out_the_sizes_that_a_family_lacks() {
+    let cycles = crate::family(&game("node-kayles").unwrap(), "cycle:n").unwrap();
+    for kept in ["n % 3 != 1", "popcount(n) % 2 == 0"] {
+        let huge = up_to_googol(1, &format!("{kept} and n < 150"));
+        let small = Bounds { to: 150u8.into(), ..huge.clone() };
+        let [huge, small] = [huge, small].map(|it| counts(&cycles, &it, Methods::Best, Normal));
+        assert_eq!(huge, small);
+    }
+    let [lost, _, won] = counts(&cycles, &Bounds::up_to(googol()), Methods::Best, Normal);
+    assert_eq!(lost + won, googol() - 2u8);
+    let linked = count_losing(&cycles, &up_to_googol(4, "h[0] < h[1]"), &Default::default());
+    assert!(linked.unwrap_err().message().contains("each is chosen alone"));
+}
+
+/// The period is 1513, too long for an automaton on two heaps.
+#[test]
+fn the_residues_of_a_long_period_add_up() {
+    let name = "additive-subtraction:a=17:b=41";
+    let parts = (0..3).map(|rest| best(name, &up_to_googol(2, &format!("y % 3 == {rest}"))));
+    let added = parts.reduce(|a, b| [0, 1, 2].map(|at| &a[at] + &b[at]));
+    assert_eq!(added, Some(best(name, &Bounds { heaps: Some(2), ..Bounds::up_to(googol()) })));
+}
+
+/// What the entry's own theorem says of a box.
+fn tally(game: &AnyGame, ranges: &[[Natural; 2]]) -> [Natural; 2] {
+    let meter = &mut Meter::new(&Budget::default());
+    let losses = Losses::of(game, ranges.len(), Normal, meter).unwrap().unwrap().answer;
+    let Lost::Counted(mut counter) = losses.lost else { panic!("{game:?} has no counter") };
+    counter(&ranges.iter().cloned().map(|[from, to]| from..=to).collect_vec(), meter).unwrap()
+}
+
+#[test]
+fn the_tallies_of_boxes_agree_with_the_plain_solver() {
+    let heaps = [
+        "additive-subtraction:a=3:b=7",
+        "subtraction:S=3,10,13",
+        "sink-subtraction:S=2,5,7",
+        "maximum-nim:f=[n // 3]",
+        "maximum-nim:f=[isqrt(n)]",
+        "minimum-nim:f=[min(n, 4)]",
+        "imark:S=1,4:D=3",
+        "imark:S=1,2:D=7",
+    ];
+    let ranges: [&[[u8; 2]]; 4] = [&[[0, 0]], &[[0, 2]], &[[1, 64]], &[[9, 250]]];
+    let coins: [(&str, &[[u8; 2]]); 4] = [
+        ("coin-product:games=ruler,ruler", &[[0, 3]; 4]),
+        ("coin-product:games=ruler,mock-turtles", &[[1, 4], [1, 2], [2, 3], [0, 2]]),
+        ("coin-product:games=turning-turtles,ruler", &[[1, 3], [1, 2]].repeat(3)),
+        ("coin-product:games=ruler,turning-turtles,ruler", &[[1, 2]; 6]),
+    ];
+    for (name, ranges) in heaps.into_iter().cartesian_product(ranges).chain(coins) {
+        let (game, ranges) = (game(name).unwrap(), ranges.iter().map(|it| it.map(Natural::from)));
+        let slice = |(at, [from, to]): (usize, [Natural; 2])| (format!("h[{at}]"), from..=to);
+        let slices = ranges.clone().enumerate().map(slice).collect();
+        let bounds = Bounds { heaps: Some(ranges.len()), slices, ..Bounds::default() };
+        let [count, total, _] = counts(&game, &bounds, Methods::Plain, Normal);
+        assert_eq!(tally(&game, &ranges.collect_vec()), [count, total], "{name}: {bounds:?}");
+    }
+}
+
+#[test]
+fn the_tallies_of_huge_boxes_agree_with_periods_and_automata() {
+    let names = [
+        "additive-subtraction:a=17:b=41",
+        "sink:S=2,5,7",
+        "imark:S=1,4:D=3",
+        "maximum-nim:f=[n // 2]",
+    ];
+    for name in names {
+        let found =
+            count_losing(&game(name).unwrap(), &Bounds::up_to(googol()), &Default::default());
+        let (found, whole) = (found.unwrap(), [[Natural::ZERO, googol()]]);
+        assert!(found.method.contains("period") || found.method.contains("automaton"), "{found}");
+        assert_eq!(tally(&game(name).unwrap(), &whole), [found.count, found.total], "{name}");
+    }
+}
+
+/// The product of 2^i and 2^j tells the bits of `i & j` and `i xor j`, and no more.
+#[test]
+fn pairs_of_heads_in_the_rulers_product_match_by_their_exponents() {
+    let bits = 20;
+    let mut heads = std::collections::HashMap::<_, Natural>::new();
+    for (i, j) in (0..bits).cartesian_product(0..bits) {
+        *heads.entry((i & j, i ^ j)).or_default() += Natural::ONE << (2 * bits - 2 - i - j);
+    }
+    let bounds = Bounds { heaps: Some(4), ..Bounds::up_to(Natural::ones(bits)) };
+    let [lost, _, won] = best("coin-product:games=ruler,ruler", &bounds);
+    let coins = Natural::ones(bits).sqr();
+    assert_eq!(lost, heads.values().map(|alike| alike * (alike - 1u8)).sum());
+    assert_eq!(lost + won, &coins * (&coins - 1u8));
+}
+
+#[test]
+fn tallied_positions_are_listed_and_narrowed() {
+    let thirds = game("maximum-nim:f=[n // 3]").unwrap();
+    let huge = up_to_googol(1, "n % 2 == 1 and n < 200");
+    let small = Bounds { to: 200u8.into(), ..huge.clone() };
+    let [huge, small] =
+        [(huge, Methods::Best), (small, Methods::Plain)].map(|(bounds, methods)| {
+            let found = losing(&thirds, &bounds, &options(methods, Normal)).unwrap();
+            (found.positions, found.total, found.winning)
+        });
+    assert_eq!(huge, small);
+
+    let coins = game("coin-product:games=ruler,turning-turtles").unwrap();
+    let [far, near] = [1u64 << 40, 0].map(|shift| {
+        let slices =
+            ["h[0]", "h[2]"].map(|it| (it.into(), (shift + 1).into()..=(shift + 3).into()));
+        let bounds = Bounds { heaps: Some(4), slices: slices.into(), ..Bounds::up_to(3u8) };
+        let found = losing(&coins, &bounds, &Default::default()).unwrap().positions.unwrap();
+        found.into_iter().map(|at| at.iter().map(|it| it % 4u8).collect_vec()).collect_vec()
+    });
+    assert!(!near.is_empty() && far == near, "{far:?}");
+}
