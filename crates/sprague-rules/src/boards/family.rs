@@ -122,6 +122,16 @@ impl FamilyGame {
         Ok(family)
     }
 
+    /// The game that the members are positions of.
+    pub fn base(&self) -> &AnyGame {
+        &self.base
+    }
+
+    /// The family as it was written.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The member with these sizes, in the order of their letters.
     pub fn member(&self, sizes: &[Natural]) -> Result<Part> {
         let size = |letter| &sizes[self.sizes.partition_point(|other| other < letter)];

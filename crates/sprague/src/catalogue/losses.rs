@@ -3,21 +3,25 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use sprague_core::game::Answer;
+use sprague_core::game::{Answer, Oracle};
 use sprague_core::value::Known;
 use sprague_prove::Automaton;
+use sprague_rules::boards::FamilyGame;
 
+use super::boards::family_losses;
 use crate::registry::entries;
-use crate::{AnyGame, Convention, Meter, Natural, Result};
+use crate::{AnyGame, Convention, Limit, Meter, Natural, Result};
 
 /// The losing positions of so many numbers, where a theorem gives them.
-pub(crate) type Theorem = fn(&AnyGame, usize, Convention, &mut Meter) -> Answer<Losses>;
+pub(crate) type Theorem = fn(&AnyGame, usize, Convention, &mut dyn Oracle) -> Answer<Losses>;
 
 /// Conditions are in the rule language, on the list `h` of a position's numbers.
 pub(crate) struct Losses {
     pub lost: Lost,
     /// The condition that the numbers are a position.
     pub allowed: String,
+    /// The condition that the theorem speaks of a position, unless it does of all.
+    pub covered: Option<String>,
     /// The functions that the conditions call.
     pub definitions: String,
 }
@@ -28,6 +32,8 @@ pub(crate) enum Lost {
     Pairs(Pairs),
     /// For a set that may have no automaton.
     Counted(Counter),
+    /// For sums of heaps whose values may have no automaton.
+    Valued(Census),
     /// Why no proof is worth trying.
     Unknown(&'static str),
 }
@@ -35,6 +41,9 @@ pub(crate) enum Lost {
 /// Gives how many positions of a box are lost, and the sum of their numbers.
 pub(crate) type Counter =
     Box<dyn FnMut(&[RangeInclusive<Natural>], &mut Meter) -> Result<[Natural; 2]>>;
+
+/// Gives for each value how many heaps below a bound have it, and their sum.
+pub(crate) type Census = Box<dyn FnMut(&Natural, &mut Meter) -> Result<Vec<[Natural; 2]>>>;
 
 /// Gives the term with an index, and the sum of those before it, up to a constant.
 pub(crate) type Terms = Box<dyn Fn(&Natural) -> [Natural; 2]>;
@@ -48,13 +57,21 @@ pub(crate) struct Pairs {
 pub(crate) const DISTINCT: &str = "all(h[i] != h[j] for i in indices(h) for j in 0..i - 1)";
 
 impl Losses {
-    pub fn of(game: &AnyGame, count: usize, play: Convention, meter: &mut Meter) -> Answer<Self> {
+    pub fn of(
+        game: &AnyGame,
+        count: usize,
+        play: Convention,
+        oracle: &mut dyn Oracle,
+    ) -> Answer<Self> {
+        if let Some(family) = game.rules::<FamilyGame>() {
+            return Ok(family_losses(family, count).filter(|_| play == Convention::Normal));
+        }
         let entry = entries().find(|entry| Some(entry.name) == game.catalogue_entry());
-        entry.map_or(Ok(None), |entry| (entry.losses)(game, count, play, meter))
+        entry.map_or(Ok(None), |entry| (entry.losses)(game, count, play, oracle))
     }
 
     pub fn new(lost: Lost) -> Self {
-        Self { lost, allowed: "true".to_owned(), definitions: String::new() }
+        Self { lost, allowed: "true".to_owned(), covered: None, definitions: String::new() }
     }
 
     pub fn when(condition: impl Into<String>) -> Self {
@@ -72,6 +89,18 @@ impl Losses {
         })))
     }
 
+    /// For so many heaps, from the tallies of the heaps of each value below any bound.
+    pub fn by_values(count: usize, mut census: Census) -> Self {
+        match count {
+            1 => Self::below(move |bound, meter| Ok(census(bound, meter)?.swap_remove(0))),
+            _ => Self::new(Lost::Valued(census)),
+        }
+    }
+
+    pub fn covering(self, covered: String) -> Self {
+        Self { covered: Some(covered), ..self }
+    }
+
     pub fn only(self, allowed: &str) -> Self {
         Self { allowed: allowed.to_owned(), ..self }
     }
@@ -82,7 +111,17 @@ impl Losses {
     }
 }
 
+/// The meter for building an automaton.
+pub(crate) fn proof_meter(oracle: &dyn Oracle) -> Meter {
+    Meter::new(&oracle.budget().limited(Limit::PROOF))
+}
+
+/// The condition that these values have the nim-sum 0.
+pub(crate) fn balance(values: impl IntoIterator<Item = String>) -> String {
+    format!("(0{}) == 0", values.into_iter().map(|value| format!(" xor ({value})")).format(""))
+}
+
 /// The condition that the heaps at these places have the nim-sum 0.
 pub(crate) fn cancel(places: impl IntoIterator<Item = usize>) -> String {
-    format!("(0{}) == 0", places.into_iter().map(|place| format!(" xor h[{place}]")).format(""))
+    balance(places.into_iter().map(|place| format!("h[{place}]")))
 }

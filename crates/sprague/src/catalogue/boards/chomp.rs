@@ -12,7 +12,7 @@ use crate::{Convention, Moves, Natural, Outcome, Value};
 
 const HOOK: &str = "the two arms of a hook, which are Nim heaps";
 const TWO_ROWS: &str = "the strategy of keeping the first of two rows one cell longer";
-const STEALING: &str = "strategy stealing";
+pub(super) const STEALING: &str = "strategy stealing";
 
 pub(super) const CHOMP: Entry = Entry {
     name: "chomp",

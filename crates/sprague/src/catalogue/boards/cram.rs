@@ -10,7 +10,8 @@ use super::certified;
 use crate::catalogue::Entry;
 use crate::{Convention, Moves, Outcome, Value};
 
-const MIRROR: &str = "the strategy of answering each move with its image under a half turn";
+pub(super) const MIRROR: &str =
+    "the strategy of answering each move with its image under a half turn";
 
 pub(super) const CRAM: Entry = Entry {
     name: "cram",

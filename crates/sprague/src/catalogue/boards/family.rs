@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use sprague_core::code::Code;
 use sprague_core::files::Store;
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::Period;
 use sprague_engines::search::{Strands, hold_checkpoint};
 use sprague_rules::boards::{FamilyGame, KaylesPosition, LongGraph, Member, ReadCompound};
+use sprague_rules::take_and_break::TakeAndBreak;
 
+use super::sizes::is_row_of_cram;
 use crate::{
     AnyGame, Budget, Convention, ErrorKind, Game, Natural, Outcome, Result, Shape, Sum, Value,
 };
@@ -58,13 +61,16 @@ impl Solver<FamilyGame> for MemberValues {
     }
 }
 
-/// Proves the period of Node-Kayles where the free size is the length of a strand's path.
+/// Proves the period of Node-Kayles where the free size is the length of a strand's path, and of a
+/// row of Cram, which is a heap of 0.07.
 struct GrowingPath;
 
 impl Solver<FamilyGame> for GrowingPath {
     fn period(&mut self, game: &FamilyGame, oracle: &mut dyn Oracle) -> Answer<Period> {
         if game.shape() != Shape::Heap {
             return Ok(None);
+        } else if is_row_of_cram(game) {
+            return oracle.period(&TakeAndBreak::game(Code::from_digits(&[0, 0, 7], &[])));
         }
         match proved_period(game, oracle.budget()) {
             Err(error) if matches!(error.kind(), ErrorKind::Size | ErrorKind::Memory) => Ok(None),

@@ -3,6 +3,7 @@
 mod chomp;
 mod cram;
 mod family;
+mod sizes;
 mod stones;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use sprague_engines::search::certified;
 
 use super::Entry;
 pub(crate) use family::family_game;
+pub(super) use sizes::family_losses;
 
 pub(super) const ENTRIES: &[Entry] = &[
     cram::CRAM,

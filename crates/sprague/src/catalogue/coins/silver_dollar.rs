@@ -11,7 +11,7 @@ use super::staircase::{descents, odd_steps};
 use crate::catalogue::Entry;
 use crate::catalogue::heap_lists::moves::{Heaps, takings};
 use crate::catalogue::losses::{DISTINCT, Losses};
-use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape, Value};
+use crate::{AnyGame, Convention, Error, Flow, Game, Moves, Natural, Result, Shape, Value};
 
 const METHOD: &str = "Nim on every second gap";
 
@@ -30,7 +30,7 @@ pub(super) const SILVER_DOLLAR: Entry = Entry {
     ..Entry::BLANK
 };
 
-fn losses(_: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+fn losses(_: &AnyGame, count: usize, play: Convention, _: &mut dyn Oracle) -> Answer<Losses> {
     let gap = |coin: usize| match coin {
         0 => "s[0]".to_owned(),
         _ => format!("(s[{coin}] - s[{}] - 1)", coin - 1),

@@ -11,7 +11,7 @@ use sprague_core::value::Known;
 use sprague_engines::search::Strands;
 use sprague_rules::boards::{BushyTree, Levels, MAX_VERTICES};
 
-use super::shallow_trees::Shallow;
+use super::shallow_trees::{SHALLOW, Shallow};
 use crate::{Budget, Error, Natural, Result};
 
 const STEPS_PER_RUN: u64 = 300;
@@ -101,12 +101,11 @@ pub(super) struct LevelTrees {
 impl LevelTrees {
     /// Says how the answers so far were found.
     pub fn known<T>(&self, answer: T) -> Known<T> {
-        const FORMULAS: &str = "the closed forms for trees of height up to three";
         const CLASSES: &str = "a recurrence over classes of subtrees";
         match (self.used_formula, self.used_classes) {
-            (true, true) => Known::proved(answer, format!("{FORMULAS}; {CLASSES}")),
+            (true, true) => Known::proved(answer, format!("{SHALLOW}; {CLASSES}")),
             (false, true) => Known::computed(answer, CLASSES),
-            (_, false) => Known::proved(answer, FORMULAS),
+            (_, false) => Known::proved(answer, SHALLOW),
         }
     }
 

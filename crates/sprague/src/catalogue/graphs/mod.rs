@@ -17,6 +17,8 @@ use sprague_rules::graph::{GraphReader, OnGraphs};
 
 use super::Entry;
 use crate::AnyGame;
+pub(super) use node_kayles::NODE_KAYLES;
+pub(super) use shallow_trees::SHALLOW;
 
 pub(super) const ENTRIES: &[Entry] = &[
     node_kayles::NODE_KAYLES,

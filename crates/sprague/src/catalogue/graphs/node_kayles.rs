@@ -10,7 +10,7 @@ use super::on_graphs;
 use crate::catalogue::Entry;
 use crate::{Budget, ErrorKind, Limit, Moves, Natural, Result, Value};
 
-pub(super) const NODE_KAYLES: Entry = Entry {
+pub(crate) const NODE_KAYLES: Entry = Entry {
     name: "node-kayles",
     title: "Node-Kayles",
     rules: "pick a vertex of a graph, and delete it with its neighbours",

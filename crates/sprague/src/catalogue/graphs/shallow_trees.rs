@@ -3,6 +3,8 @@
 
 use crate::Natural;
 
+pub(crate) const SHALLOW: &str = "the closed forms for trees of height up to three";
+
 /// A number, as far as the formulas depend on it: 0, 1, 2, or else 3 if odd and 4 if even.
 fn reduced(count: &Natural) -> u8 {
     u8::try_from(count).ok().filter(|&count| count <= 2).unwrap_or(4 - count % 2u8)

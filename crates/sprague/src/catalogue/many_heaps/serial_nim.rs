@@ -10,7 +10,7 @@ use crate::catalogue::Entry;
 use crate::catalogue::heap_lists::moves::{Heaps, lower_some, offer, offer_size, takings};
 use crate::catalogue::losses::Losses;
 use crate::catalogue::stated::Stated;
-use crate::{AnyGame, Convention, Flow, Game, Meter, Moves, Natural, Shape, Value};
+use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Shape, Value};
 
 const METHOD: &str = "Levine's rule for Serial Nim";
 
@@ -37,7 +37,7 @@ fn row_value(heaps: &[Natural]) -> Natural {
 }
 
 /// An empty heap keeps the outcome of the rest of the row, and one counter reverses it.
-fn losses(_: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+fn losses(_: &AnyGame, _: usize, play: Convention, _: &mut dyn Oracle) -> Answer<Losses> {
     let lost = "any(all(h[j] <= 1 for j in 0..i - 1) and (i == len(h) or h[i] > 1) \
                 and (sum(h[:i]) + (i < len(h))) % 2 == 0 for i in 0..len(h))";
     Losses::when(lost).in_normal_play(play, METHOD)

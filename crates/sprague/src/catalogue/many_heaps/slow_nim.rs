@@ -6,7 +6,7 @@
 //! which serves misère play, it was fitted to data, and the prover shows it for small `k`.
 
 use itertools::Itertools;
-use sprague_core::game::{Answer, Coverage};
+use sprague_core::game::{Answer, Coverage, Oracle};
 use sprague_core::value::Known;
 
 use super::hypergraph::uniform_height;
@@ -15,7 +15,7 @@ use crate::catalogue::heap_lists::moves::{Heaps, occupied, offer};
 use crate::catalogue::losses::Losses;
 use crate::catalogue::stated::Stated;
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Flow, Game, Meter, Moves, Natural, Shape, Stop};
+use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Shape, Stop};
 
 pub(super) const SLOW_NIM: Entry = Entry {
     name: "slow-nim",
@@ -110,7 +110,7 @@ const ONWARD: &str = "def keep(h, j) = [h[i] - (i != j) for i in indices(h)]
 def can(h, j) = all(h[i] > 0 for i in indices(h) if i != j)
 def onward(h, m) = any(can(h, j) and lasts(keep(h, j), m) for j in indices(h))";
 
-fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut dyn Oracle) -> Answer<Losses> {
     let Some(&SlowNim { k }) = game.rules() else { return Ok(None) };
     let parity = usize::from(play == Convention::Misere);
     if k == 1 || count <= k {

@@ -9,7 +9,7 @@ use sprague_core::value::{Known, LongPeriod};
 use crate::catalogue::bisect::least;
 use crate::catalogue::heap_lists::formulas::{minus, pairs};
 use crate::catalogue::losses::Losses;
-use crate::{AnyGame, Budget, Convention, Natural, Part, Result, Value};
+use crate::{AnyGame, Budget, Convention, Error, Meter, Natural, Part, Result, Value};
 
 const METHOD: &str = "the closed form for additive subtraction games";
 
@@ -30,24 +30,17 @@ pub(super) fn with_additive_theorem(game: AnyGame, amounts: &[Natural], end: End
     }
 }
 
-/// The losing single heaps, if the amounts are additive.
+/// The losing sums of heaps, if the amounts are additive.
 pub(super) fn losses(
     amounts: &[Natural],
     end: End,
     count: usize,
     play: Convention,
 ) -> Answer<Losses> {
-    let Some(game) = Additive::of(amounts, end).filter(|_| count == 1) else { return Ok(None) };
-    let losses = Losses::below(move |bound, meter| match end {
-        End::Wall => game.tally(bound, meter.budget()),
-        End::Sink => {
-            let shift = &game.a + &game.b + 1u8;
-            let bound_of_wall = minus(bound, shift.clone()).unwrap_or_default();
-            let [count, total] = game.tally(&bound_of_wall, meter.budget())?;
-            Ok([&count + u8::from(!bound.is_zero()), total + count * shift])
-        }
-    });
-    losses.in_normal_play(play, METHOD)
+    let Some(game) = Additive::of(amounts, end) else { return Ok(None) };
+    let census =
+        Box::new(move |bound: &Natural, meter: &mut Meter| game.census(bound, meter.budget()));
+    Losses::by_values(count, census).in_normal_play(play, METHOD)
 }
 
 #[derive(Clone)]
@@ -86,6 +79,33 @@ impl Additive {
         let quotients = |by: &Natural| pairs(&(&count / by)) * by + &count / by * (&count % by);
         let total = pairs(&count) + quotients(&self.a) * &self.a + quotients(&self.run) * &self.b;
         Ok([count, total])
+    }
+
+    /// The heaps below a bound with each value. Up to 2, they are the losing heaps of the wall game,
+    /// shifted.
+    fn census(&self, bound: &Natural, budget: &Budget) -> Result<Vec<[Natural; 2]>> {
+        let Self { a, b, .. } = self;
+        let raised = |by: Natural| {
+            let [count, total] =
+                self.tally(&minus(bound, by.clone()).unwrap_or_default(), budget)?;
+            Ok::<_, Error>([count.clone(), total + count * by])
+        };
+        let mut tallies = match self.end {
+            End::Wall => {
+                let ([all, total], [low, low_total]) =
+                    (self.tally(&(bound + b), budget)?, self.tally(b, budget)?);
+                let lowered = [&all - &low, total - low_total - (all - low) * b];
+                vec![raised(Natural::ZERO)?, raised(a.clone())?, lowered]
+            }
+            End::Sink => {
+                let [count, total] = raised(a + b + 1u8)?;
+                let lost = [count + u8::from(!bound.is_zero()), total];
+                vec![lost, raised(Natural::ONE)?, raised(a + 1u8)?]
+            }
+        };
+        let sum = |at: usize| tallies.iter().map(|tally| &tally[at]).sum::<Natural>();
+        tallies.push([bound - sum(0), pairs(bound) - sum(1)]);
+        Ok(tallies)
     }
 
     /// Whether the heap, which is `None` if it would be negative, loses the wall game.

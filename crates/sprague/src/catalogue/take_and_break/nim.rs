@@ -10,9 +10,9 @@ use sprague_core::value::{Known, NimberSet, Period};
 use sprague_rules::take_and_break::{TakeAndBreak, offer_heaps};
 
 use crate::catalogue::Entry;
-use crate::catalogue::losses::{Losses, Lost};
+use crate::catalogue::losses::{Losses, Lost, proof_meter};
 use crate::catalogue::many_heaps::hypergraph::moore;
-use crate::{AnyGame, Convention, Flow, Meter, Moves, Natural, Part, Value};
+use crate::{AnyGame, Convention, Flow, Moves, Natural, Part, Value};
 
 const THEOREMS: &[&str] = &[
     "A heap of n has the value n.",
@@ -46,8 +46,9 @@ pub(super) const STICKS: Entry = Entry {
 };
 
 /// Normal play is left to the values of single heaps, which count sums of any length.
-fn losses(_: &AnyGame, count: usize, play: Convention, meter: &mut Meter) -> Answer<Losses> {
-    let lost = (play == Convention::Misere).then(|| moore::losing(count, 1, play, meter));
+fn losses(_: &AnyGame, count: usize, play: Convention, oracle: &mut dyn Oracle) -> Answer<Losses> {
+    let lost = (play == Convention::Misere)
+        .then(|| moore::losing(count, 1, play, &mut proof_meter(oracle)));
     Ok(lost.transpose()?.map(|it| Known::proved(Losses::new(Lost::Among(it)), "Bouton's theorem")))
 }
 

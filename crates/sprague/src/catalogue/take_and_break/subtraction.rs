@@ -1,7 +1,7 @@
 //! Subtraction games: a finite set of amounts that may be taken, or of amounts that may not.
 
 use sprague_core::code::Code;
-use sprague_core::game::Answer;
+use sprague_core::game::{Answer, Oracle};
 use sprague_rules::take_and_break::{LargeSubtraction, TakeAndBreak};
 
 use super::additive::{self, End, with_additive_theorem};
@@ -9,7 +9,7 @@ use super::two_and_fours::TwoAndFours;
 use crate::catalogue::losses::Losses;
 use crate::catalogue::{Entry, Parameter, Presence};
 use crate::compounds::pass::subtraction_amounts;
-use crate::{AnyGame, Convention, Meter, Natural};
+use crate::{AnyGame, Convention, Natural};
 
 pub(super) const SUBTRACTION: Entry = Entry {
     name: "subtraction",
@@ -82,7 +82,7 @@ pub(super) const ADDITIVE: Entry = Entry {
     ..Entry::BLANK
 };
 
-fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut dyn Oracle) -> Answer<Losses> {
     additive::losses(&subtraction_amounts(game).unwrap_or_default(), End::Wall, count, play)
 }
 

@@ -14,13 +14,13 @@ use super::yama_cycles::{Cycle, NEAR};
 use crate::catalogue::deduction::{Deduction, unless_too_large};
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve, minus};
 use crate::catalogue::heap_lists::moves::{Heaps, lone_option, lowered, offer};
-use crate::catalogue::losses::{Losses, cancel};
+use crate::catalogue::losses::{Losses, balance};
 use crate::catalogue::stated::Stated;
 use crate::catalogue::vertex_lists::{VertexLists, classes};
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::{
-    AnyGame, Convention, Flow, Game, Meter, Moves, Natural, Nimber, Outcome, Part, Result, Shape,
-    Stop, Value,
+    AnyGame, Convention, Flow, Game, Moves, Natural, Nimber, Outcome, Part, Result, Shape, Stop,
+    Value,
 };
 
 pub(super) const DIGRAPH_YAMA: Entry = Entry {
@@ -90,16 +90,25 @@ fn build(arguments: &Arguments) -> Result<AnyGame> {
     })
 }
 
-fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut dyn Oracle) -> Answer<Losses> {
     let Some(game) = game.rules::<DigraphYama>() else { return Ok(None) };
-    if let Some((order, cycle)) = game.cycle() {
-        let losses = Losses::when(cycle.condition(&order));
-        return losses.in_normal_play(play, "the losing positions of a short cycle");
-    } else if game.odd_sinks_sum(&vec![Natural::ZERO; count]).is_none() {
-        return Ok(None);
+    let (mut values, mut others) = (Vec::new(), Vec::new());
+    for Piece { places, .. } in &game.pieces() {
+        let piece = game.induced(places);
+        match (piece.stated_value(places), piece.stated_losses(places)) {
+            (Some(value), _) => values.push(value),
+            (_, Some(lost)) => others.push(lost),
+            _ => return Ok(None),
+        }
     }
-    let sinks = (0..count).filter(|&place| game.is_sink(place));
-    Losses::when(cancel(sinks)).in_normal_play(play, "the rule for odd sinks")
+    // Beside a piece of which only the losses are known, the values of the rest must cancel.
+    let (losses, method) = match &others[..] {
+        [] => (Losses::when(balance(values)), REDUCTION),
+        [(lost, method)] if values.is_empty() => (Losses::when(lost), *method),
+        [(lost, method)] => (Losses::when(lost).covering(balance(values)), *method),
+        _ => return Ok(None),
+    };
+    losses.in_normal_play(play, method)
 }
 
 #[derive(Clone, PartialEq)]
@@ -161,9 +170,52 @@ impl DigraphYama {
         Self(places.iter().map(vertex).collect())
     }
 
-    fn into_piece(self) -> AnyGame {
+    fn is_yama(&self) -> bool {
         let towards = |head| Vertex { least_take: 2, heads: vec![head] };
-        if self.0 == [towards(1), towards(0)] {
+        self.0 == [towards(1), towards(0)]
+    }
+
+    /// The value of a piece whose heaps are at these places of `h`, in the rule language.
+    fn stated_value(&self, places: &[usize]) -> Option<String> {
+        let heaps = places.iter().map(|place| format!("h[{place}]")).collect_vec();
+        match &heaps[..] {
+            [x] => Some(format!("{x} // {}", self.0[0].least_take)),
+            [x, y] if self.is_yama() => {
+                Some(format!("0 if abs({x} - {y}) <= 1 else min({x}, {y}) + 1"))
+            }
+            _ => {
+                self.odd_sinks_sum(&vec![Natural::ZERO; heaps.len()])?;
+                Some(
+                    (0..heaps.len())
+                        .filter(|&at| self.is_sink(at))
+                        .map(|at| &heaps[at])
+                        .join(" xor "),
+                )
+            }
+        }
+    }
+
+    /// The condition that such a piece is lost, with its theorem.
+    fn stated_losses(&self, places: &[usize]) -> Option<(String, &'static str)> {
+        if let Some((tail, head)) = self.arc() {
+            return Some((
+                format!("0 <= h[{}] - h[{}] // 2 <= 1", places[head], places[tail]),
+                ARC,
+            ));
+        } else if let Some((order, cycle)) = self.cycle() {
+            return Some((
+                cycle.condition(&order.iter().map(|&at| places[at]).collect_vec()),
+                CYCLE,
+            ));
+        }
+        let (stem, left, right) = self.fork()?;
+        let [x, y, z] = [stem, left, right].map(|at| places[at]);
+        let least = self.0[stem].least_take;
+        Some((format!("(h[{y}] xor h[{z}]) == (1 if h[{x}] >= {least} else 0)"), FORK))
+    }
+
+    fn into_piece(self) -> AnyGame {
+        if self.is_yama() {
             return Yama { twisted: false }.into_game();
         }
         self.into_game()
@@ -267,16 +319,16 @@ impl Formulas for DigraphYama {
         }
         if let Some((tail, head)) = self.arc() {
             let lost = minus(&at[head], &at[tail] >> 1).is_some_and(|lead| lead <= Natural::ONE);
-            return Some(Known::proved(lost, "the losing positions of one arc"));
+            return Some(Known::proved(lost, ARC));
         }
         if let Some((order, cycle)) = self.cycle() {
             let lost = cycle.is_lost(&order.iter().map(|&place| &at[place]).collect_vec());
-            return Some(Known::proved(lost, "the losing positions of a short cycle"));
+            return Some(Known::proved(lost, CYCLE));
         }
         let (stem, left, right) = self.fork()?;
         let can_fork = at[stem] >= self.0[stem].least_take.into();
         let lost = &at[left] ^ &at[right] == u8::from(can_fork).into();
-        Some(Known::proved(lost, "the losing positions of a fork"))
+        Some(Known::proved(lost, FORK))
     }
 
     fn propose(&self, at: &[Natural], sieve: &mut Sieve<'_, '_>) -> Result<Coverage, Stop> {
@@ -323,6 +375,9 @@ impl Formulas for DigraphYama {
     }
 }
 
+const ARC: &str = "the losing positions of one arc";
+const CYCLE: &str = "the losing positions of a short cycle";
+const FORK: &str = "the losing positions of a fork";
 const REDUCTION: &str = "the reduction of the digraph to pieces";
 
 /// The theorem that the pieces add.

@@ -13,7 +13,7 @@ use sprague_core::value::bits::span;
 use crate::catalogue::Entry;
 use crate::catalogue::heap_lists::moves::{Heaps, offer_size, takings};
 use crate::catalogue::losses::Losses;
-use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape, Value};
+use crate::{AnyGame, Convention, Error, Flow, Game, Moves, Natural, Result, Shape, Value};
 
 pub(super) const EUCLID: Entry = Entry {
     name: "euclid",
@@ -53,7 +53,7 @@ fn game(least: u8) -> AnyGame {
 }
 
 /// The value is 0 where the ratio of the heaps is below the golden ratio.
-fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut dyn Oracle) -> Answer<Losses> {
     let Some(game) = game.rules::<Euclid>() else { return Ok(None) };
     let near = "h[0] <= floor(h[1] * phi) and h[1] <= floor(h[0] * phi)";
     let losses = match game.least {

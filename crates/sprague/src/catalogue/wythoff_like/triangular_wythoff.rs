@@ -16,7 +16,7 @@ use crate::catalogue::heap_lists::moves::Heaps;
 use crate::catalogue::losses::{Losses, Lost, Pairs, Terms};
 use crate::catalogue::rule_text::RuleText;
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Meter, Natural, Result, Stop, Value};
+use crate::{AnyGame, Convention, Natural, Result, Stop, Value};
 
 pub(super) const TRIANGULAR_WYTHOFF: Entry = Entry {
     name: "triangular-wythoff",
@@ -161,7 +161,7 @@ fn polygonal(c: &Natural, index: &Natural) -> Natural {
     index + (c + 1u8) * pairs(index)
 }
 
-fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut dyn Oracle) -> Answer<Losses> {
     let Some(game) = game.rules::<RuleText<Twist>>() else { return Ok(None) };
     let is_misere = play == Convention::Misere;
     let terms: Terms = match &game.parameters {

@@ -8,9 +8,7 @@ use super::{Barred, PASS, Pass, PassValues, subtraction_amounts};
 use crate::catalogue::losses::{Losses, Lost};
 use crate::catalogue::take_and_break::is_nim;
 use crate::catalogue::take_and_break::two_and_fours::{FORMULA, parameter};
-use crate::{
-    AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Part, Result, Shape, Sum,
-};
+use crate::{AnyGame, Convention, Error, Flow, Game, Moves, Natural, Part, Result, Shape, Sum};
 
 /// The game whose numbers give a position of `inner` under `pass`. Several heaps share the one pass.
 pub(crate) fn with_pass(pass: AnyGame, inner: AnyGame) -> Result<AnyGame> {
@@ -29,7 +27,7 @@ pub(super) fn losses(
     game: &AnyGame,
     count: usize,
     play: Convention,
-    _: &mut Meter,
+    _: &mut dyn Oracle,
 ) -> Answer<Losses> {
     if !game.rules::<WithPass>().and_then(|game| game.inner.code()).is_some_and(is_nim) {
         return Ok(None);

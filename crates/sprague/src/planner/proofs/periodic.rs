@@ -84,7 +84,7 @@ impl Periodic {
     }
 
     /// The class of a sum.
-    pub fn times(&self, a: u32, b: u32) -> u32 {
+    fn times(&self, a: u32, b: u32) -> u32 {
         self.monoid.as_ref().map_or(a ^ b, |monoid| monoid.times(a, b))
     }
 
@@ -115,7 +115,7 @@ impl Periodic {
             let unless = match count {
                 1 => ", and the condition does not repeat".to_owned(),
                 _ => {
-                    format!(" to list {count} heaps, or to count them unless each is chosen alone")
+                    format!(" to list {count} heaps, or to count them with this link between them")
                 }
             };
             return Err(Error::too_large(format!("{period} needs too many states{unless}")));

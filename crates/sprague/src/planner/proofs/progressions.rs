@@ -1,4 +1,4 @@
-//! The numbers that a condition keeps, as arithmetic progressions for each coordinate.
+//! The numbers that a condition keeps, as arithmetic progressions.
 
 use std::ops::RangeInclusive;
 
@@ -26,29 +26,8 @@ impl Progression {
     }
 }
 
-/// For each track, the numbers of its range that a set has there. `None` unless the set puts no
-/// condition on two numbers together, and mostly repeats with the modulus.
-pub(super) fn of_tracks(
-    set: &Automaton,
-    ranges: &[RangeInclusive<Natural>],
-    modulus: u64,
-    meter: &mut Meter,
-) -> Result<Option<Vec<Vec<Progression>>>> {
-    let count = set.tracks();
-    let (mut sides, mut product) = (Vec::new(), Automaton::all(set.system(), count, meter)?);
-    for track in 0..count {
-        let mut others = (0..count).rev().filter(|&other| other != track);
-        let side = others.try_fold(set.clone(), |rest, other| rest.exists(other, meter))?;
-        product = product.and(&side.spread(&[track], count, meter)?, meter)?;
-        sides.push(side);
-    }
-    if product != *set {
-        return Ok(None);
-    }
-    sides.iter().zip(ranges).map(|(side, range)| of_numbers(side, range, modulus, meter)).collect()
-}
-
-fn of_numbers(
+/// The numbers of a range that a set has. `None` unless it mostly repeats with this step.
+pub(super) fn of_numbers(
     set: &Automaton,
     range: &RangeInclusive<Natural>,
     step: u64,

@@ -11,9 +11,10 @@ use super::claims::agreed;
 use super::positions::{unasked, unless_failed};
 use super::statement::{Statement, further_names, read_claim, rules_of, written};
 use super::{
-    Periodic, Problem, Progression, ascending, method, progressions, sums, widened, with_value,
+    Group, Order, Periodic, Problem, Progression, ascending, method, products, sums, widened,
+    with_value,
 };
-use crate::catalogue::losses::{Counter, Losses, Lost, Pairs};
+use crate::catalogue::losses::{Census, Counter, Losses, Lost, Pairs};
 use crate::planner::Planner;
 use crate::planner::tables::parts_at;
 use crate::{
@@ -49,11 +50,14 @@ pub(crate) enum Sets {
     Positions([Automaton; 2]),
     /// The values of the heaps of which a position is a sum.
     Heaps(Automaton),
-    Pairs(Pairs),
+    /// The losing pairs, and all positions.
+    Pairs(Pairs, Automaton),
     /// The tallies of the losing positions in boxes, and all positions.
     Counted(Counter, Automaton),
-    /// A period, and the heaps that are kept in each place of a sum.
-    Periodic(Periodic, Vec<Vec<Progression>>),
+    /// A period, and the sums that are kept, as disjoint products.
+    Periodic(Periodic, Vec<Vec<Group>>),
+    /// The same with the tallies of each value, where every progression is an interval.
+    Valued(Census, Vec<Vec<Group>>),
     /// Why nothing is.
     Unknown(&'static str),
 }
@@ -116,7 +120,7 @@ impl Counting<'_> {
             let found = source(self, &mut Meter::new(&budget.limited(Limit::PROOF)));
             match found {
                 // A period or an automaton, if there is one, takes more conditions.
-                Ok(Some(known)) if matches!(known.answer, Sets::Counted(..)) => {
+                Ok(Some(known)) if matches!(known.answer, Sets::Counted(..) | Sets::Valued(..)) => {
                     counted = Some(known)
                 }
                 Ok(Some(known)) => return Ok(Ok(known)),
@@ -139,10 +143,10 @@ impl Counting<'_> {
         if parts_at(self.game, &(1..=count).rev().map(Natural::from).collect_vec())?.is_none() {
             return Ok(None);
         }
-        let known = Losses::of(self.game, count, options.convention, meter)?;
+        let known = Losses::of(self.game, count, options.convention, &mut Planner::new(options))?;
         let known = known.filter(|it| it.basis != Basis::Conjectured || options.conjectures);
         let Some(Known { answer: losses, basis, method }) = known else { return Ok(None) };
-        if count > MAX_HEAPS {
+        if count > MAX_HEAPS && !matches!(losses.lost, Lost::Valued(_)) {
             return Err(too_many_heaps());
         }
         let rules = written(format!("{NO_RULES}\n{}", losses.definitions))?;
@@ -156,8 +160,25 @@ impl Counting<'_> {
         let among = |lost: Automaton, meter: &mut Meter| {
             all(lost.system(), meter).map(|all| Sets::Positions([lost, all]))
         };
+        if let Some(covered) = &losses.covered {
+            let system = self.system(meter)?;
+            let covered = holding(&read_claim(&model, covered, meter)?, &system, meter)?;
+            let beyond = self.kept(all(&system, meter)?, meter)?.minus(&covered, meter)?;
+            if !beyond.within(&self.ranges, meter)?.count.is_zero() {
+                return Err(Error::too_large(format!(
+                    "{method} settles only some of the positions"
+                )));
+            }
+        }
         let sets = match losses.lost {
-            Lost::Pairs(pairs) => Sets::Pairs(pairs),
+            Lost::Valued(_) if self.is_listed => return Ok(None),
+            Lost::Valued(census) => {
+                let kept = self.products(1, meter)?.ok_or_else(|| {
+                    Error::too_large("only intervals of heaps can be tallied by their values")
+                })?;
+                Sets::Valued(census, kept)
+            }
+            Lost::Pairs(pairs) => Sets::Pairs(pairs, all(&self.system(meter)?, meter)?),
             Lost::Unknown(reason) => Sets::Unknown(reason),
             Lost::Counted(counter) => Sets::Counted(counter, all(&self.system(meter)?, meter)?),
             Lost::Among(lost) => among(lost, meter)?,
@@ -178,26 +199,30 @@ impl Counting<'_> {
         let count = self.names.len();
         let known = Periodic::of(self.game, count, &mut Planner::new(self.options))?;
         let Some(Known { answer: periodic, basis, method }) = known else { return Ok(None) };
-        let sets = match self.single_heaps(meter)? {
-            Some(heaps) => Sets::Periodic(periodic, heaps),
+        let sets = match self.products(self.modulus, meter)? {
+            Some(kept) => Sets::Periodic(periodic, kept),
             None => Sets::Positions(periodic.automata(count, &self.system(meter)?, meter)?),
         };
         Ok(Some(Known::new(sets, basis, method)))
     }
 
-    /// The heaps that are kept in each place, if they can be tallied without regard to the others.
-    fn single_heaps(&self, meter: &mut Meter) -> Result<Option<Vec<Vec<Progression>>>> {
-        let whole = |it: &RangeInclusive<_>| vec![Progression::between(it.start(), it.end(), 1)];
-        let heaps = match self.condition {
-            _ if self.is_listed && self.names.len() > 1 => None,
-            None => Some(self.ranges.iter().map(whole).collect_vec()),
-            Some(_) if self.names.len() > MAX_HEAPS => return Err(too_many_heaps()),
-            Some(text) => {
-                let kept = self.holding(text, &self.names, Some(&self.system(meter)?), meter)?;
-                progressions::of_tracks(&kept, &self.ranges, self.modulus, meter)?
-            }
-        };
-        Ok(heaps.filter(|heaps| !self.sorted || heaps.iter().all_equal()))
+    /// The sums that are kept, if they can be counted from the tallies of progressions with this step.
+    fn products(&self, step: u64, meter: &mut Meter) -> Result<Option<Vec<Vec<Group>>>> {
+        let (count, ranges) = (self.names.len(), &self.ranges);
+        if self.is_listed && count > 1 {
+            return Ok(None);
+        } else if self.condition.is_none() && (!self.sorted || ranges.iter().all_equal()) {
+            let whole = |(count, it): (usize, &RangeInclusive<_>)| Group {
+                heaps: vec![Progression::between(it.start(), it.end(), 1)],
+                count,
+                order: Order::sorted_if(self.sorted),
+            };
+            return Ok(Some(vec![ranges.iter().dedup_with_count().map(whole).collect()]));
+        } else if count > MAX_HEAPS {
+            return Err(too_many_heaps());
+        }
+        let all = Automaton::all(&self.system(meter)?, count, meter)?;
+        products::of(&self.kept(all, meter)?, ranges, step, meter)
     }
 
     fn learn(&self, limit: Limit, meter: &mut Meter) -> Result<Known<Sets>> {

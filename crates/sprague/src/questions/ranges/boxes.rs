@@ -47,8 +47,23 @@ impl LosingReport {
         ranges: &[RangeInclusive<Natural>],
         meter: &mut Meter,
     ) -> Result<()> {
-        let mut tally = counter(ranges, meter)?;
+        let tally = counter(ranges, meter)?;
         let is_narrowed = self.condition.is_some() || self.space.sorted && ranges.len() > 1;
+        let list =
+            |meter: &mut Meter| members(&mut counter, (ranges.to_vec(), tally.clone()), meter);
+        self.count_kept((tally.clone(), list), is_narrowed, kept, ranges, meter)
+    }
+
+    /// Takes the tally of some losing positions. They are listed only if that is asked for, or if
+    /// they are narrowed to those that are kept.
+    pub(super) fn count_kept(
+        &mut self,
+        (mut tally, list): ([Natural; 2], impl FnOnce(&mut Meter) -> Result<Vec<Vec<Natural>>>),
+        is_narrowed: bool,
+        kept: &Automaton,
+        ranges: &[RangeInclusive<Natural>],
+        meter: &mut Meter,
+    ) -> Result<()> {
         if is_narrowed && tally[0] > MAX_TESTED.into() {
             return Err(Error::too_large(format!(
                 "no automaton has the losing positions, and an order or a condition is tested on \
@@ -58,13 +73,14 @@ impl LosingReport {
         if is_narrowed || self.positions.is_some() {
             self.count = if is_narrowed { Natural::ZERO } else { tally[0].clone() };
             check_list(&tally[0], ranges.len(), meter.budget())?;
-            let (all, mut listed) =
-                (members(&mut counter, (ranges.to_vec(), tally), meter)?, vec![]);
-            for at in all {
-                meter.spend(at.iter().map(|it| 4000 * (1 + it.as_words().len())).sum())?;
-                listed.extend(Some(at).filter(|at| kept.accepts(at)));
+            let mut listed = list(meter)?;
+            if is_narrowed {
+                for number in listed.iter().flatten() {
+                    meter.spend(4000 * (1 + number.as_words().len()))?;
+                }
+                listed.retain(|at| kept.accepts(at));
+                tally = [listed.len().into(), listed.iter().flatten().sum()];
             }
-            tally = [listed.len().into(), listed.iter().flatten().sum()];
             self.positions = self.positions.take().and(Some(listed));
         }
         self.winning = kept.within(ranges, meter)?.count - &tally[0];

@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 use sprague_core::game::Answer;
 use sprague_core::value::{Known, Trail};
-use sprague_prove::{Automaton, System};
+use sprague_prove::Automaton;
 
 use super::losing::{LIST, LosingReport, check_list};
 use super::sums::Tally;
@@ -74,21 +74,15 @@ impl LosingReport {
             (&mut Meter::new(&counting.options.budget.limited(Limit::PROOF)), &counting.ranges);
         let [losing, all] = match sets {
             Sets::Unknown(reason) => return Err(Error::too_large(reason)),
-            Sets::Periodic(periodic, heaps) => {
-                return self.count_periodic(&periodic, &heaps, meter);
+            Sets::Periodic(periodic, kept) => {
+                return self.count_periodic(&periodic, &kept, meter);
             }
             Sets::Counted(counter, all) => {
                 return self.count_boxes(counter, &counting.kept(all, meter)?, ranges, meter);
             }
-            Sets::Pairs(_) if counting.condition.is_some() => {
-                return Err(Error::too_large(
-                    "no automaton holds losing pairs that spread so fast",
-                ));
-            }
-            Sets::Pairs(pairs) => {
-                let all = Automaton::all(&System::Base(2), ranges.len(), meter)?;
-                let all = counting.kept(all, meter)?.within(ranges, meter)?.count;
-                return self.count_pairs(&pairs, ranges, all, meter);
+            Sets::Valued(census, kept) => return self.count_valued(census, &kept, meter),
+            Sets::Pairs(pairs, all) => {
+                return self.count_pairs(&pairs, &counting.kept(all, meter)?, ranges, meter);
             }
             Sets::Heaps(values) => {
                 if by_values

@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use crate::Convention::{self, Misere, Normal};
 use crate::testing::options;
-use crate::{Basis, Bounds, LosingReport, Methods, Natural, count_losing, game, losing};
+use crate::{
+    AnyGame, Basis, Bounds, Game, LosingReport, Methods, Natural, count_losing, game, losing,
+};
 
 fn answers(it: LosingReport) -> (Option<Vec<Vec<Natural>>>, [Natural; 3]) {
     (it.positions, [it.count, it.total, it.winning])
@@ -16,11 +18,15 @@ fn far() -> Natural {
 
 /// A huge range, cut down by a condition, must give what a small one does.
 fn compare(name: &str, (heaps, side): (usize, u8), play: Convention) {
-    let (game, condition) = (game(name).unwrap(), Some(format!("max(h) <= {side}")));
-    let bounds = Bounds { heaps: Some(heaps), ..Bounds::up_to(side) };
-    let small = losing(&game, &bounds, &options(Methods::Plain, play)).unwrap();
-    let bounds = Bounds { to: Natural::ONE << 30, condition, ..bounds };
-    let huge = losing(&game, &bounds, &options(Methods::Best, play)).unwrap();
+    compare_where(&game(name).unwrap(), (heaps, side), "true", play);
+}
+
+fn compare_where(game: &AnyGame, (heaps, side): (usize, u8), kept: &str, play: Convention) {
+    let (name, condition) = (game.name(), Some(format!("({kept}) and max(h) <= {side}")));
+    let bounds = Bounds { heaps: Some(heaps), condition, ..Bounds::up_to(side) };
+    let small = losing(game, &bounds, &options(Methods::Plain, play)).unwrap();
+    let bounds = Bounds { to: Natural::ONE << 30, ..bounds };
+    let huge = losing(game, &bounds, &options(Methods::Best, play)).unwrap();
     assert!(huge.basis == Basis::Proved && !huge.method.contains("induction"), "{name}: {huge}");
     assert_eq!(answers(huge), answers(small), "{name} on {heaps} heaps, {play:?}");
 }
@@ -49,6 +55,15 @@ fn theorems_give_the_losing_positions() {
         ("global-fibonacci-nim:factor=1", 3, 8),
         ("digraph-yama:arcs=0-2,2-1,1-0", 3, 7),
         ("digraph-yama:arcs=0-1,1-0,0-2,1-2", 3, 5),
+        ("digraph-yama:arcs=0-1,1-2,3-4,4-3", 5, 4),
+        ("digraph-yama:arcs=3-1,3-2,0-2", 4, 5),
+        ("digraph-yama:arcs=0-1,0-2,0-3", 4, 5),
+        ("hypergraph-nim:edges=0-1,1-2,2-0,3-4", 5, 3),
+        ("extended-circular-nim:steps=2:k=3", 6, 2),
+        ("generalised-nimhoff:h=3:sets=[1..8; all-but 3]", 2, 30),
+        ("generalised-nimhoff:h=2:sets=[non-multiples 4,8,14; all]", 2, 36),
+        ("generalised-nimhoff:h=2:sets=[all-but 4,6,10]", 2, 40),
+        ("triangular-wythoff:ratio=3", 2, 19),
         ("welter", 5, 6),
         ("misere-nim", 3, 5),
         ("saturated-misere-nim:base=3", 2, 12),
@@ -82,6 +97,32 @@ fn theorems_give_the_losing_positions() {
     }
     compare("nim", (4, 3), Misere);
     compare("sticks", (2, 5), Misere);
+}
+
+#[test]
+fn theorems_give_the_losing_members_of_families() {
+    let families = [
+        ("chomp", "mxn", (2, 4), "true"),
+        ("chomp", "nx1", (1, 6), "true"),
+        ("cram", "2xn", (1, 6), "true"),
+        ("cram", "nx1", (1, 16), "true"),
+        ("cram", "mxn", (2, 4), "m % 2 == 0"),
+        ("node-kayles", "star:n", (1, 6), "true"),
+        ("node-kayles", "level-tree:m,n", (2, 3), "true"),
+        ("node-kayles", "level-tree:m,1,n", (2, 3), "true"),
+        ("node-kayles", "level-tree:1,n,3", (1, 3), "true"),
+    ];
+    for (name, members, shape, kept) in families {
+        compare_where(&crate::family(&game(name).unwrap(), members).unwrap(), shape, kept, Normal);
+    }
+}
+
+#[test]
+fn a_theorem_counts_only_where_it_speaks() {
+    compare_where(&game("digraph-yama:arcs=0-1,1-2,2-3").unwrap(), (4, 6), "h[3] == 0", Normal);
+    let boards = crate::family(&game("cram").unwrap(), "3xn").unwrap();
+    let error = count_losing(&boards, &Bounds::up_to(far()), &Default::default()).unwrap_err();
+    assert!(error.message().contains("settles only some"), "{error}");
 }
 
 /// Below a unit of the base, the digits of all heaps but one are free, and fix those of the last.
@@ -131,16 +172,18 @@ fn the_pairs_of_a_sequence_are_counted() {
 fn a_refusal_says_why_nothing_counts() {
     let cases = [
         ("subtract-a-square", "n > 0", "automata cannot decide"),
-        ("triangular-wythoff", "x > 0", "pairs that spread so fast"),
+        ("triangular-wythoff", "x > 0", "tested on at most"),
         ("imark:S=1:D=2,3", "n > 0", "several divisors"),
         ("coin-product:games=ruler,ruler", "h[0] == 1", "tested on at most"),
         ("coin-product:games=ruler,mock-turtles", "h[0] > 0", "nim-product"),
         ("global-fibonacci-nim", "h[0] > 0", "open problem"),
         ("maximum-nim:f=[isqrt(n)]", "n > 0", "follows from the one before"),
+        ("hypergraph-nim:edges=0-1,1-2,2-3,3-0,4", "h[0] > 0", "quadratic"),
         ("euclid", "x xor y > 5", "in Zeckendorf"),
     ];
     for (name, condition, reason) in cases {
-        let (heaps, condition) = (condition.starts_with('h').then_some(4), Some(condition.into()));
+        let is_free = condition.starts_with('h') && !name.contains("edges");
+        let (heaps, condition) = (is_free.then_some(4), Some(condition.into()));
         let bounds = Bounds { heaps, condition, ..Bounds::up_to(1u64 << 62) };
         let error = count_losing(&game(name).unwrap(), &bounds, &Default::default()).unwrap_err();
         assert!(error.is_limit() && error.message().contains(reason), "{error}");

@@ -13,6 +13,7 @@ mod named;
 mod pairs;
 mod parameters;
 mod periods;
+mod products;
 mod sums;
 mod table;
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 
 use sprague_core::value::bits::span;
+use sprague_prove::Automaton;
 
-use super::losing::{LIST, LosingReport, check_list};
+use super::losing::{LIST, LosingReport};
 use crate::catalogue::heap_lists::formulas::last_passing;
 use crate::catalogue::losses::Pairs;
 use crate::{Meter, Natural, Result};
@@ -27,8 +28,8 @@ impl LosingReport {
     pub(super) fn count_pairs(
         &mut self,
         pairs: &Pairs,
+        kept: &Automaton,
         ranges: &[RangeInclusive<Natural>],
-        all: Natural,
         meter: &mut Meter,
     ) -> Result<()> {
         // A bisection has a turn for each bit, and each turn multiplies.
@@ -50,25 +51,25 @@ impl LosingReport {
             (!sorted || at.is_sorted())
                 && ranges.iter().zip(at).all(|(range, it)| range.contains(it))
         }));
-        (self.count, self.total) = (others.len().into(), others.iter().flatten().sum());
+        let mut tally: [Natural; 2] = [others.len().into(), others.iter().flatten().sum()];
         let sums = |index: &Natural| &(pairs.terms)(index)[1] + &(pairs.terms)(&(index - 1u8))[1];
         for (run, _) in &runs {
-            self.count += &run.end - &run.start;
-            self.total += sums(&run.end) - sums(&run.start);
+            tally[0] += &run.end - &run.start;
+            tally[1] += sums(&run.end) - sums(&run.start);
         }
-        self.winning = all - &self.count;
-        let Some(positions) = &mut self.positions else { return Ok(()) };
-        check_list(&self.count, 2, meter.budget())?;
-        *positions = others;
-        for (run, axis) in runs {
-            for index in span(run.start, run.end - 1u8) {
-                meter.spend(100 * words)?;
-                let terms = [&index - 1u8, index].map(|index| (pairs.terms)(&index)[0].clone());
-                meter.budget().reserve(positions, 1, LIST)?;
-                positions.push(vec![terms[1 - axis].clone(), terms[axis].clone()]);
+        let list = |meter: &mut Meter| {
+            let mut positions = others;
+            for (run, axis) in runs {
+                for index in span(run.start, run.end - 1u8) {
+                    meter.spend(100 * words)?;
+                    let terms = [&index - 1u8, index].map(|index| (pairs.terms)(&index)[0].clone());
+                    meter.budget().reserve(&mut positions, 1, LIST)?;
+                    positions.push(vec![terms[1 - axis].clone(), terms[axis].clone()]);
+                }
             }
-        }
-        positions.sort();
-        Ok(())
+            positions.sort();
+            Ok(positions)
+        };
+        self.count_kept((tally, list), self.condition.is_some(), kept, ranges, meter)
     }
 }

@@ -1,6 +1,6 @@
 //! Losing heaps and sums of heaps, counted from a proved period of the values or the misère quotient.
 
-use dashu_base::{DivRem, Gcd, UnsignedAbs};
+use dashu_base::{DivRem, Gcd};
 use itertools::Itertools;
 use sprague_core::game::Oracle;
 use sprague_core::value::bits::span;
@@ -8,18 +8,16 @@ use sprague_core::value::{Period, Trail};
 
 use super::bounds::Axis;
 use super::losing::{LIST, LosingReport, check_list};
+use super::products::Tallies;
 use super::sums::Tally;
 use crate::catalogue::heap_lists::formulas::pairs;
 use crate::planner::Planner;
-use crate::planner::proofs::{Periodic, Progression};
+use crate::planner::proofs::{Group, Order, Periodic, Progression};
 use crate::{Convention, Limit, Meter, Methods, Natural, Result};
 
 /// A range is left to a table if that has no more positions than this.
 const LARGEST_TABLE: u64 = 1 << 24;
 const STEPS_PER_HEAP: usize = 4;
-
-/// For each class, the positions that have it.
-type Tallies = Vec<Tally>;
 
 /// A progression of heaps whose classes repeat after `length` terms.
 struct Laps {
@@ -74,48 +72,6 @@ impl Laps {
     }
 }
 
-/// Adds to `sums` a position of `left` beside so many copies of a heap of `heaps`.
-fn add_sums(
-    sums: &mut Tallies,
-    (left, heaps, copies): (&Tallies, &Tallies, usize),
-    periodic: &Periodic,
-    meter: &mut Meter,
-) -> Result<()> {
-    for (class, heap) in (0..).zip(heaps).filter(|(_, it)| !it.count.is_zero()) {
-        let power = (1..copies).fold(class, |power, _| periodic.times(power, class));
-        for (other, rest) in (0..).zip(left) {
-            let words = |tally: &Tally| 1 + tally.total.as_sign_words().1.len();
-            meter.spend(60 + 3 * words(rest) * words(heap))?;
-            let total = &rest.total * &heap.count + &rest.count * &heap.total * copies;
-            let both = Tally { count: &rest.count * &heap.count, total };
-            sums[periodic.times(other, power) as usize].add(&both);
-        }
-    }
-    Ok(())
-}
-
-/// The sums with one of each of these heaps. Sorted ones, whose heaps are all alike, are counted by
-/// Newton's identities.
-fn all_sums(
-    heaps: &[Tallies],
-    sorted: bool,
-    periodic: &Periodic,
-    meter: &mut Meter,
-) -> Result<Tallies> {
-    let none = vec![Tally::default(); heaps[0].len()];
-    let mut by_size = vec![none.clone()];
-    by_size[0][0].count = 1.into();
-    for (size, heap) in (1..).zip(heaps) {
-        let (mut sums, most) = (none.clone(), if sorted { size } else { 1 });
-        for copies in 1..=most {
-            add_sums(&mut sums, (&by_size[size - copies], heap, copies), periodic, meter)?;
-        }
-        let share = |Tally { count, total }| Tally { count: count / most, total: total / most };
-        by_size.push(sums.into_iter().map(share).collect());
-    }
-    Ok(by_size.swap_remove(heaps.len()))
-}
-
 impl LosingReport {
     /// For a cube with no condition. False if a table will do, or no period is proved soon.
     pub(super) fn by_period(&mut self, planner: &mut Planner, trail: &mut Trail) -> Result<bool> {
@@ -132,44 +88,34 @@ impl LosingReport {
         }
         let Some(known) = Periodic::of(&space.game, count, planner)? else { return Ok(false) };
         let meter = &mut Meter::new(&planner.budget().limited(Limit::PROOF));
-        let heaps = vec![vec![Progression::between(from, to, 1)]; count];
-        self.count_periodic(&trail.take(known), &heaps, meter).map(|()| true)
+        let (heaps, order) =
+            (vec![Progression::between(from, to, 1)], Order::sorted_if(space.sorted));
+        let kept = [vec![Group { heaps, count, order }]];
+        self.count_periodic(&trail.take(known), &kept, meter).map(|()| true)
     }
 
-    /// Counts the sums with a heap from each set of progressions. Only single heaps are listed.
+    /// Counts the sums in these products. Only single heaps are listed.
     pub(super) fn count_periodic(
         &mut self,
         periodic: &Periodic,
-        heaps: &[Vec<Progression>],
+        kept: &[Vec<Group>],
         meter: &mut Meter,
     ) -> Result<()> {
         let laps = |heaps: &[Progression]| {
             heaps.iter().flat_map(|heaps| Laps::of(heaps, periodic)).collect_vec()
         };
-        let mut places = Vec::new();
-        for (alike, heaps) in heaps.iter().dedup_with_count() {
-            let (laps, mut tallies) = (laps(heaps), vec![Tally::default(); periodic.order()]);
+        let order = periodic.order();
+        let tally = |heaps: &[Progression], meter: &mut Meter| {
+            let (laps, mut tallies) = (laps(heaps), vec![Tally::default(); order]);
             let terms: u128 = laps.iter().map(|laps| u128::from(laps.length)).sum();
             meter.budget().afford(terms * STEPS_PER_HEAP as u128, Limit::PROOF)?;
             laps.iter().try_for_each(|laps| laps.add_to(&mut tallies, periodic, meter))?;
-            places.extend(std::iter::repeat_n(tallies, alike));
-        }
-        if periodic.monoid.is_none() && places.iter().all_equal() {
-            self.count_sums(places.swap_remove(0), meter.budget())?;
-        } else {
-            let sums = all_sums(&places, self.space.sorted, periodic, meter)?;
-            for (class, Tally { count, total }) in (0..).zip(sums) {
-                if periodic.is_losing(class) {
-                    self.count += count.unsigned_abs();
-                    self.total += total.unsigned_abs();
-                } else {
-                    self.winning += count.unsigned_abs();
-                }
-            }
-        }
+            Ok(tallies)
+        };
+        self.count_products(kept, periodic.monoid.as_ref(), tally, meter)?;
         let Some(positions) = &mut self.positions else { return Ok(()) };
         check_list(&self.count, 1, meter.budget())?;
-        for laps in laps(&heaps[0]) {
+        for laps in laps(&kept[0][0].heaps) {
             meter.spend(STEPS_PER_HEAP * laps.length as usize)?;
             let Progression { first, step, count } = &laps.heaps;
             for (index, _) in laps.classes(periodic).filter(|it| periodic.is_losing(it.1)) {

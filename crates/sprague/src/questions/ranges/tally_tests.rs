@@ -4,6 +4,8 @@ use itertools::Itertools;
 
 use crate::Convention::{self, Misere, Normal};
 use crate::catalogue::losses::{Losses, Lost};
+use crate::planner::Planner;
+use crate::planner::proofs::{Group, Order, Progression};
 use crate::testing::options;
 use crate::{AnyGame, Bounds, Budget, Meter, Methods, Natural, count_losing, game, losing};
 
@@ -54,8 +56,72 @@ fn a_period_leaves_out_the_sizes_that_a_family_lacks() {
     }
     let [lost, _, won] = counts(&cycles, &Bounds::up_to(googol()), Methods::Best, Normal);
     assert_eq!(lost + won, googol() - 2u8);
-    let linked = count_losing(&cycles, &up_to_googol(4, "h[0] < h[1]"), &Default::default());
-    assert!(linked.unwrap_err().message().contains("each is chosen alone"));
+    let linked = count_losing(&cycles, &up_to_googol(4, "h[0] < 2 * h[1]"), &Default::default());
+    assert!(linked.unwrap_err().message().contains("with this link"));
+}
+
+/// The periods are too long for an automaton on so many heaps.
+#[test]
+fn periods_count_heaps_that_are_linked_by_order_or_by_cases() {
+    let cases = [
+        (2, 60, "x < y"),
+        (2, 60, "x > y and y > 7"),
+        (2, 60, "x >= y"),
+        (2, 60, "x != y"),
+        (2, 60, "x == y"),
+        (2, 60, "(x + y) % 3 == 1"),
+        (2, 60, "x > 30 or y % 2 == 0"),
+        (3, 14, "h[0] < h[1] < h[2]"),
+        (3, 14, "h[2] < h[0] and h[1] % 2 == 1"),
+        (3, 14, "h[0] != h[1] and h[1] != h[2] and h[0] != h[2]"),
+        (3, 14, "h[0] == h[1] == h[2]"),
+        (3, 14, "sum(h) % 2 == 0"),
+    ];
+    for (heaps, side, kept) in cases {
+        let games = [("S(17,41,58)", Normal), ("kayles", Normal), ("kayles", Misere)];
+        for (name, play) in if heaps == 2 { &games[..1] } else { &games[1..] } {
+            let (game, huge) = (
+                game(name).unwrap(),
+                up_to_googol(heaps, &format!("({kept}) and max(h) <= {side}")),
+            );
+            let [huge, small] =
+                [1u32 << 30, side].map(|to| Bounds { to: to.into(), ..huge.clone() });
+            let found = count_losing(&game, &huge, &options(Methods::Best, *play)).unwrap();
+            assert!(found.method.contains("period"), "{found}");
+            let expected = counts(&game, &small, Methods::Plain, *play);
+            assert_eq!([found.count, found.total, found.winning], expected, "{name}: {kept}");
+        }
+    }
+}
+
+#[test]
+fn sums_are_counted_from_the_heaps_of_each_value() {
+    let names = [
+        "subtraction:S=3,7,10",
+        "subtraction:S=3,10,13",
+        "sink-subtraction:S=2,5,7",
+        "sink-subtraction:S=4,9,13",
+        "minimum-nim:f=[n // 3]",
+        "minimum-nim:f=[min(n, 4)]",
+        "imark:S=1,4:D=3",
+        "imark:S=1,2:D=7",
+    ];
+    for (name, sorted) in names.into_iter().cartesian_product([false, true]) {
+        let game = game(name).unwrap();
+        let bounds = Bounds { heaps: Some(2), sorted, from: 3u8.into(), ..Bounds::up_to(70u8) };
+        let mut found = count_losing(&game, &bounds, &options(Methods::Plain, Normal)).unwrap();
+        let expected = [&mut found.count, &mut found.total, &mut found.winning].map(std::mem::take);
+        let losses = Losses::of(&game, 2, Normal, &mut Planner::new(&Default::default()));
+        let Lost::Valued(census) = losses.unwrap().unwrap().answer.lost else { panic!("{name}") };
+        let heaps = vec![Progression::between(&bounds.from, &bounds.to, 1)];
+        let kept = [vec![Group { heaps, count: 2, order: Order::sorted_if(sorted) }]];
+        found.count_valued(census, &kept, &mut Meter::new(&Budget::default())).unwrap();
+        assert_eq!([found.count, found.total, found.winning], expected, "{name}");
+    }
+    // Below the least amount no heap has a move, and from there on each has one.
+    let huge = up_to_googol(2, "x < y and y < 10^9 + 3");
+    let [lost, _, won] = best("additive-subtraction:a=10^9:b=10^10+7", &huge);
+    assert_eq!([lost, won], [(10u64.pow(9) * 999_999_999 / 2 + 3).into(), 3_000_000_000u64.into()]);
 }
 
 /// The period is 1513, too long for an automaton on two heaps.
@@ -70,7 +136,8 @@ fn the_residues_of_a_long_period_add_up() {
 /// What the entry's own theorem says of a box.
 fn tally(game: &AnyGame, ranges: &[[Natural; 2]]) -> [Natural; 2] {
     let meter = &mut Meter::new(&Budget::default());
-    let losses = Losses::of(game, ranges.len(), Normal, meter).unwrap().unwrap().answer;
+    let planner = &mut Planner::new(&Default::default());
+    let losses = Losses::of(game, ranges.len(), Normal, planner).unwrap().unwrap().answer;
     let Lost::Counted(mut counter) = losses.lost else { panic!("{game:?} has no counter") };
     counter(&ranges.iter().cloned().map(|[from, to]| from..=to).collect_vec(), meter).unwrap()
 }

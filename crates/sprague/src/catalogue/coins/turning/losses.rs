@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use dashu_base::BitTest;
 use hashbrown::HashMap;
 use itertools::Itertools;
-use sprague_core::game::Answer;
+use sprague_core::game::{Answer, Oracle};
 use sprague_core::value::bits::span;
 use sprague_core::value::field::product_of;
 
@@ -28,7 +28,7 @@ pub(super) fn losses(
     game: &AnyGame,
     count: usize,
     play: Convention,
-    _: &mut Meter,
+    _: &mut dyn Oracle,
 ) -> Answer<Losses> {
     let coins = game.rules::<Coins>().filter(|_| play == Convention::Normal);
     let Some(coins @ Coins { axes }) = coins else { return Ok(None) };

@@ -1,27 +1,34 @@
 //! The solved cases as conditions on all positions.
 
 use itertools::Itertools;
-use sprague_core::game::Answer;
+use sprague_core::game::{Answer, Oracle};
 
-use super::Circle;
 use super::cases::Theory;
-use crate::catalogue::losses::{Losses, cancel};
-use crate::{AnyGame, Convention, Meter};
+use super::{Circle, set_of};
+use crate::catalogue::losses::{Losses, balance, cancel};
+use crate::{AnyGame, Convention};
 
 pub(super) fn losses(
     game: &AnyGame,
     count: usize,
     play: Convention,
-    meter: &mut Meter,
+    oracle: &mut dyn Oracle,
 ) -> Answer<Losses> {
-    let theory = game.rules::<Circle>().map(|circle| circle.theory(count));
-    let Some(theory) = theory.transpose()?.flatten() else { return Ok(None) };
+    let Some(circle) = game.rules::<Circle>() else { return Ok(None) };
+    let Some(theory) = circle.theory(count)? else { return Ok(None) };
     let condition = match &theory.answer {
         Theory::Another { game, groups, .. } if groups.len() == 1 => {
-            return Losses::of(game, count, play, meter);
+            return Losses::of(game, count, play, oracle);
         }
         _ if play == Convention::Misere => return Ok(None),
-        Theory::Another { .. } => return Ok(None),
+        // Only a smaller circle that is one run has a linear value: its total.
+        Theory::Another { groups, .. } => {
+            let facets = circle.facets(count).unwrap_or_default();
+            let is_run = |group: &Vec<usize>| facets.contains(&set_of(group.iter().copied()));
+            let total = |group: &Vec<usize>| group.iter().map(|at| format!("h[{at}]")).join(" + ");
+            (!facets.is_empty() && groups.iter().all(is_run))
+                .then(|| balance(groups.iter().map(total)))
+        }
         Theory::Systems { systems, orders } => {
             let ways = systems.iter().cartesian_product(orders);
             ways.map(|(system, order)| system.condition(order)).tree_reduce(either)

@@ -6,6 +6,7 @@
 
 mod classify;
 mod descent;
+mod losses;
 pub(crate) mod moore;
 mod packing;
 mod structure;
@@ -14,18 +15,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use hashbrown::HashMap;
 use itertools::{Either, Itertools};
-use sprague_core::game::{Answer, Coverage};
+use sprague_core::game::Coverage;
 use sprague_core::value::Known;
 
 use crate::catalogue::heap_lists::formulas::{Formulas, Sieve};
 use crate::catalogue::heap_lists::moves::{
     Heaps, lone_option, lower_each, lowered, occupied, offer,
 };
-use crate::catalogue::losses::{Losses, Lost};
 use crate::catalogue::stated::Stated;
 use crate::catalogue::vertex_lists::VertexLists;
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Flow, Game, Meter, Moves, Natural, Result, Shape, Stop};
+use crate::{AnyGame, Convention, Flow, Game, Moves, Natural, Result, Shape, Stop};
 pub use structure::{Form, uniform_height};
 pub(crate) use structure::{Law, Structure};
 
@@ -76,7 +76,7 @@ pub(super) const HYPERGRAPH_NIM: Entry = Entry {
         "hypergraph-nim:sizes=2,4(2, 2, 2, 3, 3)",
     ],
     build: |arguments| Ok(SetSystem::read(arguments)?.nim()),
-    losses,
+    losses: losses::losses,
     ..Entry::BLANK
 };
 
@@ -102,7 +102,7 @@ pub(super) const MOORE_NIM: Entry = Entry {
         "moore-nim:k=1(2, 3, 5)",
     ],
     build: |arguments| Ok(SetSystem::UpTo(arguments.count("k", 1)?).nim()),
-    losses,
+    losses: losses::losses,
     ..Entry::BLANK
 };
 
@@ -125,7 +125,7 @@ pub(super) const EXACT_NIM: Entry = Entry {
         "exact-nim:k=3(2, 2, 2, 3, 3, 3)",
     ],
     build: |arguments| Ok(SetSystem::Sizes(vec![arguments.count("k", 1)?]).nim()),
-    losses,
+    losses: losses::losses,
     ..Entry::BLANK
 };
 
@@ -323,34 +323,6 @@ impl Game for HypergraphNim {
 }
 
 const MOORE: &str = "Moore's theorem";
-
-/// The most edges in a condition that is counted.
-const MAX_STATED_EDGES: usize = 100;
-
-fn losses(game: &AnyGame, count: usize, play: Convention, meter: &mut Meter) -> Answer<Losses> {
-    let Some(game) = game.rules::<HypergraphNim>() else { return Ok(None) };
-    if let Some(most) = game.moore() {
-        let lost = Lost::Among(moore::losing(count, most, play, meter)?);
-        return Ok(Some(Known::proved(Losses::new(lost), MOORE)));
-    }
-    // No edge may stand above the floor.
-    let (whole, all) = (game.whole(count), (0..count).collect_vec());
-    let least = format!("min([{}])", whole.places.iter().map(|at| format!("h[{at}]")).format(", "));
-    let floor = match whole.law {
-        Law::Decreasing => Known::proved("0", "the height of an SG-decreasing game"),
-        Law::JenkynsMayberry(basis) => Known::new(&*least, basis, "the Jenkyns-Mayberry formula"),
-        Law::Unknown => return Ok(None),
-    };
-    let edges = game.hypergraph.edges_within(count, &all).take(MAX_STATED_EDGES + 1).collect_vec();
-    let is_stated = play == Convention::Normal && edges.len() <= MAX_STATED_EDGES;
-    Ok(is_stated.then(|| {
-        floor.map(|floor| {
-            let each = edges.iter().map(|edge| format!("any(h[i] == {floor} for i in {edge:?})"));
-            let all = each.tree_reduce(|a, b| format!("({a}) and ({b})"));
-            Losses::when(all.unwrap_or("true".to_owned()))
-        })
-    }))
-}
 
 impl Formulas for HypergraphNim {
     fn value(&self, at: &[Natural]) -> Option<Known<Natural>> {

@@ -1,26 +1,26 @@
 //! The losing positions of saturations, by their digits.
 
 use itertools::Itertools;
-use sprague_core::game::Answer;
+use sprague_core::game::{Answer, Oracle};
 use sprague_core::value::Known;
 use sprague_prove::Automaton;
 
 use super::{Saturation, Unsaturated, moore, nim, welter};
-use crate::catalogue::losses::{DISTINCT, Losses, Lost};
+use crate::catalogue::losses::{DISTINCT, Losses, Lost, proof_meter};
 use crate::{AnyGame, Convention, Error, Meter, Natural, Result};
 
 pub(super) fn losses(
     game: &AnyGame,
     count: usize,
     play: Convention,
-    meter: &mut Meter,
+    oracle: &mut dyn Oracle,
 ) -> Answer<Losses> {
     let Some(game) = game.rules::<Saturation>() else { return Ok(None) };
     let radices = game.base.radices().iter().map(u8::try_from).try_collect();
     let radices: Vec<u8> = radices.map_err(|_| {
         Error::too_large(format!("the digits of base {} are too many for an automaton", game.base))
     })?;
-    let shape = (&radices[..], count);
+    let (shape, meter) = ((&radices[..], count), &mut proof_meter(oracle));
     let saturates = |family| game.weight >= nim::least_weight(family, &game.base, count);
     let lost = match (game.family, play) {
         (Unsaturated::MisereNim, Convention::Normal) if game.weight == 1 => {

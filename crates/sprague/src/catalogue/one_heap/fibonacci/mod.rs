@@ -5,7 +5,7 @@
 
 mod table;
 
-use sprague_core::game::{Answer, Coverage};
+use sprague_core::game::{Answer, Coverage, Oracle};
 use sprague_core::value::Known;
 use sprague_core::value::bits::span;
 
@@ -14,7 +14,7 @@ use crate::catalogue::heap_lists::moves::{Heaps, lone_option, lowered, occupied,
 use crate::catalogue::losses::{Losses, Lost};
 use crate::catalogue::stated::Stated;
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape, Stop};
+use crate::{AnyGame, Convention, Error, Flow, Game, Moves, Natural, Result, Shape, Stop};
 
 pub(super) const FIBONACCI_NIM: Entry = Entry {
     name: "fibonacci-nim",
@@ -160,7 +160,7 @@ fn least_win_of_two(heaps: &[Natural]) -> Option<Natural> {
 }
 
 /// Two heaps under a doubling bound are left to the prover, which finds their automaton.
-fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
+fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut dyn Oracle) -> Answer<Losses> {
     match game.rules() {
         Some(FibonacciNim { factor: 1, .. }) => {}
         Some(FibonacciNim { factor: 2, .. }) if count > 3 => {

@@ -26,6 +26,9 @@ const STEPS_PER_IMAGE: usize = 150;
 type Block = u32;
 const LEAVES: Block = Seen::BITS;
 
+/// For each value, how many heaps have it and their sum.
+type Tallies = Vec<[Natural; 2]>;
+
 /// Lists, each stored once and known by its number.
 #[derive(Default)]
 pub(super) struct Interned<T> {
@@ -62,8 +65,8 @@ pub(super) struct BlockRows {
     last_tail: u32,
     /// The heaps before the first row.
     first: Vec<Block>,
-    /// How many leaves of a block are 0, and the sum of their places in it.
-    zeros: HashMap<Block, [Natural; 2]>,
+    /// The leaves of each block, by their places in it.
+    tallies: HashMap<Block, Tallies>,
 }
 
 impl BlockRows {
@@ -79,8 +82,18 @@ impl BlockRows {
         let rows = vec![values[memory..].iter().map(|&value| value.into()).collect()];
         let (last_tail, amounts) = (tails.number(&values[end - memory..]), small(&game.amounts));
         let first = values[..memory].iter().map(|&value| value.into()).collect();
-        let (children, images, zeros) = Default::default();
-        Ok(Some(Self { amounts, divisor, children, tails, images, rows, last_tail, first, zeros }))
+        let (children, images, tallies) = Default::default();
+        Ok(Some(Self {
+            amounts,
+            divisor,
+            children,
+            tails,
+            images,
+            rows,
+            last_tail,
+            first,
+            tallies,
+        }))
     }
 
     /// The `d` heaps from `d q` on, of which the first can be divided to the value of `q`.
@@ -151,57 +164,69 @@ impl BlockRows {
         Ok(digits.iter().rfold(top, child).into())
     }
 
-    /// How many heaps below a bound are lost, and their sum.
-    pub fn losses_below(&mut self, bound: &Natural, meter: &mut Meter) -> Result<[Natural; 2]> {
+    /// For each value, how many heaps below a bound have it, and their sum.
+    pub fn census(&mut self, bound: &Natural, meter: &mut Meter) -> Result<Tallies> {
         if bound.bit_len() > MAX_BITS {
             return Err(Error::too_large(format!(
                 "{BLOCKS} are limited to heaps below 2^{MAX_BITS}"
             )));
         }
         self.value(&(bound + self.first.len()), meter.budget())?;
-        let mut tally = self.zeros_among(&self.first.clone(), &Natural::ONE, bound, meter)?;
+        let mut all = self.tallies_among(&self.first.clone(), &Natural::ONE, bound, meter)?;
         let mut size = Natural::ONE;
         for row in 0..self.rows.len() {
             let start = &size * self.first.len();
             let Some(end) = minus(bound, start.clone()) else { break };
-            let [count, total] = self.zeros_among(&self.rows[row].clone(), &size, &end, meter)?;
-            tally = [&tally[0] + &count, &tally[1] + total + count * start];
+            add(
+                &mut all,
+                &self.tallies_among(&self.rows[row].clone(), &size, &end, meter)?,
+                &start,
+            );
             size *= self.divisor;
         }
-        Ok(tally)
+        Ok(all)
     }
 
     /// The same for the first `end` leaves of some blocks of one size, counted from 0.
-    fn zeros_among(
+    fn tallies_among(
         &mut self,
         blocks: &[Block],
         size: &Natural,
         end: &Natural,
         meter: &mut Meter,
-    ) -> Result<[Natural; 2]> {
-        let [mut count, mut total, mut start] = [Natural::ZERO; 3];
+    ) -> Result<Tallies> {
+        let (mut all, mut start) =
+            (vec![Default::default(); self.amounts.len() + 2], Natural::ZERO);
         for &block in blocks {
-            meter.spend(60 + 4 * size.as_words().len().pow(2))?;
+            meter.spend(all.len() * (30 + 2 * size.as_words().len().pow(2)))?;
             let Some(left) = minus(end, start.clone()).filter(|left| !left.is_zero()) else {
                 break;
             };
-            let [more, places] = match (block.checked_sub(LEAVES), self.zeros.get(&block)) {
-                (None, _) => [u8::from(block == 0).into(), Natural::ZERO],
-                (_, Some(known)) if left >= *size => known.clone(),
+            match (block.checked_sub(LEAVES), self.tallies.get(&block)) {
+                (None, _) => {
+                    add(&mut all[block as usize..], &[[Natural::ONE, Natural::ZERO]], &start)
+                }
+                (_, Some(known)) if left >= *size => add(&mut all, known, &start),
                 (Some(inner), _) => {
                     let children = self.children.lists[inner as usize].clone();
                     let found =
-                        self.zeros_among(&children, &(size / self.divisor), &left, meter)?;
-                    meter.budget().reserve_entry(&mut self.zeros, BLOCKS)?;
-                    self.zeros.extend((left >= *size).then(|| (block, found.clone())));
-                    found
+                        self.tallies_among(&children, &(size / self.divisor), &left, meter)?;
+                    add(&mut all, &found, &start);
+                    meter.budget().reserve_entry(&mut self.tallies, BLOCKS)?;
+                    self.tallies.extend((left >= *size).then_some((block, found)));
                 }
-            };
-            total += places + &more * &start;
-            count += more;
+            }
             start += size;
         }
-        Ok([count, total])
+        Ok(all)
+    }
+}
+
+/// Adds the tallies of heaps that are counted from `start`.
+fn add(all: &mut [[Natural; 2]], more: &[[Natural; 2]], start: &Natural) {
+    for ([count, total], [heaps, places]) in all.iter_mut().zip(more) {
+        *total += places + heaps * start;
+        *count += heaps;
     }
 }
 

@@ -9,14 +9,13 @@ mod table;
 mod tests;
 
 use dashu_base::BitTest;
-use sprague_core::game::Answer;
-use sprague_core::value::Known;
+use sprague_core::game::{Answer, Oracle};
 
 use crate::catalogue::heap_lists::moves::offer_heap;
 use crate::catalogue::losses::Losses;
 use crate::catalogue::stated::Stated;
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Shape};
+use crate::{AnyGame, Convention, Error, Flow, Game, Moves, Natural, Shape};
 
 /// Below this many bits a table is as quick as anything, and serves a range of heaps better.
 const TABLE_BITS: usize = 22;
@@ -63,20 +62,25 @@ pub(super) const IMARK: Entry = Entry {
     ..Entry::BLANK
 };
 
-fn losses(game: &AnyGame, count: usize, play: Convention, meter: &mut Meter) -> Answer<Losses> {
-    let Some(game) = game.rules::<IMark>().filter(|_| count == 1) else { return Ok(None) };
-    if let Some(losses) = solved::losses(game, play) {
+fn losses(
+    game: &AnyGame,
+    count: usize,
+    play: Convention,
+    oracle: &mut dyn Oracle,
+) -> Answer<Losses> {
+    let Some(game) = game.rules::<IMark>() else { return Ok(None) };
+    if let Some(losses) = solved::losses(game, play).filter(|_| count == 1) {
         return Ok(Some(losses));
+    } else if play == Convention::Misere {
+        return Ok(None);
     } else if game.divisors.len() > 1 {
         return Err(Error::too_large(
             "no automaton was found, and with several divisors convergence gives one heap at a time",
         ));
     }
-    let rows = blocks::BlockRows::new(game, meter.budget())?.filter(|_| play == Convention::Normal);
-    Ok(rows.map(|mut rows| {
-        let losses = Losses::below(move |bound, meter| rows.losses_below(bound, meter));
-        Known::computed(losses, blocks::METHOD)
-    }))
+    let Some(mut rows) = blocks::BlockRows::new(game, oracle.budget())? else { return Ok(None) };
+    let losses = Losses::by_values(count, Box::new(move |bound, meter| rows.census(bound, meter)));
+    losses.in_normal_play(play, blocks::METHOD)
 }
 
 struct IMark {

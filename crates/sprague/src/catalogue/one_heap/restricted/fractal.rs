@@ -5,6 +5,7 @@
 //! recurrences of 0 are where the values of Minimum Nim go up. Both walks cross a stretch on which
 //! `F` is constant in one jump.
 
+use itertools::Itertools;
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::text::shorten;
 use sprague_core::value::Known;
@@ -15,8 +16,7 @@ use crate::catalogue::bisect::least;
 use crate::catalogue::heap_lists::formulas::pairs;
 use crate::catalogue::losses::Losses;
 use crate::{
-    AnyGame, Budget, Convention, Error, Limit, Meter, Moves, Natural, Remedy, Result, Setting,
-    Value,
+    AnyGame, Budget, Convention, Error, Limit, Moves, Natural, Remedy, Result, Setting, Value,
 };
 
 const METHOD: &str = "Levine's recurrence for a regular rule";
@@ -27,6 +27,8 @@ const LONGEST_STRIDE: u32 = 64;
 const STEPS_BEFORE_JUMP: u32 = 4;
 /// The most losing heaps that are found one from another.
 const MAX_LOSSES: usize = 1 << 16;
+/// The most values of which sums are counted.
+const MAX_VALUES: usize = 1 << 12;
 
 /// The regular rule `F` of a rule that never falls.
 pub(super) struct Regular {
@@ -190,46 +192,89 @@ impl Walker<'_> {
     }
 }
 
-/// Single heaps of Minimum Nim lose until there is a move, and those of Maximum Nim where 0 recurs.
+/// The heaps 0 and then each least `n` with `n - F(n)` above the one before. They are the losing
+/// heaps of Maximum Nim, and in Minimum Nim the first with each value.
+struct Chain {
+    game: AnyGame,
+    regular: Regular,
+    /// Each link so far, with the sum up to it.
+    links: Vec<[Natural; 2]>,
+    /// A heap below which there is no other link.
+    end: Natural,
+}
+
+impl Chain {
+    /// The links below a bound, if there are no more than `most`.
+    fn below(
+        &mut self,
+        bound: &Natural,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Option<&[[Natural; 2]]>> {
+        let Self { game, regular, links, end } = self;
+        let game = game.rules::<Restricted>().expect("it has a regular rule");
+        let walker = Walker { game, regular, budget: budget.clone() };
+        if bound / (walker.level(bound)? + 1u8) > most.into() {
+            return Ok(None);
+        }
+        while *end < *bound && links.len() <= most {
+            let ([before, _], [last, total]) =
+                (&links[links.len().max(2) - 2], &links[links.len() - 1]);
+            let has_passed = |heap: &Natural| Ok(heap - walker.level(heap)? > *last);
+            let guess = last.sqr() / (before + 1u8);
+            *end = least(last + 1u8..bound.clone(), guess, has_passed)?;
+            if *end < *bound {
+                links.push([end.clone(), total + &*end]);
+            }
+        }
+        Ok((*end >= *bound).then(|| &links[..links.partition_point(|[heap, _]| heap < bound)]))
+    }
+}
+
 pub(super) fn losses(
     game: &AnyGame,
     count: usize,
     play: Convention,
-    meter: &mut Meter,
+    oracle: &mut dyn Oracle,
 ) -> Answer<Losses> {
-    let rules = game.rules::<Restricted>().filter(|_| count == 1 && play == Convention::Normal);
-    let regular = rules.map(|rules| Regular::of(rules, meter.budget())).transpose()?;
-    let Some(Ok(regular)) = regular else { return Ok(None) };
-    // Each losing heap so far, with the sum up to it; and a heap below which there is no other.
-    let (game, mut zeros, mut end) = (game.clone(), vec![[Natural::ZERO; 2]], Natural::ONE);
-    let losses = Losses::below(move |bound, meter| {
-        let game = game.rules::<Restricted>().expect("it has a regular rule");
-        let walker = Walker { game, regular: &regular, budget: meter.budget().clone() };
-        if game.bound == Bound::Least {
+    let rules = game.rules::<Restricted>().filter(|_| play == Convention::Normal);
+    let Some(rules) = rules.filter(|it| count == 1 || it.bound == Bound::Least) else {
+        return Ok(None);
+    };
+    let Ok(regular) = Regular::of(rules, oracle.budget())? else { return Ok(None) };
+    let (links, end) = (vec![[Natural::ZERO; 2]], Natural::ONE);
+    let mut chain = Chain { game: game.clone(), regular, links, end };
+    let too_many = |what: &str, most: usize| {
+        Error::too_large(format!(
+            "each {what} follows from the one before, and there are over {most}"
+        ))
+    };
+    let losses = match (rules.bound == Bound::Most, count) {
+        (true, _) => Losses::below(move |bound, meter| {
+            let links = chain.below(bound, MAX_LOSSES, meter.budget())?;
+            let links = links.ok_or_else(|| too_many("losing heap", MAX_LOSSES))?;
+            Ok([links.len().into(), links.last().map_or(Natural::ZERO, |[_, total]| total.clone())])
+        }),
+        // One heap of Minimum Nim is lost until it has a move, however many values follow.
+        (_, 1) => Losses::below(move |bound, meter| {
+            let game = chain.game.rules::<Restricted>().expect("it has a regular rule");
+            let walker = Walker { game, regular: &chain.regular, budget: meter.budget().clone() };
             let has_move = |heap: &Natural| Ok(walker.level(heap)? < *heap);
             let count = least(Natural::ZERO..bound.clone(), Natural::ZERO, has_move)?;
-            return Ok([count.clone(), pairs(&count)]);
-        }
-        while end < *bound {
-            if zeros.len() > MAX_LOSSES || bound / (walker.level(bound)? + 1u8) > MAX_LOSSES.into()
-            {
-                return Err(Error::too_large(format!(
-                    "each losing heap follows from the one before, and there are over {MAX_LOSSES}"
-                )));
-            }
-            let ([before, _], [last, total]) =
-                (&zeros[zeros.len().max(2) - 2], &zeros[zeros.len() - 1]);
-            let has_recurred = |heap: &Natural| Ok(heap - walker.level(heap)? > *last);
-            let guess = last.sqr() / (before + 1u8);
-            end = least(last + 1u8..bound.clone(), guess, has_recurred)?;
-            if end < *bound {
-                zeros.push([end.clone(), total + &end]);
-            }
-        }
-        let count = zeros.partition_point(|[heap, _]| heap < bound);
-        Ok([count.into(), zeros[count.max(1) - 1][1].clone()])
-    });
-    Ok(Some(Known::proved(losses, METHOD)))
+            Ok([count.clone(), pairs(&count)])
+        }),
+        _ => Losses::by_values(
+            count,
+            Box::new(move |bound, meter| {
+                let links = chain.below(bound, MAX_VALUES, meter.budget())?;
+                let firsts =
+                    links.ok_or_else(|| too_many("value", MAX_VALUES))?.iter().map(|it| &it[0]);
+                let runs = firsts.chain([bound]).tuple_windows();
+                Ok(runs.map(|(first, end)| [end - first, pairs(end) - pairs(first)]).collect())
+            }),
+        ),
+    };
+    losses.in_normal_play(play, METHOD)
 }
 
 #[derive(Default)]

@@ -4,13 +4,11 @@ mod amounts;
 mod stairs;
 
 use itertools::Itertools;
-use sprague_core::game::Answer;
 
 use crate::catalogue::heap_lists::moves::{Heaps, offer, offer_size, takings};
-use crate::catalogue::losses::Losses;
 use crate::catalogue::stated::Stated;
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
-use crate::{AnyGame, Convention, Error, Flow, Game, Meter, Moves, Natural, Result, Shape};
+use crate::{AnyGame, Error, Flow, Game, Moves, Natural, Result, Shape};
 use amounts::Amounts;
 
 const H: Parameter = Parameter {
@@ -29,7 +27,7 @@ pub(super) const CYCLIC_NIMHOFF: Entry = Entry {
     citation: "Fraenkel and Lorberbom, Nimhoff games, 1991",
     examples: &["cyclic-nimhoff:h=3(3, 7)", "cyclic-nimhoff:h=4(5, 2, 6)"],
     build: |arguments| game(arguments, "all"),
-    losses,
+    losses: stairs::losses,
     ..Entry::BLANK
 };
 
@@ -62,6 +60,7 @@ pub(super) const GENERALISED_NIMHOFF: Entry = Entry {
         "generalised-nimhoff:h=2:sets=[1,4,6](9, 7)",
     ],
     build: |arguments| game(arguments, arguments.text("sets")),
+    losses: stairs::losses,
     ..Entry::BLANK
 };
 
@@ -71,13 +70,6 @@ fn game(arguments: &Arguments, sets: &str) -> Result<AnyGame> {
         sets.trim_end_matches([';', ' ']).split([';', '/']).map(|set| Amounts::read(set, &h));
     let sets = sets.collect::<Result<_>>().map_err(|error| arguments.blame("sets", error))?;
     Ok(AnyGame::new(Nimhoff { h, sets }).with_theorem(stairs::Stairs::default))
-}
-
-/// For cyclic Nimhoff, whose steps are the quotients.
-fn losses(game: &AnyGame, _: usize, play: Convention, _: &mut Meter) -> Answer<Losses> {
-    let Some(Nimhoff { h, .. }) = game.rules() else { return Ok(None) };
-    let lost = format!("sum(h) % {h} == 0 and nim_sum([x // {h} for x in h]) == 0");
-    Losses::when(lost).in_normal_play(play, stairs::METHOD)
 }
 
 struct Nimhoff {

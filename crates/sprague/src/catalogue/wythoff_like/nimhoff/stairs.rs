@@ -2,6 +2,7 @@
 //! stands on the step `A(x div h)`. The steps add as nimbers, and the remainders add mod `h`.
 
 use dashu_base::{DivRem, Gcd};
+use itertools::Itertools;
 use sprague_core::code::Code;
 use sprague_core::game::{Answer, Coverage, Goal, Oracle, Solver};
 use sprague_core::value::{Known, Period, Trail};
@@ -9,12 +10,15 @@ use sprague_rules::take_and_break::TakeAndBreak;
 
 use super::{Amounts, Nimhoff};
 use crate::catalogue::heap_lists::moves::{Heaps, offer, ordinal};
+use crate::catalogue::losses::{Losses, balance};
 use crate::catalogue::take_and_break::stars;
-use crate::{AnyGame, Error, Game, Moves, Natural, Part, Result, Value};
+use crate::{AnyGame, Basis, Convention, Error, Game, Moves, Natural, Part, Result, Value};
 
-pub(super) const METHOD: &str = "the stair theorem for Nimhoff";
+const METHOD: &str = "the stair theorem for Nimhoff";
 /// The most heaps on which the shape of a stair is checked.
 const LONGEST_CHECK: u64 = 1 << 20;
+/// The most steps, up to the end of their first period, that are written into a condition.
+const LONGEST_STATED: u64 = 1 << 10;
 
 /// A game that gives the steps of a stair.
 struct Stair {
@@ -75,6 +79,33 @@ impl Stair {
         Ok(if self.is_whole { value / h } else { value })
     }
 
+    /// The step of the heaps with the quotient `q`, in the rule language, if its period is short.
+    fn stated(
+        &self,
+        h: &Natural,
+        oracle: &mut dyn Oracle,
+        trail: &mut Trail,
+    ) -> Result<Option<String>> {
+        let Some(period) = oracle.period(&self.game)? else { return Ok(None) };
+        let Period { start, length, .. } = trail.take(period);
+        let width = if self.is_whole { h.try_into().unwrap_or(u64::MAX) } else { 1 };
+        let (start, length) = (start.div_ceil(width), length / length.gcd(width));
+        if start + length > LONGEST_STATED {
+            return Ok(None);
+        }
+        let steps =
+            (0..=start + length).map(|quotient| self.step(&(h * quotient), h, oracle, trail));
+        let steps: Vec<_> = steps.try_collect()?;
+        let (early, later) = steps[..steps.len() - 1].split_at(start as usize);
+        let rise = &steps[steps.len() - 1] - &later[0];
+        let (later, laps) = (later.iter().format(", "), format!("(q - {start})"));
+        let later = format!("[{later}][{laps} % {length}] + {rise} * ({laps} // {length})");
+        Ok(Some(match early {
+            [] => later,
+            _ => format!("[{}][q] if q < {start} else {later}", early.iter().format(", ")),
+        }))
+    }
+
     /// Smaller heaps within reach that stand on `step` and have this remainder.
     fn moves(
         &self,
@@ -116,6 +147,36 @@ fn flaw(
         foot = step;
     }
     Ok((end > LONGEST_CHECK.into()).then(|| "has too long a period to check its stair".to_owned()))
+}
+
+pub(super) fn losses(
+    game: &AnyGame,
+    count: usize,
+    play: Convention,
+    oracle: &mut dyn Oracle,
+) -> Answer<Losses> {
+    let game = game.rules::<Nimhoff>().filter(|_| play == Convention::Normal);
+    let Some(game @ Nimhoff { h, sets }) = game else { return Ok(None) };
+    let (mut definitions, mut trail) = (String::new(), Trail::default());
+    for (number, set) in sets.iter().enumerate() {
+        let step = match set {
+            Amounts::AllBut(none) if none.is_empty() => Some("q".to_owned()),
+            _ => match Stair::of(set, h, oracle, &mut trail)? {
+                Ok(stair) => stair.stated(h, oracle, &mut trail)?,
+                Err(_) => None,
+            },
+        };
+        let Some(step) = step else { return Ok(None) };
+        definitions += &format!("def step{number}(q) = {step}\n");
+    }
+    let steps = (0..count).map(|at| format!("step{}(h[{at}] // {h})", game.set_number(at)));
+    let lost = format!("sum(h) % {h} == 0 and {}", balance(steps));
+    let basis = match trail.conclude(()).basis {
+        // The tables that were computed only check the premise of the theorem.
+        Basis::Computed => Basis::Proved,
+        basis => basis,
+    };
+    Ok(Some(Known::new(Losses { definitions, ..Losses::when(lost) }, basis, METHOD)))
 }
 
 /// The stair of each set, or the first set's fault; with what the checks rested on.
