@@ -18,12 +18,15 @@ use crate::catalogue::losses::{Census, Counter, Losses, Lost, Pairs};
 use crate::planner::Planner;
 use crate::planner::tables::parts_at;
 use crate::{
-    AnyGame, Basis, Convention, Error, Game, Limit, Meter, Natural, Options, Result, Shape,
+    AnyGame, Basis, Convention, Error, ErrorKind, Game, Limit, Meter, Natural, Options, Result,
+    Shape,
 };
 
 /// The most values that a formula may give in a range, if no automaton relates heaps to them.
 const MAX_LEVELS: u32 = 1024;
 const MAX_HEAPS: usize = 12;
+/// No automaton is learnt for a period whose odd part is longer.
+const LONGEST_LEARNT: u64 = 1 << 12;
 const CONDITION: &str = "the condition";
 /// Rules for a condition that needs none.
 const NO_RULES: &str = "game g(n): move n - 1";
@@ -59,7 +62,7 @@ pub(crate) enum Sets {
     /// The same with the tallies of each value, where every progression is an interval.
     Valued(Census, Vec<Vec<Group>>),
     /// Why nothing is.
-    Unknown(&'static str),
+    Unknown(Error),
 }
 
 fn too_many_heaps() -> Error {
@@ -123,10 +126,16 @@ impl Counting<'_> {
                 Ok(Some(known)) if matches!(known.answer, Sets::Counted(..) | Sets::Valued(..)) => {
                     counted = Some(known)
                 }
+                Ok(Some(known)) if matches!(known.answer, Sets::Unknown(_)) => {
+                    return Ok(Ok(counted.unwrap_or(known)));
+                }
                 Ok(Some(known)) => return Ok(Ok(known)),
                 Ok(None) => {}
                 Err(error) => obstacle = budget.check().map(|()| obstacle.or(Some(error)))?,
             }
+        }
+        if let Some(known) = counted.take_if(|known| self.is_enough(&mut known.answer)) {
+            return Ok(Ok(known));
         }
         let (mut meter, limit) = unasked(budget, 1);
         let found = self.learn(limit, &mut meter);
@@ -135,6 +144,19 @@ impl Counting<'_> {
         let is_of_condition = error.place().is_some_and(|place| place.origin == CONDITION);
         let obstacle = obstacle.filter(|_| !is_of_condition).unwrap_or(error);
         budget.check().map(|()| counted.ok_or(obstacle))
+    }
+
+    /// Whether a theorem's tallies of heaps answer the question, so that no proof need be tried.
+    fn is_enough(&self, sets: &mut Sets) -> bool {
+        let meter = &mut Meter::new(&self.options.budget.limited(Limit::PROOF));
+        let is_plain = self.condition.is_none() && !self.is_listed && self.ranges.len() == 1;
+        match sets {
+            Sets::Counted(counter, _) => is_plain && counter(&self.ranges, meter).is_ok(),
+            Sets::Valued(census, _) => {
+                self.ranges.iter().dedup().all(|range| census(&(range.end() + 1u8), meter).is_ok())
+            }
+            _ => false,
+        }
     }
 
     fn by_theorem(&self, meter: &mut Meter) -> Answer<Sets> {
@@ -179,7 +201,7 @@ impl Counting<'_> {
                 Sets::Valued(census, kept)
             }
             Lost::Pairs(pairs) => Sets::Pairs(pairs, all(&self.system(meter)?, meter)?),
-            Lost::Unknown(reason) => Sets::Unknown(reason),
+            Lost::Unknown(reason) => Sets::Unknown(Error::too_large(reason)),
             Lost::Counted(counter) => Sets::Counted(counter, all(&self.system(meter)?, meter)?),
             Lost::Among(lost) => among(lost, meter)?,
             Lost::Where(text) => {
@@ -199,9 +221,16 @@ impl Counting<'_> {
         let count = self.names.len();
         let known = Periodic::of(self.game, count, &mut Planner::new(self.options))?;
         let Some(Known { answer: periodic, basis, method }) = known else { return Ok(None) };
+        let length = periodic.period.length;
+        let is_hopeless = length >> length.trailing_zeros() > LONGEST_LEARNT;
         let sets = match self.products(self.modulus, meter)? {
             Some(kept) => Sets::Periodic(periodic, kept),
-            None => Sets::Positions(periodic.automata(count, &self.system(meter)?, meter)?),
+            None => match periodic.automata(count, &self.system(meter)?, meter) {
+                Err(error) if is_hopeless && error.kind() == ErrorKind::Size => {
+                    Sets::Unknown(error)
+                }
+                automata => Sets::Positions(automata?),
+            },
         };
         Ok(Some(Known::new(sets, basis, method)))
     }

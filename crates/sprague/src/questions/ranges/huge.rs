@@ -73,7 +73,7 @@ impl LosingReport {
         let (meter, ranges) =
             (&mut Meter::new(&counting.options.budget.limited(Limit::PROOF)), &counting.ranges);
         let [losing, all] = match sets {
-            Sets::Unknown(reason) => return Err(Error::too_large(reason)),
+            Sets::Unknown(error) => return Err(error),
             Sets::Periodic(periodic, kept) => {
                 return self.count_periodic(&periodic, &kept, meter);
             }

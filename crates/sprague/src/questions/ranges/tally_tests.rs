@@ -181,7 +181,7 @@ fn the_tallies_of_huge_boxes_agree_with_periods_and_automata() {
     ];
     for name in names {
         let found =
-            count_losing(&game(name).unwrap(), &Bounds::up_to(googol()), &Default::default());
+            count_losing(&game(name).unwrap(), &up_to_googol(1, "n >= 0"), &Default::default());
         let (found, whole) = (found.unwrap(), [[Natural::ZERO, googol()]]);
         assert!(found.method.contains("period") || found.method.contains("automaton"), "{found}");
         assert_eq!(tally(&game(name).unwrap(), &whole), [found.count, found.total], "{name}");
