@@ -5,12 +5,15 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use sprague_prove::{Automaton, Comparison};
 
+use super::positions::{unasked, unless_failed};
 use super::progressions::{Progression, of_numbers};
 use crate::catalogue::vertex_lists::classes;
 use crate::{Meter, Natural, Result};
 
 /// The most parts into which a condition is split.
 const MAX_PARTS: usize = 128;
+/// A part with one heap counts as so many, since it mostly tells of a part for every heap.
+const PARTS_OF_ONE_HEAP: usize = 32;
 
 /// How the heaps of a group lie to each other. Counts and sums are the same upwards and downwards.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +50,10 @@ pub(super) fn of(
 ) -> Result<Option<Vec<Vec<Group>>>> {
     let products = match factors(set, meter)? {
         Some(factors) => Some(vec![factors]),
-        None => rectangles(set, 0, &mut { MAX_PARTS }, meter)?,
+        None => {
+            let found = rectangles(set, 0, &mut { MAX_PARTS }, &mut unasked(meter.budget(), 10).0);
+            unless_failed(found, meter.budget())?.flatten()
+        }
     };
     let Some(products) = products else { return Ok(None) };
     let mut group = |(heaps, tracks, order): Factor| {
@@ -64,6 +70,17 @@ pub(super) fn of(
 fn shadow(set: &Automaton, tracks: &[usize], meter: &mut Meter) -> Result<Automaton> {
     let mut others = (0..set.tracks()).rev().filter(|other| !tracks.contains(other));
     others.try_fold(set.clone(), |rest, other| rest.exists(other, meter))
+}
+
+fn cube(heaps: &Automaton, count: usize, meter: &mut Meter) -> Result<Automaton> {
+    let all = Automaton::all(heaps.system(), count, meter)?;
+    (0..count).try_fold(all, |cube, track| cube.and(&heaps.spread(&[track], count, meter)?, meter))
+}
+
+/// The heaps of which a set has all the tuples and no others, if it is such a set.
+pub(super) fn side_of_cube(set: &Automaton, meter: &mut Meter) -> Result<Option<Automaton>> {
+    let side = shadow(set, &[0], meter)?;
+    Ok((cube(&side, set.tracks(), meter)? == *set).then_some(side))
 }
 
 /// The set as one product, in which tracks that depend on each other do so only by their order.
@@ -94,10 +111,7 @@ fn order_of(tuples: &Automaton, heaps: &Automaton, meter: &mut Meter) -> Result<
     if count == 1 {
         return Ok(Some(Order::Any));
     }
-    let mut cube = Automaton::all(system, count, meter)?;
-    for track in 0..count {
-        cube = cube.and(&heaps.spread(&[track], count, meter)?, meter)?;
-    }
+    let cube = cube(heaps, count, meter)?;
     let rising = Automaton::linear(system, &[1, -1], Comparison::AtMost, &0.into(), meter)?;
     let falling = rising.spread(&[1, 0], 2, meter)?;
     let equal = rising.and(&falling, meter)?;
@@ -139,11 +153,13 @@ fn rectangles(
     }
     let (mut rest, mut found, others) = (set.clone(), Vec::new(), (1..count).collect_vec());
     while let Some(mut member) = rest.shortest() {
-        let Some(fewer) = left.checked_sub(1) else { return Ok(None) };
-        *left = fewer;
-        let tails = rest.fix(&[(0, member.swap_remove(0))], meter)?.exists(0, meter)?;
+        let heap = [(0, member.swap_remove(0))];
+        let tails = rest.fix(&heap, meter)?.exists(0, meter)?;
         let unlike = rest.differing(&tails.spread(&others, count, meter)?, meter)?;
         let heaps = shadow(&unlike, &[0], meter)?.not(meter)?;
+        let parts = if heaps.fix(&heap, meter)? == heaps { PARTS_OF_ONE_HEAP } else { 1 };
+        let Some(fewer) = left.checked_sub(parts) else { return Ok(None) };
+        *left = fewer;
         rest = rest.minus(&heaps.spread(&[0], count, meter)?, meter)?;
         let Some(tails) = rectangles(&tails, first + 1, left, meter)? else { return Ok(None) };
         found.extend(tails.into_iter().update(|tail| tail.push(factor(&heaps))));

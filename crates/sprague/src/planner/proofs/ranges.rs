@@ -9,6 +9,7 @@ use sprague_prove::{Automaton, Claim, Comparison, Model, Prover, System};
 
 use super::claims::agreed;
 use super::positions::{unasked, unless_failed};
+use super::progressions::of_numbers;
 use super::statement::{Statement, further_names, read_claim, rules_of, written};
 use super::{
     Group, Order, Periodic, Problem, Progression, ascending, method, products, sums, widened,
@@ -251,6 +252,15 @@ impl Counting<'_> {
             return Err(too_many_heaps());
         }
         let all = Automaton::all(&self.system(meter)?, count, meter)?;
+        if let (Some(text), true) = (self.condition, self.sorted && ranges.iter().all_equal()) {
+            let set = self.holding(text, &self.names, Some(all.system()), meter)?;
+            if let Some(heaps) = products::side_of_cube(&set, meter)? {
+                let heaps = of_numbers(&heaps, &ranges[0], step, meter)?;
+                return Ok(
+                    heaps.map(|heaps| vec![vec![Group { heaps, count, order: Order::Weak }]])
+                );
+            }
+        }
         products::of(&self.kept(all, meter)?, ranges, step, meter)
     }
 
