@@ -125,6 +125,7 @@ impl Reader for Form<'_> {
 
 fn huge_coefficient() -> Error {
     Error::too_large("a number is multiplied or divided by more than an automaton can carry")
+        .with_help("a factor or a divisor c needs about c states")
 }
 
 impl Automaton {

@@ -34,7 +34,8 @@ impl<'a> Compiler<'a> {
         let automaton = match logic.node(formula) {
             Node::Truth(holds) => Automaton::truth(system, *holds),
             Node::Compare(comparison, form) => {
-                Automaton::compare(system, &form.terms, *comparison, &-&form.constant, meter)?
+                Automaton::compare(system, &form.terms, *comparison, &-&form.constant, meter)
+                    .map_err(|error| logic.large_factors.blame(form, error))?
             }
             Node::Congruent(terms, remainder, modulus) => {
                 Automaton::congruent(system, terms, (*remainder, *modulus), meter)?

@@ -2,6 +2,7 @@
 
 mod cases;
 mod compile;
+mod factors;
 mod linear;
 mod near;
 mod number;
@@ -12,6 +13,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 
 pub(crate) use compile::Compiler;
+use factors::LargeFactors;
 pub(crate) use linear::Linear;
 pub(crate) use number::Number;
 
@@ -90,6 +92,7 @@ pub(crate) struct Logic {
     definitions: HashMap<Track, Formula>,
     /// For a greatest number, or a least, the numbers of which it is that.
     extremes: HashMap<(bool, Number), Vec<Number>>,
+    pub large_factors: LargeFactors,
     serial: u32,
     deepest: u32,
 }
@@ -102,6 +105,7 @@ impl Logic {
             functions: HashMap::new(),
             definitions: HashMap::new(),
             extremes: HashMap::new(),
+            large_factors: LargeFactors::default(),
             serial: 2 * MAX_PARTS as u32 + 2,
             deepest: 0,
         }

@@ -28,6 +28,7 @@ fn what_is_outside_the_fragment_is_marked() {
         (plain, "P == (sum(k for k in 1..x) == y)", "sum(k for k in 1..x)", "unknown length"),
         (plain, "grundy == popcount(x)", "popcount(x)", "count of digits"),
         (plain, "P == ((x xor y) == 1 or 2 in digits(x, 3))", "digits(x, 3)", "in base 2"),
+        ("game g(h: heaps): move take(h, 0, 1)", "P(1, 2, 3)", "P(1, 2, 3)", "of length 3"),
         ("game g(n): move n - 1 - 6 // (n % 9 - 8)", "P", "6 // (n % 9 - 8)", "(8): division by"),
     ] {
         let error = prove((&rules(text), 2), claim, Normal, &mut meter()).unwrap_err();
@@ -35,6 +36,23 @@ fn what_is_outside_the_fragment_is_marked() {
         let is_marked = place.text[place.span.clone()] == *marked || cause == "calls itself";
         assert!(is_marked && error.message().contains(cause), "{error}");
         assert_eq!(error.kind(), ErrorKind::Input);
+    }
+}
+
+#[test]
+fn a_coefficient_that_is_too_large_is_marked() {
+    let plain = "game g(x, y): move (x - 1, y)";
+    for (text, claim, marked) in [
+        (plain, "P == (x * 10^40 % 7 == 1 or 10^30 * x == y)", "10^30 * x"),
+        (plain, "P == (x * 10^6 * 10^6 + x == y)", "x * 10^6 * 10^6"),
+        (plain, "P == (x % (10^9 + 7) == y)", "x % (10^9 + 7)"),
+        (plain, "P == (x >> 70 == y)", "x >> 70"),
+        ("game g(n): move n // 10^20 if n > 0", "P == (n == 0)", "n // 10^20"),
+    ] {
+        let meter = &mut Meter::new(&Budget::default().capped(Limit::given(3_000_000)));
+        let error = prove((&rules(text), 0), claim, Normal, meter).unwrap_err();
+        let place = error.place().unwrap_or_else(|| panic!("{error}"));
+        assert_eq!((&place.text[place.span.clone()], error.kind()), (marked, ErrorKind::Size));
     }
 }
 

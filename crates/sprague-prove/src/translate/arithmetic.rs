@@ -24,6 +24,8 @@ struct Findings {
     faults: Vec<(Formula, Error)>,
     needs_bits: bool,
     factors: Vec<u8>,
+    /// The coefficients that products and quotients bring into formulas.
+    coefficients: Vec<IBig>,
 }
 
 impl Findings {
@@ -69,6 +71,15 @@ impl Findings {
         };
         if let (Op::Multiply | Op::Divide, Some(by)) = (op, &by) {
             self.factors.extend(u8::try_from(by).ok().filter(|&by| by > 1));
+        }
+        match (op, &by) {
+            (Op::Multiply | Op::ShiftLeft, Some(by)) => {
+                self.coefficients.extend(a.terms.iter().map(|(_, factor)| factor * by));
+            }
+            (Op::Divide | Op::Remainder | Op::ShiftRight, Some(by)) => {
+                self.coefficients.push(by.clone());
+            }
+            _ => {}
         }
         let opposite = a.times(&IBig::NEG_ONE);
         let is_mask = |by: &IBig| u8::try_from(by).is_ok_and(|by| by < 64 && by & (by + 1) == 0);
@@ -162,6 +173,11 @@ impl<'a> Translator<'a> {
                 })?;
                 found.faults.into_iter().for_each(|(guard, error)| self.fault(guard, error));
                 self.out.needs.factors.extend(found.factors);
+                let marked = || self.program.source.locate(self.span, Error::input(""));
+                found
+                    .coefficients
+                    .iter()
+                    .for_each(|it| self.out.logic.large_factors.note(it, marked));
                 if found.needs_bits {
                     self.need(Need::Bits);
                 }
