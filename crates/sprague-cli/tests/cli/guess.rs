@@ -53,3 +53,10 @@ fn a_line_in_a_small_table_is_a_condition_and_no_sequence() {
     let diagonal = first("'game g(x, y): move (0, 0) if x != y' --to 15");
     assert_eq!(diagonal, "P == (min(x, y) == max(x, y))");
 }
+
+#[test]
+fn a_pattern_that_repeats_along_the_diagonal_is_found_and_proved() {
+    let report = json("guess digraph-yama:arcs=0-1,1-2,2-0 --to 30");
+    let found = &report["conjectures"][0];
+    assert!(found["about"] != "values" && found["basis"] == "proved", "{report}");
+}

@@ -12,6 +12,7 @@ use super::{Formula, Sample, UNDEFINED};
 const WORK: usize = 50_000_000;
 const MAX_COMPARISONS: usize = 30_000;
 const MAX_AXES_IN_SUMS: usize = 8;
+const LARGEST_BOUND: i64 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Relation {
@@ -60,6 +61,20 @@ pub fn linear_comparisons(sample: &Sample, with_nim_sums: bool) -> Vec<Compariso
     let mut pool = Pool { sample, features: Vec::new(), plans: Vec::new() };
     pool.subset_sums(with_nim_sums);
     pool.extremes();
+    distinct(pool)
+}
+
+/// Only the comparisons of a coordinate with a small constant.
+pub fn bounds(sample: &Sample) -> Vec<Comparison> {
+    let mut pool = Pool { sample, features: Vec::new(), plans: Vec::new() };
+    for ((axis, variable), n) in
+        iproduct!(sample.variables.iter().enumerate(), 0..=LARGEST_BOUND.min(sample.high / 2))
+    {
+        let own = pool.add(variable.clone(), VARIABLE_COST, |at| at[axis]);
+        let bound = pool.add(Formula::number(n), constant_cost(n), |_| n);
+        pool.plan(Relation::Equal, own, bound);
+        pool.plan(Relation::AtMost, own, bound);
+    }
     distinct(pool)
 }
 

@@ -6,9 +6,10 @@ use itertools::iproduct;
 
 use super::atoms::atoms;
 use super::clauses::{best_clause, scopes};
-use super::comparisons::{Comparison, comparisons, linear_comparisons};
+use super::comparisons::{Comparison, bounds, comparisons, linear_comparisons};
 use super::symmetry::Group;
 use super::{Findings, Formula, Sample};
+use crate::questions::guess::Subject;
 use crate::{Budget, Result};
 
 const MAX_CLAUSES: usize = 6;
@@ -36,6 +37,17 @@ pub fn search(sample: &Sample, group: Option<&Group>, budget: &Budget) -> Result
     }
     found.push((method, formulas));
     Ok(found)
+}
+
+/// The P-positions as a union of boxes, up to symmetry. Near the axes, richer comparisons fit by
+/// accident.
+pub fn boxes(sample: &Sample, budget: &Budget) -> Result<Vec<Formula>> {
+    if sample.subject != Subject::Losing {
+        return Ok(Vec::new());
+    }
+    let group = Group::of(sample, &[]);
+    let view = group.as_ref().map_or(sample, |group| &group.view);
+    Cover { sample, comparisons: bounds(view), group: group.as_ref() }.search(&[1], budget)
 }
 
 struct Cover<'a> {

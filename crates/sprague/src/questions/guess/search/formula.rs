@@ -1,6 +1,8 @@
 //! Expressions of the rule language as text, with just the brackets that a reader wants.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -8,7 +10,7 @@ const OPPOSITES: [(&str, &str); 4] = [("==", "!="), ("<=", ">"), ("<", ">="), ("
 const EXOTIC: [&str; 6] = ["popcount", "bit_length", "isqrt", "gcd", " & ", "(-1) **"];
 
 /// How tightly the outermost operator binds, from the loosest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     Choice,
     Logic,
@@ -20,19 +22,19 @@ enum Level {
     Atom,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Formula {
     text: String,
     level: Level,
     sign: &'static str,
-    /// Where the sign of a binary operator stands in the text.
-    place: usize,
+    /// Those of a comparison or a nim-sum, which may be written in another way.
+    sides: Option<Arc<[Self; 2]>>,
 }
 
 impl Formula {
     /// Text that never needs brackets: a name, a call or a list.
     pub fn atom(text: impl fmt::Display) -> Self {
-        Self { text: text.to_string(), level: Level::Atom, sign: "", place: 0 }
+        Self { text: text.to_string(), level: Level::Atom, sign: "", sides: None }
     }
 
     pub fn number(number: i64) -> Self {
@@ -78,9 +80,11 @@ impl Formula {
             Level::Sum | Level::Product if is_left => false,
             _ => part.level == level,
         };
+        let keeps_sides = level == Level::Comparison || sign == "xor";
+        let sides = keeps_sides.then(|| Arc::new([self.clone(), right.clone()]));
         let left = self.wrap(needs_brackets(self, true));
         let right = right.wrap(needs_brackets(right, false));
-        Self { text: format!("{left} {sign} {right}"), level, sign, place: left.len() + 1 }
+        Self { text: format!("{left} {sign} {right}"), level, sign, sides }
     }
 
     /// This formula and a number, leaving out an operation that does nothing.
@@ -127,14 +131,10 @@ impl Formula {
 
     /// The test for being zero. For the nim-sum of two terms, it is that they are equal.
     pub fn is_zero(&self) -> Self {
-        let is_arithmetic =
-            |text: &&str| !text.contains(['(', ')', '=', '<', '>']) && !text.contains(" if ");
-        let bare = |text: &'_ str| {
-            let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
-            Self::atom(inner.filter(is_arithmetic).unwrap_or(text))
-        };
-        match self.text.split(" xor ").collect_vec()[..] {
-            [left, right] if self.sign == "xor" => bare(left).join("==", &bare(right)),
+        match (self.sign, self.sides.as_deref()) {
+            ("xor", Some([left, right])) if left.sign != "xor" && right.sign != "xor" => {
+                left.join("==", right)
+            }
             _ => self.with("==", 0),
         }
     }
@@ -142,13 +142,13 @@ impl Formula {
     /// A comparison is turned round.
     pub fn negated(&self) -> Self {
         let mut pairs = OPPOSITES.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-        if let Some((own, sign)) = pairs.find(|&(own, _)| own == self.sign) {
-            let mut text = self.text.clone();
-            text.replace_range(self.place..self.place + own.len(), sign);
-            return Self { text, sign, ..*self };
+        if let Some((_, opposite)) = pairs.find(|&(own, _)| own == self.sign)
+            && let Some([left, right]) = self.sides.as_deref()
+        {
+            return left.join(opposite, right);
         }
         let text = format!("not {}", self.wrap(self.level < Level::Atom));
-        Self { text, level: Level::Comparison, sign: "not", place: 0 }
+        Self { text, level: Level::Comparison, sign: "not", sides: None }
     }
 
     /// The number of names, numbers and operators, by which one formula is simpler than another.
@@ -176,8 +176,44 @@ impl Formula {
     }
 }
 
+/// Formulas that read the same are the same, however they were put together.
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Formula {}
+
+impl Hash for Formula {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
+}
+
 impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_nim_sum_of_two_terms_is_zero_where_they_are_equal() {
+        let [x, y, z] = ["x", "y", "z"].map(Formula::atom);
+        let (pair, third) = (x.join("xor", &y), x.with("//", 3));
+        for (formula, zero) in [
+            (third.join("xor", &y), "x // 3 == y"),
+            (Formula::call("min", [&pair, &z]).join("xor", &z), "min(x xor y, z) == z"),
+            (x.join("<", &y).join("xor", &z), "(x < y) == z"),
+            (pair.join("xor", &z), "x xor y xor z == 0"),
+            (third, "x // 3 == 0"),
+        ] {
+            assert_eq!(formula.is_zero().to_string(), zero);
+            assert_eq!(formula.is_zero().negated().to_string(), zero.replace("==", "!="));
+        }
     }
 }

@@ -54,9 +54,12 @@ pub fn all(sample: &Sample, effort: Effort, budget: &Budget) -> Result<Vec<Findi
     let is_short_of_formulas = found.iter().all(|(_, formulas)| formulas.is_empty());
     if let Some(translation) = translation::Translation::of(sample).filter(|_| is_short_of_formulas)
     {
-        let rest = quick(&translation.rest).into_iter().chain(thorough(&translation.rest, budget)?);
-        let formulas = rest.flat_map(|found| found.1);
-        found.push(("a translation", formulas.map(|rest| translation.widen(&rest)).collect()));
+        let rest = &translation.rest;
+        let others = quick(rest).into_iter().chain(thorough(rest, budget)?).flat_map(|it| it.1);
+        for formulas in [conditions::boxes(rest, budget)?, others.collect()] {
+            let widened = formulas.iter().map(|formula| translation.widen(formula));
+            found.push(("a translation", widened.collect()));
+        }
     }
     Ok(found)
 }
