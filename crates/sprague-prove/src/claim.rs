@@ -1,8 +1,8 @@
 //! Claims about positions, as formulas.
 
 use itertools::Itertools;
-use sprague_core::{Error, Meter, Natural, Result};
-use sprague_rules::language::ir::Expr;
+use sprague_core::{Convention, Error, Meter, Natural, Result};
+use sprague_rules::language::ir::{Expr, Kind};
 use sprague_rules::language::{Expression, Probes, Type};
 
 use crate::logic::{Formula, Number, track};
@@ -70,6 +70,29 @@ impl Model {
         names: &[String],
         meter: &mut Meter,
     ) -> Result<Claim> {
+        self.read_claim((origin, text), names, false, meter)
+    }
+
+    /// The same for one convention. In normal play a claim about one heap may ask about several.
+    pub fn claim_in(
+        &self,
+        convention: Convention,
+        text: &str,
+        names: &[String],
+        meter: &mut Meter,
+    ) -> Result<Claim> {
+        let is_heap = matches!(self.rules().main().coordinates[..], [(_, Kind::Number)]);
+        let may_add_heaps = is_heap && convention == Convention::Normal;
+        self.read_claim(("the claim", text), names, may_add_heaps, meter)
+    }
+
+    fn read_claim(
+        &self,
+        (origin, text): (&str, &str),
+        names: &[String],
+        may_add_heaps: bool,
+        meter: &mut Meter,
+    ) -> Result<Claim> {
         let (main, layout) = (self.rules().main(), &self.layout);
         let given = (0..self.given()).map(|coordinate| Number::variable(track(coordinate, 0)));
         let own = main.coordinates.iter().map(|(name, _)| name.as_str());
@@ -90,6 +113,7 @@ impl Model {
             );
         }
         let mut translator = Translator::new(self.rules().program(), layout, meter);
+        translator.may_add_heaps = may_add_heaps;
         let mut at = |value: Number| {
             translator.own_value = value;
             translator.out.faults.clear();
@@ -104,6 +128,7 @@ impl Model {
         let mut is_elsewhere =
             |expr: &Expr| matches!(expr, Expr::Probe(_, at, _) if !at.is_empty());
         let mut with_start = main.given().len()..main.coordinates.len();
+        let by_outcome = by_outcome.filter(|_| !translator.has_added_heaps);
         Ok(Claim {
             translation: translator.finish()?,
             formula,

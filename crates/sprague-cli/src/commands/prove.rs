@@ -27,6 +27,15 @@ impl Prove {
         Request { claim: self.claim.clone(), heaps: self.heaps, ..Request::new(Question::Prove) }
     }
 
+    /// A claim that lacks its flag is read as a family.
+    fn mention_claim(&self, error: Error) -> Error {
+        let is_claim = |text: &String| text.contains("==") || text.contains("implies");
+        match self.claim.is_none() && self.game.family.as_ref().is_some_and(is_claim) {
+            true => error.with_help("this looks like a claim: put --claim before it"),
+            false => error,
+        }
+    }
+
     pub fn run(&self, session: &Session) -> Result<Verdict> {
         let format =
             session.output.choose(&[Format::Svg, Format::Dot, Format::Walnut, Format::Latex])?;
@@ -37,7 +46,8 @@ impl Prove {
                     "it chooses the automaton for -o FILE.svg, FILE.dot or --format walnut",
                 ));
         }
-        let report = session.answer(self.game.topic(session)?)?;
+        let topic = self.game.topic(session).map_err(|error| self.mention_claim(error))?;
+        let report = session.answer(topic)?;
         if session.options.certificate.is_some()
             && matches!(&*report, Report::Proof(it) if it.proved != Some(true))
         {

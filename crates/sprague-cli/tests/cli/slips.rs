@@ -235,7 +235,9 @@ fn marks_that_can_never_match_are_refused() {
         r#"'game g(w: word): move w[:i] + w[i + 2:] for i in indices(w) if w[i:i + 2] == "ab"'"#;
     refuses(&format!("solve {pairs} ABAB"), 2, "the rules do not know `A`");
     assert_eq!(json(&format!("solve {pairs} Abab"))["grundy"], 1);
-    refuses("prove wythoff 'P == (x == y)'", 2, "looks like a claim");
+    refuses("prove wythoff 'P == (x == y)'", 2, "looks like a claim: put --claim");
+    refuses("prove nim --misere --claim 'n > 1 implies P(n, n)'", 3, "in normal play");
+    refuses("prove yama --claim 'wythoff(1, 2) == 0 or P'", 3, "values of another game");
 }
 
 #[test]

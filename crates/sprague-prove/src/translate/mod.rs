@@ -10,6 +10,7 @@ mod folds;
 mod loops;
 mod moves;
 mod needs;
+mod probes;
 
 use std::rc::Rc;
 
@@ -72,6 +73,9 @@ pub(crate) struct Translator<'a> {
     pub out: Translation,
     /// The value of the position that a claim is about.
     pub own_value: Number,
+    /// Whether a claim may ask about a sum of heaps, and whether it has.
+    pub may_add_heaps: bool,
+    pub has_added_heaps: bool,
     layout: &'a Layout,
     rules: &'a Program,
     /// The rules, or the claim.
@@ -92,6 +96,8 @@ impl<'a> Translator<'a> {
         Self {
             out: Translation { logic: Logic::new(), faults: Vec::new(), needs: Needs::default() },
             own_value: Number::of(0),
+            may_add_heaps: false,
+            has_added_heaps: false,
             layout,
             rules,
             program: rules,

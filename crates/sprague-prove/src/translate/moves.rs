@@ -2,13 +2,12 @@
 
 use itertools::Itertools;
 use sprague_core::{Error, MoveKind, Result};
-use sprague_rules::language::Probes;
 use sprague_rules::language::ir::{Definition, Expr, Kind, Op, Program, Rule, Term};
 
 use super::loops::Branch;
 use super::{Translator, Value};
 use crate::automaton::Track;
-use crate::logic::{Formula, Logic, MAX_PARTS, Number, Relation, track};
+use crate::logic::{Formula, Logic, MAX_PARTS, Number, track};
 
 const MAX_WIDTH: usize = 40;
 /// The most ways in which the parts of one option may be present or absent.
@@ -101,7 +100,11 @@ impl Layout {
 
 impl<'a> Translator<'a> {
     /// The numbers on all the tracks, for these coordinates and the starting values of the rest.
-    fn position(&mut self, game: usize, mut values: Vec<Value<'a>>) -> Result<Vec<Number>> {
+    pub(super) fn position(
+        &mut self,
+        game: usize,
+        mut values: Vec<Value<'a>>,
+    ) -> Result<Vec<Number>> {
         let (rules, layout) = (self.rules, self.layout);
         let definition = &rules.games[game];
         for default in &definition.defaults[values.len() - definition.given().len()..] {
@@ -134,7 +137,11 @@ impl<'a> Translator<'a> {
     }
 
     /// The condition that no statement forbids these coordinates.
-    fn is_allowed(&mut self, game: &'a Definition, values: Vec<Value<'a>>) -> Result<Formula> {
+    pub(super) fn is_allowed(
+        &mut self,
+        game: &'a Definition,
+        values: Vec<Value<'a>>,
+    ) -> Result<Formula> {
         let mut passed = Vec::new();
         self.in_frame(self.rules, values, |this| {
             game.forbidden.iter().try_for_each(|(condition, span)| {
@@ -260,7 +267,7 @@ impl<'a> Translator<'a> {
         self.assuming(&[is_natural], |this| this.position(term.game, values))
     }
 
-    fn flat(&self, values: &[Value<'a>]) -> Result<Vec<Number>> {
+    pub(super) fn flat(&self, values: &[Value<'a>]) -> Result<Vec<Number>> {
         let each = values.iter().map(|value| match value {
             Value::Number(number) => Ok(vec![number.clone()]),
             _ => self.numbers(value),
@@ -268,56 +275,11 @@ impl<'a> Translator<'a> {
         each.flatten_ok().collect()
     }
 
-    fn are_natural(&mut self, numbers: &[Number]) -> Formula {
+    pub(super) fn are_natural(&mut self, numbers: &[Number]) -> Formula {
         let logic = &mut self.out.logic;
         let each =
             numbers.iter().map(|number| logic.test(number, Logic::is_negative)).collect_vec();
         let is_any_negative = logic.or(each);
         logic.not(is_any_negative)
-    }
-
-    /// What a claim asks about its own position, or about another.
-    pub(super) fn probe(&mut self, probe: usize, arguments: &[Value<'a>]) -> Result<Number> {
-        let loses = if arguments.is_empty() {
-            if probe == Probes::GRUNDY {
-                return Ok(self.own_value.clone());
-            }
-            self.out.logic.equal(&self.own_value, &Number::of(0))
-        } else {
-            let (tracks, is_legal) = self.other_position(arguments)?;
-            let logic = &mut self.out.logic;
-            let is_illegal = logic.not(is_legal);
-            let error = Error::input("what this asks about is not a position of the game");
-            self.fault(is_illegal, error.with_help("guard it, as in `n >= 3 implies P(n - 3)`"));
-            if probe == Probes::GRUNDY {
-                return Ok(self.out.logic.result(Relation::Value, &tracks).into());
-            }
-            self.out.logic.holds(Relation::Losing, &tracks)
-        };
-        let holds = match probe {
-            Probes::LOSES => loses,
-            Probes::WINS => self.out.logic.not(loses),
-            // Only games that end are solved, and they have no draws.
-            _ => Formula::FALSE,
-        };
-        Ok(self.out.logic.indicator(holds))
-    }
-
-    fn other_position(&mut self, arguments: &[Value<'a>]) -> Result<(Vec<Track>, Formula)> {
-        let (main, layout, given) = (&self.rules.games[0], self.layout, self.flat(arguments)?);
-        let count = layout.count(main.given());
-        if given.len() != count {
-            let message = format!("a position has {count} numbers here, not {}", given.len());
-            return Err(self.locate(Error::input(message)));
-        }
-        let is_natural = self.are_natural(&given);
-        let (position, is_allowed) = self.assuming(&[is_natural], |this| {
-            let position = this.position(0, layout.grouped(main.given(), given))?;
-            let is_allowed =
-                this.is_allowed(main, layout.grouped(&main.coordinates, position.clone()))?;
-            Ok::<_, Error>((position, is_allowed))
-        })?;
-        let tracks = position.iter().map(|number| self.out.logic.natural(number)).collect();
-        Ok((tracks, self.out.logic.and([is_natural, is_allowed])))
     }
 }

@@ -64,7 +64,7 @@ pub fn holds(
     (text, names): (&str, &[String]),
     (rules, heaps): (&RuleGame, usize),
     game: &mut Game<'_>,
-    solution: &Automaton,
+    (solution, is_misere): (&Automaton, bool),
 ) -> Result<bool> {
     let (flat, start) = (game.rules, game.rules.games.len() - 1);
     let (given, width) = (flat.games[start].coordinates.len(), flat.games[0].coordinates.len());
@@ -88,7 +88,7 @@ pub fn holds(
     if solution.tracks.contains(&VALUE) {
         about = game.logic.validated(solution.clone())?.without(VALUE, &mut game.logic.meter)?;
     }
-    let probe = |logic: &mut Logic, asked: usize, numbers: &[Form]| {
+    let of_position = |logic: &mut Logic, asked: usize, numbers: &[Form]| {
         let is_own = numbers.is_empty();
         let numbers = if is_own { position(width) } else { numbers.to_vec() };
         let has_values = solution.tracks.contains(&VALUE);
@@ -110,14 +110,33 @@ pub fn holds(
             let first = logic.unused;
             let factors = logic.applied(solution, &numbers)?;
             let is_accepted = logic.exists(first, &factors)?;
-            let truth = |wanted| Form::number(u8::from(asked == wanted));
             let answers = match asked {
                 Probes::GRUNDY => vec![Case { when: is_accepted, value }],
-                _ => logic.either(is_accepted, truth(Probes::LOSES), truth(Probes::WINS)),
+                _ => outcome(logic, asked, is_accepted),
             };
             cases.extend(logic.under(&when, answers)?);
         }
         Ok(cases)
+    };
+    let adds_heaps = !is_misere && matches!(rules.main().coordinates[..], [(_, Kind::Number)]);
+    let probe = |logic: &mut Logic, asked: usize, numbers: &[Form]| {
+        if !adds_heaps || numbers.len() < 2 {
+            return of_position(logic, asked, numbers);
+        }
+        let mut sums = logic.always(Form::default());
+        for heap in numbers.chunks(1) {
+            let values = of_position(logic, Probes::GRUNDY, heap)?;
+            sums = logic.each(sums, |logic, sum| {
+                logic.each(values.clone(), |logic, value| {
+                    let all = logic.truth(true);
+                    logic.operate(Op::Xor, &[sum.clone(), value], &all)?.ok_or_else(unreadable)
+                })
+            })?;
+        }
+        logic.each(sums, |logic, sum| match asked {
+            Probes::GRUNDY => Ok(logic.always(sum)),
+            _ => logic.equal(&sum, &Form::default()).map(|is_lost| outcome(logic, asked, is_lost)),
+        })
     };
     let is_later = |(slot, (_, axes, _)): (usize, &(_, Range<usize>, _))| {
         axes.end > given && claim.expr().uses(slot)
@@ -141,6 +160,12 @@ pub fn holds(
     Ok(!game.logic.is_possible(&fails)?)
 }
 
+/// The answer to `P`, `N` or `D`. A game that ends has no draws.
+fn outcome(logic: &mut Logic, asked: usize, is_lost: Automaton) -> Vec<Case> {
+    let truth = |wanted| Form::number(u8::from(asked == wanted));
+    logic.either(is_lost, truth(Probes::LOSES), truth(Probes::WINS))
+}
+
 /// The same for a sum of heaps with these names, given the values of each game.
 pub fn holds_of_sum(
     claim: (&str, &[String]),
@@ -160,7 +185,7 @@ pub fn holds_of_sum(
     }
     let solution = game.option_values(&sums, values)?;
 
-    holds(claim, (&sum, 0), &mut Game { logic: game.logic, rules: &flat }, &solution)
+    holds(claim, (&sum, 0), &mut Game { logic: game.logic, rules: &flat }, (&solution, false))
 }
 
 /// All the coordinates of the main game's position that starts with these.

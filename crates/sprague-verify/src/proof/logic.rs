@@ -111,6 +111,12 @@ pub trait Reasoner: Sized {
     }
 }
 
+impl Reasoner for Logic {
+    fn logic(&mut self) -> &mut Logic {
+        self
+    }
+}
+
 impl Logic {
     pub fn new(system: System, meter: Meter) -> Self {
         Self { system, meter, unused: 1, path: Vec::new(), counts: HashMap::new() }

@@ -243,7 +243,9 @@ impl Certificate {
         let Some(text) = &self.claim else { return Ok(None) };
         let claim = (text.as_str(), &self.names[..]);
         let holds = match self.sum.is_empty() || self.misere {
-            true => claim::holds(claim, (&rules, self.heaps), &mut game, &solutions[0])?,
+            true => {
+                claim::holds(claim, (&rules, self.heaps), &mut game, (&solutions[0], self.misere))?
+            }
             false => claim::holds_of_sum(claim, (&rules, &self.sum), &mut game, &solutions)?,
         };
         Ok((!holds).then_some("its automaton is right, but the claim does not follow from it"))

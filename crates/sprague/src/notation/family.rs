@@ -17,10 +17,7 @@ use crate::{AnyGame, Error, Part, Result};
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn family(game: &AnyGame, text: &str) -> Result<AnyGame> {
-    family_game(game, text, read_compound).map_err(|error| match text.contains("==") {
-        true => error.with_help("this looks like a claim, which is given under that name"),
-        false => error,
-    })
+    family_game(game, text, read_compound)
 }
 
 fn read_compound(game: &AnyGame, text: &str) -> Result<Part> {

@@ -63,6 +63,7 @@ fn bouton_holds_and_every_change_to_it_is_noticed() {
         (claim("N(h[0] - 1, 1, 0) or h[0] == 2", good.clone()), "has no value"),
         (claim("grundy == 0", good.clone()), "cannot read this claim"),
         (claim("P == (h[0] * h[1] == 0)", good.clone()), "cannot read this expression"),
+        (claim("P(popcount(h[0]), h[0], 0)", good.clone()), "count of digits"),
         (with_rule("move [0, 0, 0] if h == [10^20, 10^20, 0]"), "does not follow from the options"),
         (with_rule("end if h == [10^20, 0, 0]"), "does not follow from the options"),
         (with_rule("forbid h == [5, 5, 0]"), "does not follow from the options"),
@@ -85,6 +86,7 @@ fn bouton_holds_and_every_change_to_it_is_noticed() {
         (Certificate { states: vec![(true, 99), (false, 1)], ..good.clone() }, "not well formed"),
         (Certificate { states: Vec::new(), ..good.clone() }, "not well formed"),
         (Certificate { ranking: vec![vec![1, 1]], ..good.clone() }, "not well formed"),
+        (Certificate { ranking: vec![vec![1; 3], vec![1]], ..good.clone() }, "not well formed"),
         (Certificate { heaps: 64, ..good.clone() }, "not well formed"),
         (Certificate { sum: vec!["x".to_owned()], ..good.clone() }, "not well formed"),
         (Certificate { misere: true, ..nim_sum(NIM, 1, true) }, "does not follow from the options"),
@@ -117,6 +119,18 @@ fn bouton_holds_and_every_change_to_it_is_noticed() {
 }
 
 #[test]
+fn an_automaton_on_one_track_is_held_to_the_same_form() {
+    let (states, tests) = (vec![(true, 1), (true, 1)], Vec::new());
+    let all = Certificate { states, tests, ..nim_sum("game g(n): move n - 1 if n < 0", 1, false) };
+    assert_eq!(flaw(&Certificate { ranking: Vec::new(), ..all.clone() }), "");
+    let of_even_length = Certificate { states: vec![(true, 1), (false, 0)], ..all.clone() };
+    assert!(flaw(&of_even_length).contains("leading zeros"));
+    let no_track = Certificate { coordinates: 0, ranking: Vec::new(), ..all.clone() };
+    let stray_test = Certificate { tests: vec![(1, vec![0, 1])], ..all };
+    assert!([no_track, stray_test].iter().all(|it| flaw(it).contains("not well formed")));
+}
+
+#[test]
 fn a_claim_is_about_starting_positions_unless_it_names_a_later_coordinate() {
     let rules = "game g(x, y = 3): move (k, y) for k in 0..x - 1; move (x, k) for k in 0..y - 1";
     let claim = |text: &str| {
@@ -124,6 +138,27 @@ fn a_claim_is_about_starting_positions_unless_it_names_a_later_coordinate() {
     };
     assert_eq!([claim("P == (x == 3) and P(3)"), claim("P == (x == y)")], ["", ""]);
     assert!(claim("y == 3").contains("claim does not follow"));
+}
+
+#[test]
+fn a_claim_about_one_heap_may_ask_about_several() {
+    let one_heap = nim_sum("game g(n): move k for k in 0..n - 1", 1, true);
+    let claim = |text: &str, it: &Certificate| {
+        flaw(&Certificate { claim: Some(text.to_owned()), ..it.clone() })
+    };
+    for text in ["P(n, n) and N(n, n + 1)", "grundy(n, 5, 2 * n) == n xor 5 xor 2 * n"] {
+        assert_eq!(claim(text, &one_heap), "", "{text}");
+    }
+    for text in ["P(n, n, n)", "N(n, 10^20)", "grundy(n, 1) == n + 1", "D(n, n)"] {
+        assert!(claim(text, &one_heap).contains("claim does not follow"), "{text}");
+    }
+    assert!(claim("P(n, n - 1)", &one_heap).contains("has no value"));
+    // These numbers are one position, and in misère play values do not add.
+    assert!(claim("P(h[0], h[0])", &nim_sum(NIM, 1, true)).contains("cannot read this claim"));
+    let rules = "game g(n): move k for k in 0..n - 1 if n > 1; move nothing if n == 0";
+    let misere = Certificate { misere: true, rules: rules.to_owned(), ..one_heap };
+    assert_eq!(claim("grundy == n", &misere), "");
+    assert!(claim("P(n, n)", &misere).contains("cannot read this claim"));
 }
 
 #[test]

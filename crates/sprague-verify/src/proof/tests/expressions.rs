@@ -51,6 +51,9 @@ fn linear_conditions_are_read_in_every_system() {
     compare(System::Base(2), &texts);
     compare(System::Base(3), &texts);
     compare(System::Ostrowski(vec![1]), &texts[..2]);
+    // A large constant that is the value of a place.
+    compare(System::Base(2), &["x == 64"]);
+    compare(System::Base(3), &["x == 27"]);
     for period in [vec![2], vec![1, 2], vec![2, 1]] {
         compare(System::Ostrowski(period), &["x + 1 == y", "y <= x"]);
     }
@@ -62,9 +65,22 @@ fn choices_and_lists_are_read() {
         "sorted([x, y, 7])[1] == y",
         "[4, 0, 2][x % 6 - 3] == y if x <= y else x in {5, 9}",
         "((x and y) or 5) == 5",
+        "(x and y) + 1 == 1",
         "x - y and not y - 3",
         "[3, 1, 4, 1, 5, 9, 2, 6, -5, 3, 8][x % 11] < y - 4",
         "x % 3 * 10^9 + x % 2 * y > 10^9",
+    ];
+    compare(System::Base(2), &texts);
+}
+
+#[test]
+fn slices_are_read() {
+    let texts = [
+        "sum([x, y, 7][1:]) == 9",
+        "sum([x, y, 7][:-1]) == 9",
+        "sum([x, y, 7][-5:1]) == 9",
+        "sum([x, y, 7, 2][1:9][1:2]) == y",
+        "sum(a - b for a in [x, y, 7][:2] for b in [1, y, 2][1:]) == 4",
     ];
     compare(System::Base(2), &texts);
 }
@@ -79,6 +95,8 @@ fn loops_are_read() {
         "max(k - 5 for k in 0..x if k % 3 == 1 or k == 0) == y - 6",
         "min(min(x..x + y), 5) == 4",
         "len(x..y) < 2",
+        "len(x..y) == 0",
+        "sum(k for k in 2..15 if k < x) == 119",
         "sum(k for k in 2..15 if k < x) > 70 + y",
     ];
     compare(System::Base(2), &texts);
@@ -116,6 +134,7 @@ fn digits_are_read_in_their_systems() {
         "bit_length(x - 4) - 1 == 2 or 3 < 1 + bit_length(y) and bit_length(x) % 3 == 0",
         "x > 0 and ilog(x, 3) >= 2 or not popcount(y)",
         "popcount(x) in 3..30 or bit_length(x % 4) + 1 == y",
+        "popcount(x) == y % 3",
         "len(digits(x, 5)) == 1 or len(digits(y, 2)) % 3 == 1",
     ];
     compare(System::Base(2), &binary);
@@ -138,6 +157,9 @@ fn roots_are_read_in_the_systems_of_their_fields() {
     for period in [vec![1, 2], vec![2, 1]] {
         compare(System::Ostrowski(period), &["floor(x * sqrt(3)) == y"]);
     }
+    // These roots are (2 + θ) / 2 and (3 + 2θ) / 2.
+    compare(System::Ostrowski(vec![1, 4]), &["floor(x * sqrt(2)) == y"]);
+    compare(System::Ostrowski(vec![4, 3]), &["floor(x * sqrt(3)) == y"]);
 }
 
 #[test]
@@ -156,6 +178,7 @@ fn a_fault_is_an_error_just_where_it_can_be_met() {
         "min(min(x..y), 5) == 2",
         "1 in digits(x - y, 2)",
         "ilog(x, 2) == 1",
+        "popcount(x) % 0 == 1",
         "digits(x, 2)[-2] == 1",
     ] {
         assert!(read(&System::Base(2), text).is_err(), "{text}");

@@ -165,7 +165,7 @@ fn stored_certificates_are_accepted() {
 #[test]
 fn a_changed_certificate_is_accepted_only_if_it_is_true() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
-    let (cases, mut random) = (setting("CASES", 300), Rng::with_seed(setting("SEED", 0)));
+    let (cases, mut random) = (setting("CASES", 1000), Rng::with_seed(setting("SEED", 0)));
     let (mut changed, mut accepted) = (0, 0);
     for sample in SAMPLES.lines().cycle().take(cases as usize) {
         let whole: Value = serde_json::from_str(sample).unwrap();

@@ -2,7 +2,7 @@
 
 use sprague_prove::{Automaton, Claim, Counterexample, Prover, Solution, Sought, System, Verdict};
 
-use super::statement::{Statement, beyond_reach, read_claim, rules_of};
+use super::statement::{Statement, beyond_reach, further_names, rules_of};
 use super::{Theory, sums};
 use crate::{AnyGame, Convention, Error, Game, Limit, Meter, Natural, Result, Shape};
 
@@ -71,7 +71,8 @@ impl Problem {
     }
 
     pub fn read(&self, claim: &str, meter: &mut Meter) -> Result<Claim> {
-        read_claim(&self.whole.model, claim, meter).map_err(beyond_reach)
+        let model = &self.whole.model;
+        model.claim_in(self.convention, claim, &further_names(model), meter).map_err(beyond_reach)
     }
 
     /// The systems to try, the likeliest first.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use sprague_prove::{Automaton, Counterexample, Solution};
 
 use super::Heading;
-use super::ranges::{Bounds, Space, check, validate_claim};
+use super::ranges::{Bounds, NamedGames, Space, check, validate_claim};
 use crate::planner::keep_limit;
 use crate::planner::proofs::{Decision, Problem, Theory, method};
 use crate::{
@@ -147,7 +147,14 @@ struct Proving<'a> {
 
 impl Proving<'_> {
     fn decide(&mut self, problem: &Problem, text: &str, meter: &mut Meter) -> Result<()> {
-        let claim = problem.read(text, meter)?;
+        let claim = problem.read(text, meter).map_err(|error| match error.place() {
+            Some(place) if NamedGames::in_text(text).has(&place.text[place.span.clone()]) => {
+                Error::too_large("automata cannot decide the values of another game")
+                    .at(&place.origin, &place.text, place.span.clone())
+                    .with_help("write its formula in its place")
+            }
+            _ => error,
+        })?;
         let decision = match problem.prove(&claim, meter)? {
             Some(decision) => decision,
             // The values that sums need may never be learnt, however plainly the claim is false.

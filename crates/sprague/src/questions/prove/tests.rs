@@ -134,6 +134,26 @@ fn a_false_claim_is_refuted_though_the_values_of_sums_have_no_automaton() {
 }
 
 #[test]
+fn a_claim_about_one_heap_may_ask_about_several() {
+    let thirds = "game g(n): move n // 3 if n > 0";
+    for (game, claim, is_true) in [
+        ("kayles", "P(n, n)", true),
+        ("S(1,2)", "N(n, 2 * n + 1)", false),
+        ("lasker", "grundy(n, n + 1, 3) != 4", true),
+        ("nim", "grundy(n, 2 * n) == n xor 2 * n", true),
+        ("nim", "P(n, 2 * n, 3 * n) == (n & 2 * n == 0)", true),
+        ("nim", "P(n, 2 * n, 3 * n)", false),
+        (thirds, "n > 0 implies P(n, 9 * n) and N(n, 3 * n)", true),
+    ] {
+        let (report, game) = (decided(game, claim, None), crate::game(game).unwrap());
+        assert_eq!(report.proved, Some(is_true), "{report}{:?}", report.stopped);
+        assert!(report.method.unwrap().contains("automat"));
+        let table = check(&game, claim, &Bounds::up_to(60u8), &Options::default()).unwrap();
+        assert_eq!((table.holds, table.counterexample), (report.proved, report.counterexample));
+    }
+}
+
+#[test]
 fn part_of_the_misere_values_is_decided() {
     let nim = crate::game("nim").unwrap();
     let decided = |claim| prove(&nim, Some(claim), Some(2), &play(Convention::Misere)).unwrap();
@@ -215,6 +235,7 @@ fn the_checker_accepts_what_is_proved() {
         ("game g(n): require n != 1; move n - k for k in 1..n", "P == (x == y)", Some(2)),
         ("nim", "P == (nim_sum(h[1:]) == sum(h[:-2]))", Some(3)),
         ("lasker", "n % 4 == 3 implies grundy == n + 1", None),
+        ("lasker", "P(n, n) and N(n, n, 1)", None),
         (
             "circular-nim:k=3",
             "P == (h[0] + h[1] == h[3] + h[4] and h[1] + h[2] == h[4] + h[5])",

@@ -20,6 +20,10 @@ impl NamedGames {
         Self(named.filter_map(|(name, entry)| Some((name, entry.game(&[]).ok()?))).collect())
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(own, _)| own == name)
+    }
+
     pub fn probes(&self) -> Vec<(&str, Type)> {
         let games = self.0.iter().map(|(name, _)| (name.as_str(), Type::Number));
         Probes::ALL.into_iter().chain(games).collect()
