@@ -2,8 +2,8 @@
 """Changes the checker of proofs in small ways, and lists the changes that its tests do not notice.
 
 `cargo mutants` would rebuild every crate above the checker for each change. This compiles a copy
-of the checker alone, once, with every change behind a switch. It needs
-`pip install tree-sitter tree-sitter-rust`.
+of the checker alone, once, with every change behind a switch, and runs only the tests that reach
+the switch. It needs `pip install tree-sitter tree-sitter-rust`.
 """
 
 import argparse
@@ -27,11 +27,22 @@ import tree_sitter_rust  # type: ignore[import-not-found, unused-ignore]
 ROOT = Path(__file__).resolve().parent.parent
 CRATE = ROOT / "crates/sprague-verify"
 HEAD = """
+use std::sync::LazyLock;
+macro_rules! switch {
+    ($mutant:literal) => {{
+        static SWITCH: crate::LazyLock<bool> = crate::LazyLock::new(|| crate::reach($mutant));
+        &SWITCH
+    }};
+}
 pub mod proof;
 const FORMATS: &[(&str, u32, Checker)] = &[(proof::FORMAT, proof::VERSION, proof::check)];
-fn is_on(mutant: &str) -> bool {
-    static ON: std::sync::OnceLock<String> = std::sync::OnceLock::new();
-    ON.get_or_init(|| std::env::var("MUTANT").unwrap_or_default()) == mutant
+fn reach(mutant: &str) -> bool {
+    eprintln!("reached: {mutant}");
+    std::env::var("MUTANT").is_ok_and(|on| on == mutant)
+}
+#[inline]
+fn is_on(switch: &LazyLock<bool>) -> bool {
+    **switch
 }
 """
 SWAPS = [
@@ -76,13 +87,14 @@ def switched(file: str, node: Any, left_out: set[str]) -> str:
     name = f"{file}:{old.start_point[0] + 1}:{old.start_point[1] + 1} {old.text.decode()} to {new}"
     before, after = old.start_byte - node.start_byte, old.end_byte - node.start_byte
     changed = node.text[:before].decode() + new + node.text[after:].decode()
-    switch = f'(if !crate::is_on("{name}") {{ {usual} }} else {{ {changed} }} /*{name}*/)'
+    test = f'!crate::is_on(switch!("{name}"))'
+    switch = f"(if {test} {{ {usual} }} else {{ {changed} }} /*{name}*/)"
     return usual if name in left_out else switch
 
 
 def switches(text: bytes) -> Iterator[tuple[str, range]]:
     """Each mutant of a file, and where its switch stands."""
-    for start in re.finditer(rb'\(if !crate::is_on\("(.*?)"\)', text):
+    for start in re.finditer(rb'\(if !crate::is_on\(switch!\("(.*?)"\)', text):
         last = b"/*" + start[1] + b"*/)"
         yield start[1].decode(), range(start.start(), text.index(last) + len(last))
 
@@ -109,11 +121,12 @@ class Copy:
         )
         self.command = [
             *("rustc", "--edition=2024", "--test", "--cap-lints=allow", str(folder / "lib.rs")),
-            *(f"-o{self.program}",),
+            *(f"-o{self.program}", "-Copt-level=1", "-Cdebug-assertions", "--error-format=json"),
             *(f"--extern={name}={file}" for name, file in files.items()),
             f"-Ldependency={Path(files['sprague_core']).parent}",
         ]
         self.seconds: dict[str, float] = {}
+        self.reached: dict[str, set[str]] = {}
 
     def build(self) -> list[str]:
         """Gives the mutants. Those that do not compile are left out, the innermost first."""
@@ -125,8 +138,9 @@ class Copy:
                 text = switched(path.name, parser.parse(path.read_bytes()).root_node, left_out)
                 (self.folder / "proof" / path.name).write_text(text)
                 places[path.name] = dict(switches(text.encode()))
-            run = subprocess.run([*self.command, "--error-format=json"], capture_output=True)
+            run = subprocess.run([*self.command, "--emit=metadata"], capture_output=True)
             if run.returncode == 0:
+                subprocess.run(self.command, check=True)
                 return [name for file in places.values() for name in file]
             count = len(left_out)
             for error in map(json.loads, run.stderr.splitlines()):
@@ -140,31 +154,37 @@ class Copy:
             if len(left_out) == count:
                 raise SystemExit(run.stderr.decode())
 
-    def passes(self, test: str, mutant: str = "") -> bool:
+    def run(self, test: str, mutant: str = "") -> subprocess.CompletedProcess[str]:
         """A test fails too if it takes much longer than it did, or much memory."""
 
         def limit() -> None:
-            seconds = int(2 * self.seconds.get(test, 300)) + 2
+            seconds = int(3 * self.seconds.get(test, 100) + 1.5)
             resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
             resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
-        command = [str(self.program), "--exact", test]
+        command = [str(self.program), "--exact", test, "--nocapture"]
         settings = {**os.environ, "MUTANT": mutant, "RUST_BACKTRACE": "0"}
-        run = subprocess.run(command, env=settings, capture_output=True, preexec_fn=limit)
-        return run.returncode == 0
+        return subprocess.run(
+            command, env=settings, capture_output=True, text=True, preexec_fn=limit
+        )
 
     def time_tests(self) -> None:
         listed = subprocess.check_output([self.program, "--list"], text=True)
         for test in re.findall(r"(\S+): test", listed):
             before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-            if not self.passes(test):
-                raise SystemExit(f"{test} fails with no change")
+            if (run := self.run(test)).returncode != 0:
+                raise SystemExit(f"{test} fails with no change:\n{run.stderr[-2000:]}")
+            self.reached[test] = set(re.findall(r"reached: (.*)", run.stderr))
             self.seconds[test] = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
 
     def fate(self, mutant: str) -> str:
-        quickest = sorted(self.seconds, key=self.seconds.__getitem__)
-        return "SURVIVED" if all(self.passes(test, mutant) for test in quickest) else "caught"
+        """The tests that reach it run from the quickest."""
+        tests = [test for test, reached in self.reached.items() if mutant in reached]
+        runs = (self.run(test, mutant) for test in sorted(tests, key=self.seconds.__getitem__))
+        if failure := next((run for run in runs if run.returncode != 0), None):
+            return "caught" if failure.returncode > 0 else "ran away"
+        return "SURVIVED" if tests else "NOT REACHED"
 
 
 def main() -> None:
