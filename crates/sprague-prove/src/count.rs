@@ -7,12 +7,15 @@ use std::ops::RangeInclusive;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
-use sprague_core::{Error, Meter, Natural, Result};
+use sprague_core::{Error, Limit, Meter, Natural, Result};
 
 use crate::{Automaton, Diagram, System, View};
 
 const WHAT: &str = "counting with an automaton";
 const NOWHERE: u32 = u32::MAX;
+const STEPS_PER_DIGIT: usize = 12;
+/// About what a node costs in [`Members::tallied`], if its count has some hundred digits.
+const STEPS_PER_TALLY: usize = 600;
 
 /// The members of an automaton in a box.
 #[derive(Debug)]
@@ -50,7 +53,7 @@ impl Automaton {
                 meter.check_room(64 * radix * nodes.len(), WHAT)?;
                 let mut layer = vec![NOWHERE; radix * nodes.len()];
                 for (&(diagram, low, high), row) in nodes.iter().zip(layer.chunks_mut(radix)) {
-                    meter.spend(12 * radix)?;
+                    meter.spend(STEPS_PER_DIGIT * radix)?;
                     let least = if low >> track & 1 == 1 { ends[0] } else { 0 };
                     let most = if high >> track & 1 == 1 { ends[1] } else { radix as u8 - 1 };
                     for digit in least..=most {
@@ -79,6 +82,11 @@ impl Automaton {
                 layers.push(layer);
                 nodes = next;
             }
+            // The layers soon level off, so this column tells what the others will cost.
+            let width = layers[index * tracks..].iter().map(Vec::len).sum::<usize>() / radix;
+            let steps = (STEPS_PER_DIGIT * radix + STEPS_PER_TALLY) as u128;
+            let to_come = width as u128 * (bounds.len() - 1 - index) as u128;
+            meter.budget().afford(to_come * steps, Limit::PROOF)?;
         }
         Members::tallied(system, tracks, layers, nodes.len(), meter)
     }
@@ -163,6 +171,15 @@ mod tests {
 
     use super::*;
     use crate::Comparison;
+
+    #[test]
+    fn a_count_that_would_pass_the_limit_is_refused_early() {
+        let meter = &mut Meter::new(&Budget::default().capped(Limit::given(50_000_000)));
+        let all = Automaton::all(&System::Base(2), 14, meter).unwrap();
+        let ranges = vec![Natural::ZERO..=Natural::from(10u8).pow(1000); 14];
+        let foreseen = Budget::default().afford(u128::MAX, Limit::PROOF).unwrap_err();
+        assert_eq!(all.within(&ranges, meter).unwrap_err().message(), foreseen.message());
+    }
 
     #[test]
     fn counts_and_lists_agree_with_trying_every_tuple() {
