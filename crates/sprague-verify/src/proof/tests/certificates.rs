@@ -138,6 +138,9 @@ fn a_claim_is_about_starting_positions_unless_it_names_a_later_coordinate() {
     };
     assert_eq!([claim("P == (x == 3) and P(3)"), claim("P == (x == y)")], ["", ""]);
     assert!(claim("y == 3").contains("claim does not follow"));
+    // It is never about a position that the rules forbid.
+    let (rules, claim) = (format!("{rules}; require y <= 7"), Some("y <= 7".to_owned()));
+    assert_eq!(flaw(&Certificate { claim, ..nim_sum(&rules, 2, false) }), "");
 }
 
 #[test]
