@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
 /// As [`std::array::from_fn`], which is not inlined for many words, and then gets no vector code.
 #[inline(always)]
-fn from_fn<const N: usize>(word: impl Fn(usize) -> u64) -> [u64; N] {
+pub(super) fn from_fn<const N: usize>(word: impl Fn(usize) -> u64) -> [u64; N] {
     let mut words = [0; N];
     for (index, slot) in words.iter_mut().enumerate() {
         *slot = word(index);
@@ -83,6 +83,12 @@ impl<const N: usize> Bits<N> {
         Self(from_fn(|word| {
             self.0[word] & (self.0[word].wrapping_neg() * u64::from(is_first(word)))
         }))
+    }
+
+    /// The set less its first member.
+    #[inline(always)]
+    pub fn without_least(self) -> Self {
+        if N == 1 { Self([self.0[0] & self.0[0].wrapping_sub(1); N]) } else { self - self.least() }
     }
 
     /// The lesser of two sets, in some fixed order.

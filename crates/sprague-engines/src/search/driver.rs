@@ -64,7 +64,7 @@ impl<S: Space<W>, const W: usize> Search<S, W> {
 
     fn new_tables(convention: Convention, memory: u64, budget: &Budget) -> Result<Tables<W>> {
         let endgame_slots = if convention == Convention::Normal { S::ENDGAME_SLOTS } else { 0 };
-        Tables::new(memory, endgame_slots, budget)
+        Tables::new(memory, endgame_slots, S::SHORT_KEYS, budget)
     }
 
     pub fn space(&self) -> &S {

@@ -9,6 +9,7 @@ use sprague_core::{Convention, Meter, Result};
 
 use super::Space;
 use super::space::Expansion;
+use super::transpositions::Key;
 
 /// The steps for one level of the game from which a search is vast.
 const VAST_STEPS: f64 = 1e15;
@@ -39,25 +40,29 @@ pub(super) fn forecast<S: Space<W>, const W: usize>(
     meter: &mut Meter,
 ) -> Result<Forecast> {
     let splits = convention == Convention::Normal;
-    let mut expansion = Expansion { heaps: Vec::new(), parts: Vec::new() };
+    let mut expansion = Expansion::default();
     expansion.add(space, std::slice::from_ref(root), 0, splits);
-    let mut next = expansion.parts.drain(..).max_by_key(|part| part.difficulty);
+    let mut next = expansion.parts.iter().cloned().max_by_key(|part| space.difficulty(part));
     let (mut positions, mut depth, mut found) = (1.0, 0, Forecast::Modest);
     let mut is_narrow = false;
     while let Some(at) = next {
-        expansion.heaps.clear();
+        expansion.clear();
         let before = meter.spent();
         match splits {
-            true => space.expand(&at.node, meter, &mut expansion)?,
-            false => space.options(&at.node, meter, |nodes, heap| {
+            true => space.expand(&at, meter, &mut expansion)?,
+            false => space.options(&at, meter, |nodes, heap| {
                 expansion.add(space, nodes, heap, false);
             })?,
         }
         let steps = positions * (meter.spent() - before) as f64;
-        let counts = expansion.parts.iter().map(|part| part.option).counts();
+        let counts = expansion.options[..expansion.count].iter().counts();
+        let parts = 0..expansion.count;
         if depth == 0 {
-            let large = expansion.parts.iter().filter(|it| it.difficulty >= at.difficulty / 16);
-            is_narrow = !large.map(|part| part.option).all_unique();
+            let is_large = |&part: &usize| {
+                space.difficulty(&expansion.parts[part]) >= space.difficulty(&at) / 16
+            };
+            is_narrow =
+                !parts.clone().filter(is_large).map(|at| expansion.options[at]).all_unique();
         }
         if steps > VAST_STEPS {
             found = Forecast::Vast;
@@ -65,13 +70,15 @@ pub(super) fn forecast<S: Space<W>, const W: usize>(
                 return Ok(if is_narrow { found } else { Forecast::Hopeless });
             }
         }
-        let whole = expansion.parts.drain(..).filter(|part| counts[&part.option] == 1);
-        let options = whole.unique_by(|part| part.key.hash).collect_vec();
+        let whole = parts.filter(|&part| counts[&expansion.options[part]] == 1);
+        let hash = |&part: &usize| Key::new(expansion.keys[part]).hash;
+        let options = whole.unique_by(hash).collect_vec();
         depth += 1;
         positions *= options.len() as f64 / depth as f64;
         // An arbitrary option, but the same on every run.
         let is_growing = options.len() > depth;
-        next = options.into_iter().filter(|_| is_growing).min_by_key(|part| part.key.hash);
+        let chosen = options.into_iter().filter(|_| is_growing).min_by_key(hash);
+        next = chosen.map(|part| expansion.parts[part].clone());
     }
     Ok(found)
 }

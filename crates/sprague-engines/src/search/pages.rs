@@ -1,5 +1,26 @@
-//! Advice to the system about the memory of a large table. It changes no result.
+//! The memory of a large table.
 #![allow(unsafe_code)]
+
+use sprague_core::{Error, ErrorKind, Meter, Remedy, Result, Setting};
+
+/// How many entries are cleared between looks at the budget.
+const BATCH: usize = 1 << 12;
+
+/// A table of `count` empty entries.
+pub(super) fn zeroed<T>(count: usize, empty: impl Fn() -> T, meter: &mut Meter) -> Result<Vec<T>> {
+    let mut entries = Vec::new();
+    entries.try_reserve_exact(count).map_err(|cause| {
+        let error = Error::new(ErrorKind::Memory, "this machine cannot hold the search table");
+        error.with_help(Remedy::from("set a lower limit with ") + Setting::Memory).caused_by(cause)
+    })?;
+    prefer_large_pages(entries.spare_capacity_mut());
+    while entries.len() < count {
+        let more = BATCH.min(count - entries.len());
+        meter.spend(more * size_of::<T>() / 8)?;
+        entries.resize_with(entries.len() + more, &empty);
+    }
+    Ok(entries)
+}
 
 /// Asks for large pages, since random probes of a table otherwise miss the TLB each time.
 pub(super) fn prefer_large_pages<T>(_memory: &mut [T]) {

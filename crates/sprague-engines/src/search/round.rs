@@ -7,7 +7,8 @@ use sprague_core::{Budget, Convention, Error};
 
 use super::Space;
 use super::knowledge::Knowledge;
-use super::tables::Tables;
+use super::nimbers::View;
+use super::tables::{Filled, Tables};
 use super::transpositions::{Key, TranspositionTable};
 
 /// How many positions a worker searches between looks at the table's load.
@@ -39,6 +40,7 @@ pub(super) struct Round<'a, S: Space<W>, const W: usize> {
     pub space: &'a S,
     pub table: &'a TranspositionTable<W>,
     pub endgames: &'a [AtomicU8],
+    pub nimbers: View<'a>,
     pub budget: &'a Budget,
     /// False in misère play, where parts do not add.
     pub splits: bool,
@@ -65,6 +67,7 @@ impl<'a, S: Space<W>, const W: usize> Round<'a, S, W> {
             space,
             table: &tables.table,
             endgames: &tables.endgames,
+            nimbers: tables.nimbers.view(),
             budget,
             splits: convention == Convention::Normal,
             threads,
@@ -110,7 +113,7 @@ impl<'a, S: Space<W>, const W: usize> Round<'a, S, W> {
         }
     }
 
-    pub fn count(&self, searched: u64, filled: u64) {
+    pub fn count(&self, searched: u64, filled: Filled) {
         self.searched.fetch_add(searched, Relaxed);
         self.tables.count_filled(filled);
     }

@@ -136,7 +136,7 @@ impl<G: Searchable<W>, const W: usize> Space<W> for OwnSpace<G> {
         self.rules().difficulty(part)
     }
 
-    fn endgame_slot(&self, part: &G::Position) -> Option<u32> {
+    fn endgame_slot(&self, part: &G::Position, _: &[u64; W]) -> Option<u32> {
         self.rules().endgame(part).map(u32::from)
     }
 }

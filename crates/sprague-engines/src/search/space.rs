@@ -2,32 +2,52 @@
 
 use sprague_core::{Meter, Result};
 
-use super::transpositions::Key;
-
 /// A nimber. None exceeds the length of a play, which the search bounds.
 pub type Grundy = u32;
 
-/// One part of one option.
-#[derive(Clone, Copy)]
-pub struct KeyedPart<N, const W: usize> {
-    pub node: N,
-    pub key: Key<W>,
-    /// The place of the option in its [`Expansion`].
-    pub option: u32,
-    pub difficulty: u32,
-    /// The slot in the endgame table, or [`NO_SLOT`].
-    pub slot: u32,
-}
-
-pub(crate) const NO_SLOT: u32 = u32::MAX;
-
 /// The options of a position. Each is a Nim heap, plus the parts that name it, in any order.
+/// The parts are kept in columns, which a space can fill with vector instructions.
 pub struct Expansion<N, const W: usize> {
     pub heaps: Vec<Grundy>,
-    pub parts: Vec<KeyedPart<N, W>>,
+    /// The number of parts. The columns may be longer, so that they need no clearing.
+    pub count: usize,
+    pub parts: Vec<N>,
+    pub keys: Vec<[u64; W]>,
+    /// The place in `heaps` of each part's option.
+    pub options: Vec<u32>,
+}
+
+impl<N, const W: usize> Default for Expansion<N, W> {
+    fn default() -> Self {
+        Self { heaps: vec![], count: 0, parts: vec![], keys: vec![], options: vec![] }
+    }
 }
 
 impl<N: Clone, const W: usize> Expansion<N, W> {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.heaps.clear();
+        self.count = 0;
+    }
+
+    /// Makes the columns at least this long.
+    #[inline(always)]
+    pub fn lengthen(&mut self, length: usize, filler: &N) {
+        if self.parts.len() < length {
+            self.parts.resize(length, filler.clone());
+            self.keys.resize(length, [0; W]);
+            self.options.resize(length, 0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, part: N, key: [u64; W], option: u32) {
+        let at = self.count;
+        self.count += 1;
+        self.lengthen(self.count, &part);
+        (self.parts[at], self.keys[at], self.options[at]) = (part, key, option);
+    }
+
     /// Adds the sum of the nodes and the heap as an option, with each node split or left whole.
     #[inline]
     pub fn add(
@@ -39,9 +59,8 @@ impl<N: Clone, const W: usize> Expansion<N, W> {
     ) {
         let option = self.heaps.len() as u32;
         let mut add = |node: N| {
-            let (key, difficulty) = (Key::new(space.key(&node)), space.difficulty(&node));
-            let slot = space.endgame_slot(&node).filter(|_| split).unwrap_or(NO_SLOT);
-            self.parts.push(KeyedPart { node, key, option, difficulty, slot });
+            let key = space.key(&node);
+            self.push(node, key, option);
         };
         for node in nodes {
             if split {
@@ -68,6 +87,10 @@ pub trait Space<const W: usize>: Send + Sync + Sized {
 
     /// The number of slots in the endgame table.
     const ENDGAME_SLOTS: usize = 0;
+
+    /// Whether most keys fit their first word, and most positions are only shown not to have some
+    /// nimber. The values of those keys are then kept [apart](super::nimbers).
+    const SHORT_KEYS: bool = false;
 
     /// The difficulty from which it pays to rank options by their own options.
     const LOOK_AHEAD_FROM: u32 = u32::MAX;
@@ -111,15 +134,15 @@ pub trait Space<const W: usize>: Send + Sync + Sized {
         1
     }
 
-    /// A better guess, which costs more. It is asked for only when the part is one of so many
-    /// `rivals` whose values are not known, and these are about to be searched.
-    fn rank(&self, _part: &Self::Node, _rivals: usize, _: &mut Meter) -> Option<u32> {
-        None
+    /// Lists the difficulties of some parts, whose values are not known and which are about to be
+    /// searched. A space may guess better here, or for all at once.
+    fn weigh(&self, parts: &[Self::Node], _: &mut Meter, difficulties: &mut Vec<u32>) {
+        difficulties.extend(parts.iter().map(|part| self.difficulty(part)));
     }
 
     /// The slot of a part so small that it is solved on sight. Parts that share a slot have the
     /// same nimber.
-    fn endgame_slot(&self, _part: &Self::Node) -> Option<u32> {
+    fn endgame_slot(&self, _part: &Self::Node, _key: &[u64; W]) -> Option<u32> {
         None
     }
 

@@ -8,16 +8,25 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 use sprague_core::{Budget, Meter, Result};
 
 use super::checkpoint::Checkpoint;
+use super::nimbers::{Nimbers, short};
 use super::transpositions::TranspositionTable;
 
 const FIRST_TABLE_BYTES: u64 = 1 << 16;
 const GROWTH: u64 = 4;
 const STEPS_PER_MOVED_ENTRY: usize = 20;
 
+/// How many empty slots were taken.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Filled {
+    pub table: u64,
+    pub nimbers: u64,
+}
+
 pub(super) struct Tables<const W: usize> {
     pub table: TranspositionTable<W>,
     /// Nimbers plus one, filled as they are met.
     pub endgames: Vec<AtomicU8>,
+    pub nimbers: Nimbers,
     /// The sizes that the table has yet to take, the next one last.
     later_sizes: Vec<u64>,
     filled: AtomicU64,
@@ -31,7 +40,14 @@ fn room(budget: &Budget) -> u64 {
 
 impl<const W: usize> Tables<W> {
     /// Tables that take at most `memory` bytes, and less if the question has less left.
-    pub fn new(memory: u64, endgame_slots: usize, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        memory: u64,
+        endgame_slots: usize,
+        short_keys: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let nimber_bytes = if short_keys { memory / 8 } else { 0 };
+        let memory = memory - nimber_bytes;
         // While the table grows, it and its predecessor take 15/16 of the memory at most.
         let sizes = std::iter::successors(Some(memory / 4 * 3), |&bytes| {
             (bytes > FIRST_TABLE_BYTES).then_some(bytes / GROWTH)
@@ -43,7 +59,9 @@ impl<const W: usize> Tables<W> {
         let endgames = (0..slots).map(|_| AtomicU8::new(0)).collect();
         let first = later_sizes.pop().unwrap_or(0).min(room(budget) / 2);
         let table = TranspositionTable::new(first, &mut meter)?;
-        Ok(Self { table, endgames, later_sizes, filled: AtomicU64::new(0), checkpoint: None })
+        let nimbers = Nimbers::new(first.min(nimber_bytes), nimber_bytes, &mut meter)?;
+        let filled = AtomicU64::new(0);
+        Ok(Self { table, endgames, nimbers, later_sizes, filled, checkpoint: None })
     }
 
     /// Loads what the checkpoint holds, and saves to it from now on.
@@ -53,6 +71,9 @@ impl<const W: usize> Tables<W> {
             meter.spend(STEPS_PER_MOVED_ENTRY)?;
             loaded += 1;
             *self.filled.get_mut() += u64::from(self.table.insert(&entry));
+            if let Some((key, nimber)) = short(&entry.key).zip(entry.knowledge.exact()) {
+                self.nimbers.count_filled(self.nimbers.view().put(key, nimber).into());
+            }
             self.grow_if_crowded(budget)
         })?;
         if loaded > self.table.slots() {
@@ -62,17 +83,27 @@ impl<const W: usize> Tables<W> {
         self.save(true)
     }
 
-    pub fn count_filled(&self, slots: u64) {
-        self.filled.fetch_add(slots, Relaxed);
+    pub fn count_filled(&self, filled: Filled) {
+        self.filled.fetch_add(filled.table, Relaxed);
+        self.nimbers.count_filled(filled.nimbers);
     }
 
     pub fn is_crowded(&self) -> bool {
+        self.is_table_crowded() || self.nimbers.is_crowded()
+    }
+
+    fn is_table_crowded(&self) -> bool {
         !self.later_sizes.is_empty() && 2 * self.filled.load(Relaxed) > self.table.slots()
     }
 
-    /// Moves to a larger table. An error leaves the old one in place.
+    /// Moves to larger tables. An error leaves the old ones in place.
     pub fn grow_if_crowded(&mut self, budget: &Budget) -> Result<()> {
-        let Some(&planned) = self.later_sizes.last().filter(|_| self.is_crowded()) else {
+        self.grow_table(budget)?;
+        self.nimbers.grow_if_crowded(room(budget), &mut Meter::new(budget))
+    }
+
+    fn grow_table(&mut self, budget: &Budget) -> Result<()> {
+        let Some(&planned) = self.later_sizes.last().filter(|_| self.is_table_crowded()) else {
             return Ok(());
         };
         let bytes = planned.min(room(budget));

@@ -9,14 +9,12 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
 use sprague_core::processor::prefetch;
-use sprague_core::{Error, ErrorKind, Meter, Remedy, Result, Setting};
+use sprague_core::{Meter, Result};
 
 use super::knowledge::Knowledge;
-use super::pages::prefer_large_pages;
+use super::pages::zeroed;
 
 const WAYS: usize = 4;
-/// How many buckets are cleared between looks at the budget.
-const BATCH: usize = 1 << 12;
 const WORK_BITS: u32 = 6;
 const WRITING: u64 = 1 << (Knowledge::BITS + WORK_BITS);
 const VERSION: u64 = !(WRITING - 1);
@@ -110,21 +108,9 @@ impl<const W: usize> TranspositionTable<W> {
     /// The largest table within `bytes`, which may have no slot at all.
     pub fn new(bytes: u64, meter: &mut Meter) -> Result<Self> {
         let count = usize::try_from(bytes).unwrap_or(usize::MAX) / size_of::<Bucket<W>>();
-        let mut buckets = Vec::new();
-        buckets.try_reserve_exact(count).map_err(|cause| {
-            let error = Error::new(ErrorKind::Memory, "this machine cannot hold the search table");
-            error
-                .with_help(Remedy::from("set a lower limit with ") + Setting::Memory)
-                .caused_by(cause)
-        })?;
-        prefer_large_pages(buckets.spare_capacity_mut());
         let zero = |_| AtomicU64::new(0);
         let slot = |_| Slot { state: zero(0), key: std::array::from_fn(zero) };
-        while buckets.len() < count {
-            let more = BATCH.min(count - buckets.len());
-            meter.spend(more * size_of::<Bucket<W>>() / 8)?;
-            buckets.resize_with(buckets.len() + more, || Bucket(std::array::from_fn(slot)));
-        }
+        let buckets = zeroed(count, || Bucket(std::array::from_fn(slot)), meter)?;
         Ok(Self { buckets })
     }
 

@@ -9,8 +9,7 @@ use super::images::{Images, Relabelling};
 use super::links::{Links, Packed, possible};
 use crate::search::bits::Bits;
 use crate::search::sets::Setup;
-use crate::search::space::{Expansion, KeyedPart, NO_SLOT};
-use crate::search::transpositions::Key;
+use crate::search::space::Expansion;
 use crate::search::{Grundy, Space};
 
 /// An automorphism that is its own inverse.
@@ -75,8 +74,7 @@ impl<const N: usize> FactSpace<N> {
             into.heaps.push(0);
             links.split(after, |node| {
                 if !self.is_mirrored(&node) {
-                    let (key, difficulty) = (Key::new(self.key(&node)), self.difficulty(&node));
-                    into.parts.push(KeyedPart { node, key, option, difficulty, slot: NO_SLOT });
+                    into.push(node, self.key(&node), option);
                 }
             });
         }

@@ -11,9 +11,8 @@ use sprague_rules::ground::Place;
 use super::patterns::{MAX_LINKS, Pattern, Patterns};
 use super::reflections::Reflections;
 use crate::search::bits::Bits;
-use crate::search::space::{Expansion, KeyedPart, NO_SLOT};
+use crate::search::space::Expansion;
 use crate::search::spaces::rows;
-use crate::search::transpositions::Key;
 use crate::search::{Grundy, Space};
 
 const ENDGAME_BITS: usize = 21;
@@ -56,7 +55,7 @@ pub(super) struct GridSpace<const N: usize> {
 
 impl<const N: usize> GridSpace<N> {
     /// A board of many words is mostly a long strip, whose parts are met again and again. So they
-    /// are turned and weighed only when they are to be searched.
+    /// are turned only when they are to be searched.
     const IS_LAZY: bool = N > 4;
 
     pub fn new(patterns: &Patterns, mirrors: bool) -> Self {
@@ -213,11 +212,6 @@ impl<const N: usize> GridSpace<N> {
         !part.is_empty() && self.required.iter().all(|&layer| !(part & layer).is_empty())
     }
 
-    #[inline(always)]
-    fn weigh(&self, board: Bits<N>) -> u32 {
-        rows::weigh(self.alive(board), self.reflections.layers, self.reflections.stride)
-    }
-
     /// The key of each board, and whether a half turn may leave it as it is.
     #[inline(always)]
     fn keys<const L: usize>(&self, boards: &[Bits<N>; L]) -> ([Bits<N>; L], [bool; L]) {
@@ -243,20 +237,15 @@ impl<const N: usize> GridSpace<N> {
             done += count;
             let nodes = self.take_first_parts(&mut boards);
             let (keys, is_symmetric) = self.keys(&nodes);
-            let mut weights = [0; LANES];
-            for lane in (0..LANES).filter(|_| !Self::IS_LAZY) {
-                weights[lane] = self.weigh(nodes[lane]);
-            }
             for lane in 0..count {
                 let (node, option) = (nodes[lane], options[lane]);
-                let slot = rows::slot(keys[lane], ENDGAME_BITS, 0);
                 if !boards[lane].is_empty() {
                     waiting.push((boards[lane], option));
                 }
-                let is_zero = is_symmetric[lane] & (slot == NO_SLOT) && self.is_mirrored(&node);
+                let is_large = rows::slot(keys[lane], ENDGAME_BITS, 0).is_none();
+                let is_zero = is_symmetric[lane] & is_large && self.is_mirrored(&node);
                 if self.may_have_moves(node) && !is_zero {
-                    let (key, difficulty) = (Key::new(keys[lane].0), weights[lane]);
-                    expansion.parts.push(KeyedPart { node, key, option, difficulty, slot });
+                    expansion.push(node, keys[lane].0, option);
                 }
             }
         }
@@ -267,6 +256,7 @@ impl<const N: usize> Space<N> for GridSpace<N> {
     type Node = Bits<N>;
 
     const ENDGAME_SLOTS: usize = 1 << ENDGAME_BITS;
+    const SHORT_KEYS: bool = N == 1;
     const LOOK_AHEAD_FROM: u32 = if N <= 4 { 140 * 140 } else { u32::MAX };
 
     fn options(
@@ -319,16 +309,18 @@ impl<const N: usize> Space<N> for GridSpace<N> {
         }
     }
 
-    fn rank(&self, &part: &Bits<N>, _rivals: usize, _: &mut Meter) -> Option<u32> {
-        Self::IS_LAZY.then(|| self.weigh(part))
-    }
-
+    #[inline(always)]
     fn difficulty(&self, &board: &Bits<N>) -> u32 {
-        self.weigh(board)
+        rows::weigh(self.alive(board), self.reflections.layers, self.reflections.stride)
     }
 
-    fn endgame_slot(&self, board: &Bits<N>) -> Option<u32> {
-        Some(rows::slot(Bits::<N>(self.key(board)), ENDGAME_BITS, 0))
+    fn weigh(&self, parts: &[Bits<N>], _: &mut Meter, difficulties: &mut Vec<u32>) {
+        rows::weigh_all(self, parts, difficulties);
+    }
+
+    #[inline(always)]
+    fn endgame_slot(&self, _: &Bits<N>, &key: &[u64; N]) -> Option<u32> {
+        rows::slot(Bits(key), ENDGAME_BITS, 0)
     }
 
     /// A half turn keeps the board, and no move can reach from a cell to its image.

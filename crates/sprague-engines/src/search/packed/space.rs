@@ -11,8 +11,7 @@ use sprague_rules::packed::Measure;
 
 use super::engine::Setback;
 use super::lists::Lists;
-use crate::search::space::{Expansion, KeyedPart, NO_SLOT};
-use crate::search::transpositions::Key;
+use crate::search::space::Expansion;
 use crate::search::{Grundy, Space};
 
 /// Where this many parts are open, those with the fewest options are tried first.
@@ -95,8 +94,7 @@ impl<const W: usize> Space<W> for PackedSpace<W> {
         expansion: &mut Expansion<[u64; W], W>,
     ) -> Result<()> {
         let options = self.each_part(node, meter, |node, option| {
-            let (key, option) = (Key::new(node), option as u32);
-            expansion.parts.push(KeyedPart { node, key, option, difficulty: 1, slot: NO_SLOT });
+            expansion.push(node, node, option as u32);
         })?;
         expansion.heaps.resize(options, 0);
         Ok(())
@@ -106,8 +104,11 @@ impl<const W: usize> Space<W> for PackedSpace<W> {
         *node
     }
 
-    fn rank(&self, part: &[u64; W], rivals: usize, meter: &mut Meter) -> Option<u32> {
-        let options = (rivals >= FEWEST_RANKED).then(|| self.lists.count(part, meter).ok())??;
-        Some(1 + options.min(1 << 12).pow(2) as u32)
+    fn weigh(&self, parts: &[[u64; W]], meter: &mut Meter, difficulties: &mut Vec<u32>) {
+        let is_ranked = parts.len() >= FEWEST_RANKED;
+        difficulties.extend(parts.iter().map(|part| {
+            let options = is_ranked.then(|| self.lists.count(part, meter).ok()).flatten();
+            1 + options.unwrap_or(0).min(1 << 12).pow(2) as u32
+        }));
     }
 }

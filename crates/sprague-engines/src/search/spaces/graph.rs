@@ -287,7 +287,7 @@ impl<const N: usize, const W: usize> Space<W> for GraphSpace<N> {
     }
 
     #[inline]
-    fn endgame_slot(&self, &part: &Bits<N>) -> Option<u32> {
+    fn endgame_slot(&self, &part: &Bits<N>, _: &[u64; W]) -> Option<u32> {
         if part.len() > ENDGAME_VERTICES || !self.is_plain(part) {
             return None;
         }

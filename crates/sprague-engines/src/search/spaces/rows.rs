@@ -1,7 +1,9 @@
 //! What the bitboards share. Rows lie end to end, `stride` bits apart, and a cell has `layers` bits.
 
+use sprague_core::processor::accelerated;
+
+use crate::search::Space;
 use crate::search::bits::Bits;
-use crate::search::space::NO_SLOT;
 
 /// The most bits that are set in a position of the endgame table.
 const ENDGAME_MEMBERS: u32 = 10;
@@ -20,6 +22,30 @@ pub fn weigh<const N: usize>(cells: Bits<N>, layers: usize, stride: usize) -> u3
         weight += 3 * (down & band >> (stride / 2)).len();
     }
     weight * weight
+}
+
+/// The difficulties of the boards, with the processor's own instructions for counting bits.
+pub fn weigh_all<const N: usize>(
+    space: &impl Space<N, Node = Bits<N>>,
+    boards: &[Bits<N>],
+    difficulties: &mut Vec<u32>,
+) {
+    accelerated(
+        #[inline(always)]
+        || {
+            let mut weights = [0; 16];
+            for chunk in boards.chunks(16) {
+                let mut boards = [Bits::EMPTY; 16];
+                boards[..chunk.len()].copy_from_slice(chunk);
+                for (weight, board) in weights.iter_mut().zip(&boards) {
+                    *weight = space.difficulty(board);
+                }
+                let end = difficulties.len() + chunk.len();
+                difficulties.extend_from_slice(&weights);
+                difficulties.truncate(end);
+            }
+        },
+    );
 }
 
 /// Each board with its columns in the other order.
@@ -42,7 +68,7 @@ pub fn flipped<const N: usize, const L: usize>(
 
 /// A small position is its own slot in a table of `2^bits` endgames, less the low bits that all share.
 #[inline(always)]
-pub fn slot<const N: usize>(key: Bits<N>, bits: usize, shared: usize) -> u32 {
-    let is_small = (key >> (bits + shared)).is_empty() & (key.len() <= ENDGAME_MEMBERS);
-    if is_small { key.0[0] as u32 >> shared } else { NO_SLOT }
+pub fn slot<const N: usize>(key: Bits<N>, bits: usize, shared: usize) -> Option<u32> {
+    let is_small = (key >> (bits + shared)).is_empty() && key.len() <= ENDGAME_MEMBERS;
+    is_small.then_some(key.0[0] as u32 >> shared)
 }

@@ -1,17 +1,31 @@
-//! Lists the options of a position, fills in what the tables know, and ranks the rest.
+//! Ranks the options whose values the tables do not know.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::{STEPS_PER_PART, STEPS_PER_POSITION, Worker};
+use super::Worker;
+use super::ranks::sort_distinct;
 use crate::search::knowledge::Knowledge;
 use crate::search::round::Unwind;
-use crate::search::space::{Expansion, KeyedPart};
+use crate::search::space::Expansion;
+use crate::search::transpositions::Key;
 use crate::search::{Grundy, Space};
 
 /// How many of an option's own cheapest options rank it, when looking ahead.
 const REPLIES_AVERAGED: usize = 6;
+
+/// A part whose value is not known.
+#[derive(Clone)]
+pub(super) struct KeyedPart<N, const W: usize> {
+    pub node: N,
+    pub key: Key<W>,
+    difficulty: u32,
+}
+
+impl<N: Clone, const W: usize> KeyedPart<N, W> {
+    pub fn of(expansion: &Expansion<N, W>, at: usize, difficulty: u32) -> Self {
+        Self { node: expansion.parts[at].clone(), key: Key::new(expansion.keys[at]), difficulty }
+    }
+}
 
 /// An option: a Nim heap plus the parts whose values are not known, with the hardest last.
 #[derive(Clone, Copy)]
@@ -35,116 +49,55 @@ impl Choice {
         self.heap ^= nimber;
         self.start += 1;
     }
-
-    fn rank(&self) -> u64 {
-        u64::from(self.cost) << 32 | u64::from(self.start)
-    }
 }
 
 impl<S: Space<W>, const W: usize> Worker<'_, S, W> {
-    /// Puts the options of a node in `expansion`, and returns the values that they rule out.
-    pub(super) fn expand(&mut self, node: &S::Node) -> Result<Knowledge, Unwind> {
-        let (round, expansion) = (self.round, &mut self.expansion);
-        expansion.heaps.clear();
-        expansion.parts.clear();
-        if round.splits {
-            round.space.expand(node, &mut self.meter, expansion)?;
-        } else {
-            let add = |nodes: &[S::Node], heap| expansion.add(round.space, nodes, heap, false);
-            round.space.options(node, &mut self.meter, add)?;
-            if expansion.heaps.is_empty() {
-                // In misère play the player with no move has won, as if by a move to 0.
-                expansion.heaps.push(0);
-            }
-        }
-        self.look_up()
-    }
-
-    /// Folds the known parts of `expansion` into its heaps. Most positions are settled here, so the
-    /// loops are kept free of branches on what the tables hold.
-    pub(super) fn look_up(&mut self) -> Result<Knowledge, Unwind> {
-        self.meter.spend(STEPS_PER_POSITION + STEPS_PER_PART * self.expansion.parts.len())?;
-        let table = self.round.table;
-        self.expansion.parts.iter().for_each(|part| table.prefetch(&part.key));
-        self.fold_endgames()?;
-        let Expansion { heaps, parts } = &mut self.expansion;
-        self.unknown.clear();
-        self.unknown.resize(heaps.len(), 0);
-        let mut open = 0;
-        for at in 0..self.open.len() {
-            let part = &parts[self.open[at] as usize];
-            let (option, nimber) = (part.option as usize, table.get(&part.key).exact());
-            heaps[option] ^= nimber.unwrap_or(0);
-            self.unknown[option] += u32::from(nimber.is_none());
-            self.open[open] = self.open[at];
-            open += usize::from(nimber.is_none());
-        }
-        self.open.truncate(open);
-        let bit = |(&heap, &unknown): (&Grundy, &u32)| u32::from(unknown == 0).unbounded_shl(heap);
-        let excluded = heaps.iter().zip(&self.unknown).map(bit).fold(0, |mask, bit| mask | bit);
-        Ok(Knowledge::from_bits(excluded.into()))
-    }
-
-    /// Folds the parts that belong in the endgame table, solving any that are new, and lists the
-    /// others in `open`.
-    fn fold_endgames(&mut self) -> Result<(), Unwind> {
-        let (endgames, mut open) = (self.round.endgames, std::mem::take(&mut self.open));
-        open.resize(self.expansion.parts.len(), 0);
-        let mut count = 0;
-        for at in 0..open.len() {
-            let KeyedPart { slot, option, .. } = self.expansion.parts[at];
-            let is_small = (slot as usize) < endgames.len();
-            let slot = endgames.get(select_unpredictable(is_small, slot as usize, 0));
-            let stored = slot.map_or(0, |slot| slot.load(Relaxed));
-            let nimber = match select_unpredictable(is_small, Grundy::from(stored), 1) {
-                0 => self.solve_endgame(&self.expansion.parts[at].clone())?,
-                plus_one => plus_one - 1,
-            };
-            self.expansion.heaps[option as usize] ^= nimber;
-            open[count] = at as u32;
-            count += usize::from(!is_small);
-        }
-        open.truncate(count);
-        self.open = open;
-        Ok(())
-    }
-
-    #[cold]
-    fn solve_endgame(&mut self, part: &KeyedPart<S::Node, W>) -> Result<Grundy, Unwind> {
-        let fresh = Expansion { heaps: Vec::new(), parts: Vec::new() };
-        let interrupted = std::mem::replace(&mut self.expansion, fresh);
-        let nimber = self.value(part)?;
-        self.expansion = interrupted;
-        self.round.endgames[part.slot as usize]
-            .store(u8::try_from(nimber + 1).unwrap_or(0), Relaxed);
-        Ok(nimber)
+    /// Lists the difficulties of the open parts.
+    fn weigh(&mut self) {
+        self.weighed.clear();
+        self.weighed.extend(self.open.iter().map(|&at| self.expansion.parts[at as usize].clone()));
+        self.difficulties.clear();
+        self.round.space.weigh(&self.weighed, &mut self.meter, &mut self.difficulties);
     }
 
     /// Moves the options in `expansion` onto the stacks, cheapest first.
     pub(super) fn stack_choices(&mut self) -> Range<usize> {
-        let Expansion { heaps, parts } = &self.expansion;
+        self.weigh();
+        let Expansion { heaps, options, .. } = &self.expansion;
         let (first, mut end) = (self.choices.len(), self.parts.len() as u32);
         self.choices.extend(heaps.iter().zip(&self.unknown).map(|(&heap, &unknown)| {
             end += unknown;
             Choice { heap, start: end, end, cost: 0 }
         }));
         let choices = &mut self.choices[first..];
-        if let Some(filler) = parts.first() {
-            self.parts.resize(end as usize, filler.clone());
+        if let Some(&filler) = self.open.first() {
+            self.parts.resize(end as usize, KeyedPart::of(&self.expansion, filler as usize, 0));
         }
-        for part in self.open.iter().map(|&at| &parts[at as usize]) {
-            let choice = &mut choices[part.option as usize];
+        for (&at, &difficulty) in self.open.iter().zip(&self.difficulties) {
+            let choice = &mut choices[options[at as usize] as usize];
             choice.start -= 1;
-            let rank = self.round.space.rank(&part.node, self.open.len(), &mut self.meter);
-            let difficulty = rank.unwrap_or(part.difficulty);
             choice.cost = choice.cost.saturating_add(difficulty);
-            self.parts[choice.start as usize] = KeyedPart { difficulty, ..part.clone() };
+            let part = KeyedPart::of(&self.expansion, at as usize, difficulty);
+            self.round.table.prefetch(&part.key);
+            self.parts[choice.start as usize] = part;
         }
         for choice in choices.iter_mut().filter(|choice| choice.parts().len() > 1) {
             cancel_and_sort(choice, &mut self.parts, S::ENDS);
         }
-        choices.sort_unstable_by_key(Choice::rank);
+        self.sort(first..self.choices.len());
         first..self.choices.len()
+    }
+
+    /// Puts the cheapest option first.
+    fn sort(&mut self, options: Range<usize>) {
+        let choices = &mut self.choices[options];
+        self.ranks.clear();
+        let rank = |(at, choice): (usize, &Choice)| u64::from(choice.cost) << 32 | at as u64;
+        self.ranks.extend(choices.iter().enumerate().map(rank));
+        sort_distinct(&mut self.ranks);
+        self.sorted.clear();
+        self.sorted.extend(self.ranks.iter().map(|&rank| choices[rank as u32 as usize]));
+        choices.copy_from_slice(&self.sorted);
     }
 
     /// Ranks hard options again, by how cheap their own best options are. The one that has the
@@ -168,30 +121,30 @@ impl<S: Space<W>, const W: usize> Worker<'_, S, W> {
                 continue;
             }
             self.tick()?;
-            let known = self.expand(&hardest.node)?;
+            let known = self.expand(&hardest.node, None)?;
             if known != Knowledge::NONE {
                 self.store(&hardest.key, known, self.searched);
             }
             let reply = self.cost_of_cheapest_options();
             self.choices[option].cost = reply.saturating_add(hardest.difficulty / 3);
         }
-        self.choices[options].sort_unstable_by_key(Choice::rank);
+        self.sort(options);
         Ok(())
     }
 
     /// The mean cost of the few cheapest options in `expansion`.
     fn cost_of_cheapest_options(&mut self) -> u32 {
-        let costs = &mut self.unknown;
-        costs.fill(0);
-        for part in self.open.iter().map(|&at| &self.expansion.parts[at as usize]) {
-            let cost = &mut costs[part.option as usize];
-            *cost = cost.saturating_add(part.difficulty);
+        self.weigh();
+        let costs = &mut self.ranks;
+        costs.clear();
+        costs.extend(0..self.unknown.len() as u64);
+        for (&at, &difficulty) in self.open.iter().zip(&self.difficulties) {
+            let cost = &mut costs[self.expansion.options[at as usize] as usize];
+            *cost = cost.saturating_add(u64::from(difficulty) << 32);
         }
+        sort_distinct(costs);
         let count = costs.len().min(REPLIES_AVERAGED);
-        if count < costs.len() {
-            costs.select_nth_unstable(count);
-        }
-        costs[..count].iter().map(|cost| cost / count as u32).sum()
+        (costs[..count].iter().map(|cost| cost >> 32).sum::<u64>() / count.max(1) as u64) as u32
     }
 }
 

@@ -8,6 +8,8 @@
 //! another is busy with, and drops a question once another has answered it.
 
 mod choices;
+mod lookup;
+mod ranks;
 
 use std::ops::Range;
 
@@ -15,10 +17,11 @@ use sprague_core::Meter;
 
 use super::knowledge::{Knowledge, Question};
 use super::round::{Round, TICK, Unwind};
-use super::space::{Expansion, KeyedPart};
+use super::space::Expansion;
+use super::tables::Filled;
 use super::transpositions::Key;
 use super::{Grundy, Space};
-use choices::Choice;
+use choices::{Choice, KeyedPart};
 
 /// How many positions are searched between looks at the other threads' progress.
 const GLANCE: u64 = 16;
@@ -43,17 +46,24 @@ pub(super) struct Worker<'a, S: Space<W>, const W: usize> {
     meter: Meter,
     /// The options of the position that was expanded last.
     expansion: Expansion<S::Node, W>,
-    /// The places of its parts whose values are not known, and how many of those each option has.
+    /// The places of its parts whose values are not known.
     open: Vec<u32>,
+    /// For each option, how many of those it has.
     unknown: Vec<u32>,
+    /// The open parts, and their difficulties.
+    weighed: Vec<S::Node>,
+    difficulties: Vec<u32>,
+    /// Room to sort options in.
+    ranks: Vec<u64>,
+    sorted: Vec<Choice>,
     /// The options of every position on the path, and their parts, as two stacks.
     choices: Vec<Choice>,
     parts: Vec<KeyedPart<S::Node, W>>,
     frames: Vec<Frame<W>>,
     depth: usize,
     searched: u64,
-    /// The slots of the table that were filled since the last tick.
-    filled: u64,
+    /// What was filled since the last tick.
+    filled: Filled,
 }
 
 impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
@@ -61,15 +71,19 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
         Self {
             round,
             meter: Meter::new(round.budget),
-            expansion: Expansion { heaps: Vec::new(), parts: Vec::new() },
+            expansion: Expansion::default(),
             open: Vec::new(),
             unknown: Vec::new(),
+            weighed: Vec::new(),
+            difficulties: Vec::new(),
+            ranks: Vec::new(),
+            sorted: Vec::new(),
             choices: Vec::new(),
             parts: Vec::new(),
             frames: Vec::new(),
             depth: 0,
             searched: 0,
-            filled: 0,
+            filled: Filled::default(),
         }
     }
 
@@ -80,7 +94,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
         question: Option<Question>,
     ) -> Result<Option<Grundy>, Unwind> {
         self.expansion.add(self.round.space, std::slice::from_ref(node), 0, self.round.splits);
-        let answer = self.look_up().and_then(|_| match (self.stack_choices(), question) {
+        let answer = self.look_up(None).and_then(|_| match (self.stack_choices(), question) {
             (_, None) => Ok(()),
             (root, Some(Question::Is(nimber))) => self.has_value(root.start, nimber).map(drop),
             (root, Some(Question::Value)) => self.solve_parts(root.start, 0),
@@ -98,6 +112,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
         let Round { space, table, splits, .. } = *self.round;
         let mut known = table.get(&part.key);
         if known.answers(question) {
+            self.keep_nimber(&part.key, known);
             return Ok(known);
         }
         let before = self.searched;
@@ -121,12 +136,19 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
             class.inspect(|class| self.store(class, known, before));
         }
         self.store(&part.key, known, before);
+        self.keep_nimber(&part.key, known);
         Ok(known)
     }
 
     fn store(&mut self, key: &Key<W>, known: Knowledge, before: u64) {
         let work = (self.searched - before).checked_ilog2().unwrap_or(0);
-        self.filled += u64::from(self.round.table.put(key, known, work));
+        self.filled.table += u64::from(self.round.table.put(key, known, work));
+    }
+
+    fn keep_nimber(&mut self, key: &Key<W>, known: Knowledge) {
+        if let Some((key, nimber)) = Self::short(&key.words).zip(known.exact()) {
+            self.filled.nimbers += u64::from(self.round.nimbers.put(key, nimber));
+        }
     }
 
     fn search(
@@ -137,7 +159,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
     ) -> Result<Knowledge, Unwind> {
         self.round.check_depth(self.depth)?;
         self.descend(|this| {
-            let known = known.and(this.expand(&part.node)?);
+            let known = known.and(this.expand(&part.node, Some(question))?);
             match question {
                 _ if known.answers(question) => Ok(known),
                 Question::Is(nimber) if S::ENDS && nimber as usize > this.unknown.len() => {
@@ -216,8 +238,14 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
         self.look_ahead(options.clone(), wanted)?;
         let (mut put_off, mut open) = (Vec::new(), 0);
         for option in options {
+            if let Some(value) = self.choices[option].value() {
+                if value == wanted {
+                    return Ok(true);
+                }
+                continue;
+            }
             let parts = &self.parts[self.choices[option].parts()];
-            open += usize::from(!parts.is_empty());
+            open += 1;
             if open > SHARED_OPTIONS && parts.iter().any(|part| self.round.is_busy(&part.key)) {
                 put_off.push(option);
             } else if self.has_value(option, wanted)? {
