@@ -65,6 +65,14 @@ impl Amounts {
         (total - u64::from(self.unequal)) / 2 + 1
     }
 
+    /// How much more than the first each later splitting amount takes, if that is always below
+    /// `limit`, and otherwise nothing. A split that one heap has by the first amount, the heaps
+    /// that much larger have too.
+    pub fn delays(&self, limit: usize) -> Vec<usize> {
+        let delays = self.splitting[1..].iter().map(|amount| (amount - self.splitting[0]) as usize);
+        if delays.clone().all(|delay| delay < limit) { delays.collect() } else { Vec::new() }
+    }
+
     /// The parity that all splitting amounts share, if they do.
     pub fn shared_parity(&self) -> Option<u64> {
         let parity = self.splitting[0] % 2;

@@ -8,6 +8,7 @@ use sprague_core::{Budget, Result};
 use super::classes::Census;
 use super::dense::Dense;
 use super::history::{ExtendError, History};
+use super::lanes::LANES;
 use super::marks::Marker;
 use super::sparse::{RareHeaps, Sparse, Way};
 use super::team::Team;
@@ -58,7 +59,9 @@ impl State {
 
     fn sparse_cost(&self, way: Way, rare_heaps: u64) -> u64 {
         let amounts = &self.config.amounts;
-        let taps = rare_heaps * amounts.splitting.len() as u64 + amounts.shrinking.len() as u64;
+        let blurred = if way == Way::Planes { amounts.delays(LANES).len() } else { 0 };
+        let loads = (amounts.splitting.len() - blurred) as u64;
+        let taps = rare_heaps * loads + amounts.shrinking.len() as u64;
         way.cost(taps, self.history.bound())
     }
 

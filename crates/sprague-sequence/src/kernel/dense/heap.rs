@@ -8,7 +8,7 @@ use super::sieve::{Find, Idle, STRETCH, sift};
 use crate::kernel::amounts::Amounts;
 use crate::kernel::history::History;
 use crate::kernel::lanes::{LANES, with_lanes};
-use crate::kernel::marks::{Lesson, Partners};
+use crate::kernel::marks::{Lesson, Marker, Partners};
 use crate::kernel::search::Splits;
 
 /// Where no marks are learnt, the first splits are marked: so many for each value.
@@ -40,7 +40,7 @@ impl EarlierHeaps<'_> {
     pub fn mex(
         self,
         heap: u64,
-        marks: Option<(&Partners, &[bool])>,
+        marks: Option<&Marker>,
         desk: &mut Desk,
         mut complete: impl FnMut(&mut [bool], Idle) -> bool,
     ) -> u32 {
@@ -50,7 +50,10 @@ impl EarlierHeaps<'_> {
         let bound = history.bound();
         seen.resize(bound.max(WIDEST_BOUND) as usize, false);
         match marks {
-            Some((_, row)) => seen[..bound as usize].copy_from_slice(&row[..bound as usize]),
+            Some(marker) => isa.run(
+                #[inline(always)]
+                || marker.gather(heap, seen),
+            ),
             None => seen[..bound as usize].fill(false),
         }
         for left in amounts.single_heaps(heap).filter(|&left| left < history.len()) {
@@ -83,9 +86,9 @@ impl EarlierHeaps<'_> {
             257..=4096 => with_lanes!(isa, L => sift::<L, 3>(&lines, seen, finds, complete)),
             _ => with_lanes!(isa, L => sift::<L, 4>(&lines, seen, finds, complete)),
         };
-        if let Some((partners, _)) = marks {
+        if let Some(marker) = marks {
             finds.retain(|find| find.value < value);
-            self.note(heap, finds, partners, lesson);
+            self.note(heap, finds, marker.partners(), lesson);
         }
         value
     }

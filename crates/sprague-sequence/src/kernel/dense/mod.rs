@@ -88,13 +88,7 @@ impl Dense {
         let mut alone = None;
         let team = team.unwrap_or_else(|| alone.insert(Team::default()));
         if learns {
-            let (taps, groups) = marker.prepare(history, amounts, heaps);
-            team.for_each(groups.iter_mut().zip((start..).step_by(GROUP)), |(rows, first)| {
-                isa.run(
-                    #[inline(always)]
-                    || taps.mark(first, bound, amounts, rows),
-                );
-            });
+            marker.mark(config, team, history, heaps);
         }
         self.mirror.reach(history, start.min((start + heaps) / 2 + 1));
         let earlier = EarlierHeaps { isa: *isa, history, mirror: &self.mirror, amounts };
@@ -102,9 +96,7 @@ impl Dense {
         let work = |thread: usize| {
             let mut desk = self.desks[thread].lock().unwrap_or_else(PoisonError::into_inner);
             while let Some(mut turn) = batch.next_turn() {
-                let (heap, number) = (turn.heap, (turn.heap - start) as usize);
-                let row = || marker.groups[number / GROUP].row(number % GROUP);
-                let marks = learns.then(|| (&marker.taps.partners, row()));
+                let (heap, marks) = (turn.heap, learns.then_some(&*marker));
                 let complete = |seen: &mut [bool], idle| turn.mark_finished(seen, idle);
                 let value = earlier.mex(heap, marks, &mut desk, complete);
                 turn.finish(value);

@@ -2,14 +2,21 @@
 //!
 //! Both methods begin with this where heaps are large and values many. It leaves a heap a handful
 //! of *holes* below its value, which they search for in their own ways.
+//!
+//! Where several amounts split, a split of one heap is a split of the next few too. So only those
+//! by the first amount are marked, and each heap [gathers](Marker::gather) the marks before it.
 
 mod learnt;
 mod partners;
 
+use std::ops::Range;
+
 use sprague_core::processor::prefetch;
 
+use super::Config;
 use super::amounts::Amounts;
 use super::history::History;
+use super::team::Team;
 use learnt::Learnt;
 pub(super) use learnt::Lesson;
 use partners::VOID;
@@ -35,32 +42,80 @@ pub(super) fn cost(bound: u64) -> u64 {
 /// The learnt taps, and the rows that they mark. They outlast a change of method.
 #[derive(Default)]
 pub(super) struct Marker {
-    pub taps: Taps,
-    pub groups: Vec<Rows>,
+    taps: Taps,
+    groups: Vec<Rows>,
+    /// The heaps that the rows stand for, and the bound of the values there.
+    heaps: Range<u64>,
+    bound: usize,
+    /// The rows of the last heaps before those.
+    carried: Vec<bool>,
+    delays: Vec<usize>,
 }
 
 impl Marker {
     pub fn bytes(&self) -> u64 {
         let taps = size_of::<Tap>() * self.taps.learnt.taps.len();
-        self.taps.partners.bytes() + (taps + self.groups.len() * GROUP * ROW) as u64
+        let rows = self.groups.len() * Rows::BYTES + self.carried.len();
+        self.taps.partners.bytes() + (taps + rows) as u64
     }
 
-    /// Makes ready for so many heaps after `history`, and gives the rows of their groups.
-    pub fn prepare(
-        &mut self,
-        history: &History,
-        amounts: &Amounts,
-        heaps: u64,
-    ) -> (&Taps, &mut [Rows]) {
+    pub fn partners(&self) -> &Partners {
+        &self.taps.partners
+    }
+
+    /// Marks so many heaps after `history`. Only splits into known heaps are marked.
+    pub fn mark(&mut self, config: &Config, team: &mut Team, history: &History, heaps: u64) {
+        let (start, bound, amounts) = (history.len(), history.bound(), &config.amounts);
+        self.delays = amounts.delays(GROUP);
+        self.carry(start..start + heaps, bound as usize);
         let (Taps { partners, learnt }, groups) =
             (&mut self.taps, (heaps as usize).div_ceil(GROUP));
-        if partners.catch_up(history, amounts.most, groups * GROUP) {
+        if partners.catch_up(history, amounts, groups * GROUP) {
             learnt.taps.retain(|tap| u64::from(tap.distance) <= partners.reach());
         }
-        while self.groups.len() < groups {
-            self.groups.push(Rows(vec![false; GROUP * ROW]));
+        self.groups.resize_with(groups.max(self.groups.len()), Rows::default);
+        let work = self.groups[..groups].iter_mut().zip((start..).step_by(GROUP));
+        team.for_each(work, |(rows, first)| {
+            config.isa.run(
+                #[inline(always)]
+                || self.taps.mark(first, bound, amounts, rows),
+            );
+        });
+    }
+
+    /// Keeps the rows that the next `heaps` will gather, if they are there.
+    fn carry(&mut self, heaps: Range<u64>, bound: usize) {
+        let mut carried = std::mem::take(&mut self.carried);
+        carried.clear();
+        if heaps.start == self.heaps.end && bound == self.bound {
+            let longest = self.delays.last().map_or(0, |&delay| delay as u64);
+            for heap in self.heaps.start.max(heaps.start.saturating_sub(longest))..heaps.start {
+                carried.extend_from_slice(self.row(heap).expect("it was marked last"));
+            }
         }
-        (&self.taps, &mut self.groups[..groups])
+        (self.carried, self.heaps, self.bound) = (carried, heaps, bound);
+    }
+
+    /// The marks of a heap's splits by the first amount.
+    #[inline(always)]
+    fn row(&self, heap: u64) -> Option<&[bool]> {
+        match heap.checked_sub(self.heaps.start).map(|number| number as usize) {
+            Some(number) => Some(&self.groups[number / GROUP].row(number % GROUP)[..self.bound]),
+            None => self.carried.rchunks(self.bound).nth((self.heaps.start - 1 - heap) as usize),
+        }
+    }
+
+    /// Starts `row` with the options that are marked for one of the heaps.
+    #[inline(always)]
+    pub fn gather(&self, heap: u64, row: &mut [bool]) {
+        let row = &mut row[..self.bound];
+        row.copy_from_slice(self.row(heap).expect("the heap is marked"));
+        for &delay in &self.delays {
+            let earlier = heap.checked_sub(delay as u64).and_then(|heap| self.row(heap));
+            for (seen, &marked) in row.iter_mut().zip(earlier.unwrap_or(&[])) {
+                *seen |= marked;
+            }
+        }
     }
 
     /// Takes in the lessons of so many heaps, and empties them.
@@ -70,15 +125,15 @@ impl Marker {
 }
 
 #[derive(Default)]
-pub(super) struct Taps {
-    pub partners: Partners,
+struct Taps {
+    partners: Partners,
     learnt: Learnt,
 }
 
 impl Taps {
-    /// Starts the rows of the heaps from `first` on. Only splits into known heaps are marked.
+    /// Starts the rows of the heaps from `first` on.
     #[inline(always)]
-    pub fn mark(&self, first: u64, bound: u64, amounts: &Amounts, rows: &mut Rows) {
+    fn mark(&self, first: u64, bound: u64, amounts: &Amounts, rows: &mut Rows) {
         let behind = self.partners.behind(first);
         let rows = rows.0.as_chunks_mut().0;
         // The rows in hand must stay in the first cache.
@@ -121,7 +176,15 @@ impl Taps {
 /// For each heap of a group, which values are known to be options.
 pub(super) struct Rows(Vec<bool>);
 
+impl Default for Rows {
+    fn default() -> Self {
+        Self(vec![false; Self::BYTES])
+    }
+}
+
 impl Rows {
+    pub const BYTES: usize = GROUP * ROW;
+
     #[inline(always)]
     pub fn row(&self, lane: usize) -> &[bool] {
         &self.0[lane * ROW..][..ROW]

@@ -1,5 +1,6 @@
 //! The values that are held, as 16-bit words, so that one load serves a tap for a group of heaps.
 
+use crate::kernel::amounts::Amounts;
 use crate::kernel::history::History;
 use crate::kernel::search::Split;
 
@@ -15,6 +16,25 @@ pub(super) const VOID: u16 = 0x8000;
 pub(in crate::kernel) struct Tap {
     pub distance: u32,
     pub value: u16,
+    /// How much less the first amount takes, if the marks are gathered by such delays.
+    delay: u16,
+}
+
+impl Tap {
+    /// The taps that leave this heap, one for each amount.
+    pub fn all(amounts: &Amounts, (heap, value): (u64, u32)) -> impl Iterator<Item = Self> {
+        let delays = [0].into_iter().chain(amounts.delays(GROUP)).chain(std::iter::repeat(0));
+        amounts.splitting.iter().zip(delays).map(move |(amount, delay)| Self {
+            distance: (heap + amount) as u32,
+            value: value as u16,
+            delay: delay as u16,
+        })
+    }
+
+    /// The tap whose marks give this one's options.
+    pub fn undelayed(self) -> Self {
+        Self { distance: self.distance - u32::from(self.delay), delay: 0, ..self }
+    }
 }
 
 #[derive(Default)]
@@ -22,6 +42,8 @@ pub(in crate::kernel) struct Partners {
     /// Voids, then the heaps `start..end`, then voids.
     words: Vec<u16>,
     margin: usize,
+    /// The first splitting amount, if its marks serve for all.
+    gathered: Option<u64>,
     start: u64,
     end: u64,
     /// How often each value occurs among them.
@@ -38,13 +60,15 @@ impl Partners {
         self.end - self.start + if self.start == 0 { self.margin as u64 } else { 0 }
     }
 
-    /// Takes in the history's new heaps, and makes room for `ahead` more. No move takes more than
-    /// `most`. Tells whether old heaps were dropped.
-    pub fn catch_up(&mut self, history: &History, most: u64, ahead: usize) -> bool {
+    /// Takes in the history's new heaps, and makes room for `ahead` more. Tells whether
+    /// old heaps were dropped.
+    pub fn catch_up(&mut self, history: &History, amounts: &Amounts, ahead: usize) -> bool {
         let start = history.recent.start();
         let anew = self.words.is_empty() || start != self.start;
         if anew {
-            *self = Self { margin: most as usize + 1, start, end: start, ..Self::default() };
+            let margin = amounts.most as usize + 1;
+            let gathered = (!amounts.delays(GROUP).is_empty()).then(|| amounts.splitting[0]);
+            *self = Self { margin, gathered, start, end: start, ..Self::default() };
         }
         let margin = self.margin;
         let column = |heap: u64| margin + (heap - start) as usize;
@@ -63,8 +87,9 @@ impl Partners {
     /// partner with a frequent one soon comes again.
     pub fn tap_of(&self, heap: u64, split: Split) -> Option<Tap> {
         let [smaller, larger] = [0, 1].map(|kept| {
-            let distance = heap - split.parts[1 - kept];
-            let tap = Tap { distance: distance as u32, value: split.values[kept] as u16 };
+            let amount = self.gathered.unwrap_or(heap - split.parts[0] - split.parts[1]);
+            let distance = split.parts[kept] + amount;
+            let tap = Tap { distance: distance as u32, value: split.values[kept] as u16, delay: 0 };
             (distance <= self.reach()).then_some(tap)
         });
         smaller.into_iter().chain(larger).min_by_key(|tap| self.counts[usize::from(tap.value)])

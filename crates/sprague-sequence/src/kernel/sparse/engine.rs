@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use sprague_core::{Budget, Result};
 
 use super::generator::Generator;
-use super::planes::{RARE, TILE};
+use super::planes::{RARE, Shape, TILE};
 use super::window::{LONGEST_RUN, Window};
 use super::witnesses::{DEPTH, Proposals, Witnesses};
 use super::{RareHeaps, Tap};
@@ -14,7 +14,7 @@ use crate::kernel::Config;
 use crate::kernel::amounts::Amounts;
 use crate::kernel::classes::Classes;
 use crate::kernel::history::{ExtendError, History};
-use crate::kernel::lanes::{has_ternary_logic, with_lanes};
+use crate::kernel::lanes::{LANES, has_ternary_logic, with_lanes};
 use crate::kernel::team::Team;
 
 pub(super) struct Engine {
@@ -74,8 +74,9 @@ impl Engine {
         taps.dedup();
 
         let held = if history.is_whole() { u64::MAX } else { values.end() - values.start() };
-        let longest_reach =
-            (config.thresholds.window_bytes / (all_planes + all_planes / 4 + 3)).min(held);
+        let delays = amounts.delays(LANES);
+        let rows = all_planes + all_planes / if delays.is_empty() { 4 } else { 1 } + 3;
+        let longest_reach = (config.thresholds.window_bytes / rows).min(held);
         let near = taps.partition_point(|tap| tap.distance <= longest_reach);
         let distant = taps.split_off(near);
         let longest = taps.last().map_or(0, |tap| tap.distance);
@@ -91,10 +92,13 @@ impl Engine {
         };
         let planes = count(reach).iter().rposition(|&count| count > 0).unwrap_or(0) / 8 + 1;
         let frequencies = count(reach.min(DEPTH as u64).min(values.end() / 4));
-        let targets = cheapest_targets(&frequencies[..8 * planes], taps.len());
+        let loads = taps.len() / (1 + delays.len());
+        let targets = cheapest_targets(&frequencies[..8 * planes], loads, taps.len());
         // A bank pays once most of its planes are wanted.
-        let shape = (planes, if has_ternary_logic(config.isa) { (targets + 2) / 8 } else { 0 });
-        budget.check_room(Window::bytes(shape, reach as usize).into(), "the sequence")?;
+        let has_banks = has_ternary_logic(config.isa) && delays.is_empty();
+        let banks = if has_banks { (targets + 2) / 8 } else { 0 };
+        let shape = Shape { planes, delays, banks };
+        budget.check_room(Window::bytes(&shape, reach as usize).into(), "the sequence")?;
         let window = Window::new(shape, reach as usize, values.end());
         Ok(Self {
             generator: Generator::new(config.isa, &window, &taps, targets, config.threads),
@@ -111,8 +115,7 @@ impl Engine {
     }
 
     pub fn bytes(&self) -> u64 {
-        let planes = &self.window.planes;
-        Window::bytes((planes.count(), planes.banks()), self.window.reach())
+        Window::bytes(&self.window.planes.shape, self.window.reach())
     }
 
     pub fn retune(&mut self) {
@@ -125,14 +128,13 @@ impl Engine {
             self.stale |= classes.index(value) as usize >= 8 * self.window.planes.count();
             return;
         }
-        for tap in taps_of(amounts, classes, (heap, value)) {
-            if tap.distance > self.longest_reach {
-                self.distant.push(tap);
-            } else if (TILE as u64..=self.window.reach() as u64).contains(&tap.distance) {
-                self.generator.add(&self.window, tap);
-            } else {
-                self.stale = true;
-            }
+        let mut taps: Vec<_> = taps_of(amounts, classes, (heap, value)).collect();
+        self.distant.extend(taps.extract_if(.., |tap| tap.distance > self.longest_reach));
+        let served = TILE as u64..=self.window.reach() as u64;
+        if taps.iter().all(|tap| served.contains(&tap.distance)) {
+            self.generator.add(&self.window, &taps);
+        } else {
+            self.stale = true;
         }
     }
 
@@ -259,9 +261,9 @@ fn taps_of(amounts: &Amounts, classes: Classes, rare: (u64, u32)) -> impl Iterat
 
 /// How many planes of options to compute: one more costs every heap a little, and saves a walk
 /// over all taps for the heaps whose index lies in it.
-fn cheapest_targets(frequencies: &[u32], taps: usize) -> usize {
+fn cheapest_targets(frequencies: &[u32], loads: usize, taps: usize) -> usize {
     let heaps = |indices: &[u32]| indices.iter().map(|&count| u64::from(count)).sum::<u64>();
-    let (plane, walk) = ((taps as u64 + 20) * heaps(frequencies) / 64, 2 * taps as u64 + 150);
+    let (plane, walk) = ((loads as u64 + 20) * heaps(frequencies) / 64, 2 * taps as u64 + 150);
     let cost =
         |&targets: &usize| targets as u64 * plane + heaps(&frequencies[8 * targets..]) * walk;
     (1..=frequencies.len() / 8).min_by_key(cost).expect("there is a plane")

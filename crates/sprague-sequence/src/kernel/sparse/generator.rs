@@ -6,7 +6,7 @@
 //!
 //! | Level | Distance | Applied |
 //! |---|---|---|
-//! | near | below a tile | for 64 heaps at once; within the block, by [`BlockSolver`] |
+//! | near | below a tile, or not in the blurred planes | for 64 heaps at once; within the block, by [`BlockSolver`] |
 //! | far | from a tile | for a tile at once, one source plane after another |
 //! | remote | from two stages | the same, by any thread, while the stage before is being solved |
 //! | distant | beyond the window | heap by heap, from the history |
@@ -50,7 +50,7 @@ impl TapGroups {
     ) {
         let groups = self.0.iter().skip(part).step_by(parts);
         // Each source stays in L1 while all its taps are applied.
-        for bank in 0..planes.banks() {
+        for bank in 0..planes.shape.banks {
             for (index, offsets) in groups.clone() {
                 if 8 * (bank ^ (index / 64)) >= sets.len() {
                     continue;
@@ -68,11 +68,12 @@ impl TapGroups {
                 }
             }
         }
-        for source in 8 * planes.banks()..planes.count() {
+        for source in 8 * planes.shape.banks..planes.count() {
             for (index, offsets) in groups.clone() {
                 if let Some(sets) = sets.get_mut(source ^ (index / 8)) {
+                    let at = (planes.shape.blurred(source), column);
                     // SAFETY: the caller's promise.
-                    unsafe { planes.add_tiles::<L>((source, column), offsets, index % 8, sets) };
+                    unsafe { planes.add_tiles::<L>(at, offsets, index % 8, sets) };
                 }
             }
         }
@@ -129,7 +130,7 @@ impl Generator {
             remote: TapGroups::default(),
             solver: BlockSolver::new(taps, window.planes.count(), targets),
         };
-        taps.iter().for_each(|&tap| generator.add(window, tap));
+        generator.add(window, taps);
         generator
     }
 
@@ -137,20 +138,45 @@ impl Generator {
         self.threads
     }
 
-    /// Adds a tap that is longer than a block, and within the reach of `window`.
-    pub fn add(&mut self, window: &Window, tap: Tap) {
-        assert!(window.layout() == self.layout && tap.distance <= window.reach() as u64);
-        let (planes, distance, index) = (&window.planes, tap.distance as usize, tap.index.into());
-        self.taps.push(tap);
-        if self.threads > 1 && distance >= 2 * self.stage {
+    /// Adds ascending taps within the reach of `window`. Only the first call may have any that are
+    /// shorter than a block.
+    pub fn add(&mut self, window: &Window, taps: &[Tap]) {
+        assert!(window.layout() == self.layout);
+        assert!(taps.iter().all(|tap| tap.distance <= window.reach() as u64));
+        self.taps.extend(taps);
+        let delays = || [0].iter().chain(&window.planes.shape.delays).map(|&delay| delay as u64);
+        let mut is_done = vec![false; taps.len()];
+        for (number, &tap) in taps.iter().enumerate() {
+            if is_done[number] {
+                continue;
+            }
+            // A blurred plane is complete only before the block in hand.
+            let starts = delays().filter_map(|delay| tap.distance.checked_sub(delay));
+            let family = starts.filter(|&start| start >= LANES as u64).find_map(|start| {
+                let place =
+                    |delay| taps.binary_search(&Tap { distance: start + delay, ..tap }).ok();
+                delays().map(place).collect::<Option<SmallVec<[_; 4]>>>()
+            });
+            family.iter().flatten().for_each(|&member| is_done[member] = true);
+            match family {
+                Some(family) => self.place(&window.planes, taps[family[0]], true),
+                None => self.place(&window.planes, tap, false),
+            }
+        }
+    }
+
+    fn place(&mut self, planes: &Planes, tap: Tap, is_blurred: bool) {
+        let (distance, index) = (tap.distance as usize, tap.index.into());
+        if is_blurred && self.threads > 1 && distance >= 2 * self.stage {
             self.remote.add(index, planes.offset(0, distance));
-        } else if distance >= TILE {
+        } else if is_blurred && distance >= TILE {
             self.far.add(index, planes.offset(0, distance));
         } else {
             for (target, offsets) in self.near.iter_mut().enumerate() {
                 let source = target ^ (index / 8);
                 if source < planes.count() {
-                    offsets.add(index % 8, planes.offset(source, distance));
+                    let row = if is_blurred { planes.shape.blurred(source) } else { source };
+                    offsets.add(index % 8, planes.offset(row, distance));
                 }
             }
         }
@@ -286,11 +312,13 @@ fn merge<L: Lanes>(sets: &mut [TileSets], more: &[TileSets]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kernel::sparse::planes::Shape;
 
     #[test]
     #[should_panic(expected = "laid out for another window")]
     fn offsets_are_never_applied_to_a_window_of_another_layout() {
-        let (wide, mut narrow) = (Window::new((2, 0), 4096, 1), Window::new((2, 0), 64, 1));
+        let shape = Shape { planes: 2, ..Shape::default() };
+        let (wide, mut narrow) = (Window::new(shape.clone(), 4096, 1), Window::new(shape, 64, 1));
         let taps = [Tap { distance: 4096, index: 0 }];
         let generator = Generator::new(InstructionSet::Portable, &wide, &taps, 1, 1);
         generator.propose(&mut Team::default(), &mut narrow, (64, TILE), &[]);

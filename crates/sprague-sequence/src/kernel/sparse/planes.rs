@@ -8,6 +8,9 @@
 //! Unaligned loads are the bottleneck, so eight planes may also be kept as a *bank*: the union of
 //! its even planes, that of its odd ones, and for each heap the pair of planes that it is in.
 //! Three loads and some logic then give all eight.
+//!
+//! Where several amounts split, a heap makes a tap with each. A *blurred* plane is the union of a
+//! plane at each of their delays, so one load from it does for all those taps.
 
 #![expect(unsafe_code, reason = "the innermost loop cannot afford bounds checks")]
 
@@ -30,11 +33,39 @@ impl TileSets {
     pub const EMPTY: Self = Self([[0; LANES]; TILE / LANES]);
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub planes: usize,
+    /// Those of the blurred planes, each below 64. Without any, there are no such planes.
+    pub delays: Vec<usize>,
+    pub banks: usize,
+}
+
+impl Shape {
+    /// The ordinary planes and the blurred ones.
+    fn sources(&self) -> usize {
+        self.planes << u8::from(!self.delays.is_empty())
+    }
+
+    /// After the sources come two rows for each bank, and then the one that names the pairs.
+    pub fn rows(&self) -> usize {
+        self.sources() + 2 * self.banks + usize::from(self.banks > 0)
+    }
+
+    pub fn longest_delay(&self) -> usize {
+        self.delays.last().copied().unwrap_or(0)
+    }
+
+    /// The row of a plane once it is blurred, which may change nothing.
+    pub fn blurred(&self, plane: usize) -> usize {
+        self.sources() - self.planes + plane
+    }
+}
+
 pub(super) struct Planes {
+    /// A margin for the delays to reach back into, and then the rows.
     bytes: Box<[UnsafeCell<u8>]>,
-    /// The ordinary planes. Two for each bank follow, and then the one that names the pairs.
-    count: usize,
-    banks: usize,
+    pub shape: Shape,
     /// The heaps in each plane.
     columns: usize,
 }
@@ -44,26 +75,18 @@ pub(super) struct Planes {
 unsafe impl Sync for Planes {}
 
 impl Planes {
-    pub fn new(count: usize, banks: usize, columns: usize) -> Self {
+    pub fn new(shape: Shape, columns: usize) -> Self {
+        assert!(shape.delays.iter().all(|&delay| delay < LANES));
+        assert!(shape.banks == 0 || shape.delays.is_empty(), "a bank has one value for each heap");
         // An odd number of cache lines apart, the planes do not compete for the same cache sets.
         let columns = (columns.div_ceil(LANES) | 1) * LANES;
-        let bytes = std::iter::repeat_with(UnsafeCell::default)
-            .take(Self::rows(count, banks) * columns)
-            .collect();
-        Self { bytes, count, banks, columns }
-    }
-
-    /// The bytes for each heap.
-    pub fn rows(count: usize, banks: usize) -> usize {
-        count + 2 * banks + usize::from(banks > 0)
-    }
-
-    pub fn banks(&self) -> usize {
-        self.banks
+        let count = LANES + shape.rows() * columns;
+        let bytes = std::iter::repeat_with(UnsafeCell::default).take(count).collect();
+        Self { bytes, shape, columns }
     }
 
     pub fn count(&self) -> usize {
-        self.count
+        self.shape.planes
     }
 
     pub fn columns(&self) -> usize {
@@ -73,46 +96,65 @@ impl Planes {
     /// Moves the `kept` columns from `start` on to the front.
     pub fn slide(&mut self, start: usize, kept: usize) {
         assert!(start + kept <= self.columns);
-        for plane in 0..Self::rows(self.count, self.banks) {
-            // SAFETY: both ranges lie in this plane, and the borrow is exclusive.
-            unsafe { self.pointer(plane, start).copy_to(self.pointer(plane, 0), kept) };
+        for row in 0..self.shape.rows() {
+            // SAFETY: both ranges lie in this row, and the borrow is exclusive.
+            unsafe { self.pointer(row, start).copy_to(self.pointer(row, 0), kept) };
         }
     }
 
     #[inline(always)]
-    fn pointer(&self, plane: usize, column: usize) -> *mut u8 {
-        UnsafeCell::raw_get(self.bytes.as_ptr()).wrapping_add(plane * self.columns + column)
+    fn pointer(&self, row: usize, column: usize) -> *mut u8 {
+        UnsafeCell::raw_get(self.bytes.as_ptr()).wrapping_add(LANES + row * self.columns + column)
     }
 
-    /// Sets 64 columns from `column` on to these indices.
+    /// # Safety
+    /// The 64 columns must lie in the row, and no other thread may be using them.
+    #[inline(always)]
+    unsafe fn store<L: Lanes>(&self, row: usize, column: usize, bytes: L) {
+        // SAFETY: the caller's promise.
+        unsafe { self.pointer(row, column).cast::<[u8; LANES]>().write(bytes.bytes()) };
+    }
+
+    /// Sets 64 columns from `column` on to these indices. The blurred planes are right only from the
+    /// column of the longest delay on.
     ///
     /// # Safety
-    /// No other thread may be using those columns.
+    /// No other thread may be using those columns, or writing any.
     #[inline(always)]
     pub unsafe fn write_block<L: Lanes>(&self, column: usize, indices: &[u16; LANES]) {
         assert!(column + LANES <= self.columns);
+        let Shape { planes: count, ref delays, banks, .. } = self.shape;
         let (planes, bits) = planes_and_bits::<L>(indices);
-        for plane in 0..self.count {
-            let bytes = planes.if_equal(L::splat(plane as u8), bits, L::splat(0)).bytes();
+        for plane in 0..count {
+            let bytes = planes.if_equal(L::splat(plane as u8), bits, L::splat(0));
             // SAFETY: the columns lie in the plane, and the caller has them to itself.
-            unsafe { self.pointer(plane, column).cast::<[u8; LANES]>().write(bytes) };
+            unsafe { self.store(plane, column, bytes) };
         }
-        if self.banks == 0 {
+        for plane in 0..self.shape.sources() - count {
+            let origin = self.pointer(plane, column);
+            // SAFETY: the same, and the margin or a row precedes this one.
+            unsafe {
+                let mut union = self.load::<L>(origin);
+                for &delay in delays {
+                    union = union.or(self.load(origin.sub(delay)));
+                }
+                self.store(count + plane, column, union);
+            }
+        }
+        if banks == 0 {
             return;
         }
         let pairs = L::table([0, 0, 1, 1, 2, 2, 3, 3, 0, 0, 1, 1, 2, 2, 3, 3]);
         let unions = planes.and(L::splat(!6));
-        for row in 0..=2 * self.banks {
-            let bytes = match row == 2 * self.banks {
+        for row in 0..=2 * banks {
+            let bytes = match row == 2 * banks {
                 true => pairs.look_up(planes.low_nibbles()),
                 false => {
                     unions.if_equal(L::splat((row / 2 * 8 + row % 2) as u8), bits, L::splat(0))
                 }
             };
-            // SAFETY: the columns lie in the plane, and the caller has them to itself.
-            unsafe {
-                self.pointer(self.count + row, column).cast::<[u8; LANES]>().write(bytes.bytes())
-            };
+            // SAFETY: the columns lie in the row, and the caller has them to itself.
+            unsafe { self.store(count + row, column, bytes) };
         }
     }
 
@@ -123,15 +165,15 @@ impl Planes {
     #[inline(always)]
     pub unsafe fn clear_block(&self, column: usize) {
         assert!(column + LANES <= self.columns);
-        for plane in 0..self.count {
+        for plane in 0..self.count() {
             // SAFETY: the columns lie in the plane, and the caller has them to itself.
             unsafe { self.pointer(plane, column).write_bytes(0, LANES) };
         }
     }
 
-    /// Where a tap of this distance reads in plane `source`, from a column of plane 0.
+    /// Where a tap of this distance reads in row `source`, from a column of plane 0.
     pub fn offset(&self, source: usize, distance: usize) -> i32 {
-        assert!(source < self.count);
+        assert!(source < self.shape.sources());
         i32::try_from((source * self.columns) as i64 - distance as i64).expect("planes are small")
     }
 
@@ -188,8 +230,8 @@ impl Planes {
         (bank, column): (usize, usize),
         offsets: &[i32],
     ) -> [L; 8] {
-        let origin = |row| self.pointer(self.count + row, column);
-        let origins = [origin(2 * bank), origin(2 * bank + 1), origin(2 * self.banks)];
+        let origin = |row| self.pointer(self.count() + row, column);
+        let origins = [origin(2 * bank), origin(2 * bank + 1), origin(2 * self.shape.banks)];
         let mut unions = [L::splat(0); 8];
         for &offset in offsets {
             let [even, odd, pairs] = origins.map(|origin| origin.wrapping_offset(offset as isize));
@@ -210,7 +252,7 @@ impl Planes {
     /// The 64 bytes must lie in the planes, and no other thread may be writing them.
     #[inline(always)]
     unsafe fn load<L: Lanes>(&self, bytes: *const u8) -> L {
-        let offset = bytes.addr().wrapping_sub(self.pointer(0, 0).addr());
+        let offset = bytes.addr().wrapping_sub(self.bytes.as_ptr().addr());
         debug_assert!(offset <= self.bytes.len() - LANES);
         // SAFETY: the caller's promise.
         L::load(unsafe { &*bytes.cast() })

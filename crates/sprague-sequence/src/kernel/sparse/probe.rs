@@ -77,7 +77,7 @@ impl Probe<'_> {
             if usize::from(value) < values[lane] {
                 let mut taps = self.taps[stretch * STRETCH..].iter();
                 let witness = taps.find(|&&tap| behind.option(tap, lane) == value);
-                findings.lesson.witnesses.extend(witness);
+                findings.lesson.witnesses.extend(witness.map(|tap| tap.undelayed()));
                 findings.lesson.cycles += FIND_CYCLES;
             }
         }

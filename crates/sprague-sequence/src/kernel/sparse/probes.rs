@@ -12,7 +12,7 @@ use crate::kernel::Config;
 use crate::kernel::amounts::Amounts;
 use crate::kernel::history::{ExtendError, History};
 use crate::kernel::lanes::with_lanes;
-use crate::kernel::marks::{self, GROUP, Marker, Tap};
+use crate::kernel::marks::{self, GROUP, Marker, Rows, Tap};
 use crate::kernel::search::{Splits, any_split_has, next_hole};
 use crate::kernel::team::Team;
 
@@ -25,7 +25,7 @@ pub(super) struct Probes {
     /// Those of every rare heap, nearly by distance, so that neighbours read the same memory.
     taps: Vec<Tap>,
     /// One for each group.
-    findings: Vec<Findings>,
+    groups: Vec<(Rows, Findings)>,
 }
 
 impl Probes {
@@ -41,14 +41,15 @@ impl Probes {
     pub fn new(amounts: &Amounts, rare: &RareHeaps, budget: &Budget) -> Result<Self, ExtendError> {
         let count = rare.heaps.len() as u128 * amounts.splitting.len() as u128;
         budget.check_room(count * size_of::<Tap>() as u128, "the list of rare heaps")?;
-        let mut taps: Vec<_> = rare.heaps.iter().flat_map(|&rare| taps_of(amounts, rare)).collect();
+        let mut taps: Vec<_> =
+            rare.heaps.iter().flat_map(|&rare| Tap::all(amounts, rare)).collect();
         taps.sort_unstable();
         taps.dedup();
-        Ok(Self { taps, findings: Vec::new() })
+        Ok(Self { taps, groups: Vec::new() })
     }
 
     pub fn bytes(&self) -> u64 {
-        size_of_val(&self.taps[..]) as u64
+        (size_of_val(&self.taps[..]) + self.groups.len() * Rows::BYTES) as u64
     }
 
     /// Appends a group of heaps for each thread, or fewer, and none from `end` on.
@@ -62,34 +63,35 @@ impl Probes {
     ) -> Result<(), ExtendError> {
         let (Config { isa, amounts, .. }, start, bound) = (config, history.len(), history.bound());
         let heaps = ((GROUP * team.size()) as u64).min(history.first().end() / 8).min(end - start);
-        let (taps, groups) = marker.prepare(history, amounts, heaps);
-        self.findings.resize_with(groups.len(), Findings::default);
-        let firsts = (start..).step_by(GROUP);
-        team.for_each(groups.iter_mut().zip(&mut self.findings).zip(firsts), |(work, first)| {
-            let (rows, findings) = work;
+        marker.mark(config, team, history, heaps);
+        self.groups.resize_with(team.size(), Default::default);
+        let firsts = (start..start + heaps).step_by(GROUP);
+        team.for_each(self.groups.iter_mut().zip(firsts), |((rows, findings), first)| {
             let probe = Probe {
                 history,
                 amounts,
                 classes: rare.classes,
-                partners: &taps.partners,
+                partners: marker.partners(),
                 taps: &self.taps,
                 heaps: first..(start + heaps).min(first + GROUP as u64),
             };
             with_lanes!(*isa, L => {
-                taps.mark(first, bound, amounts, rows);
+                for (lane, heap) in probe.heaps.clone().enumerate() {
+                    marker.gather(heap, rows.row_mut(lane));
+                }
                 probe.run::<L>(rows, findings);
             });
         });
         let far_taps = self.taps.len();
         for (number, heap) in (start..start + heaps).enumerate() {
-            let (group, lane) = (number / GROUP, number % GROUP);
-            let row = groups[group].row_mut(lane);
+            let ((rows, findings), lane) = (&mut self.groups[number / GROUP], number % GROUP);
+            let row = rows.row_mut(lane);
             mark_near(history, amounts, start, row)?;
             let mut is_exact = false;
             let mut value = 0;
             loop {
                 value = with_lanes!(*isa, L => next_hole::<L>(&row[..bound as usize], value));
-                if value as u64 == bound || self.findings[group].lacking[lane].contains(&value) {
+                if value as u64 == bound || findings.lacking[lane].contains(&value) {
                     break;
                 }
                 // The splits within the run have filled every hole that the probe had proved.
@@ -98,7 +100,7 @@ impl Probes {
                     row[value] =
                         any_split_has(*isa, history, amounts, (heap, value as u32), budget)?;
                 } else if !std::mem::replace(&mut is_exact, true) {
-                    let behind = taps.partners.behind(heap - lane as u64);
+                    let behind = marker.partners().behind(heap - lane as u64);
                     behind.mark(&self.taps[..far_taps], lane, row);
                 }
                 if !row[value] {
@@ -106,20 +108,15 @@ impl Probes {
                 }
             }
             if rare.accept(history, value as u32) {
-                self.taps.extend(taps_of(amounts, (heap, value as u32)));
+                self.taps.extend(Tap::all(amounts, (heap, value as u32)));
             }
             if history.bound() > bound {
                 break;
             }
         }
-        marker.learn(self.findings.iter_mut().map(|findings| &mut findings.lesson), heaps);
+        marker.learn(self.groups.iter_mut().map(|(_, findings)| &mut findings.lesson), heaps);
         Ok(())
     }
-}
-
-fn taps_of(amounts: &Amounts, (heap, value): (u64, u32)) -> impl Iterator<Item = Tap> {
-    let tap = move |amount| Tap { distance: (heap + amount) as u32, value: value as u16 };
-    amounts.splitting.iter().map(tap)
 }
 
 /// Marks the options of the next heap that leave at most one heap, or one from `start` on.

@@ -2,7 +2,7 @@
 
 #![expect(unsafe_code, reason = "writes to the planes")]
 
-use super::planes::{Planes, RARE, TILE};
+use super::planes::{Planes, RARE, Shape, TILE};
 use crate::kernel::classes::Classes;
 use crate::kernel::digits::Digits;
 use crate::kernel::lanes::{LANES, Lanes};
@@ -14,6 +14,7 @@ pub(super) const LONGEST_RUN: usize = 32 * TILE;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Layout {
     planes: usize,
+    longest_delay: usize,
     columns: usize,
     reach: usize,
 }
@@ -31,16 +32,16 @@ pub(super) struct Window {
 
 impl Window {
     /// An empty window that will start `reach` heaps before `heap`, or at heap 1.
-    pub fn new((planes, banks): (usize, usize), reach: usize, heap: u64) -> Self {
-        let planes = Planes::new(planes, banks, Self::columns(reach));
+    pub fn new(shape: Shape, reach: usize, heap: u64) -> Self {
+        let planes = Planes::new(shape, Self::columns(reach));
         let end = heap.saturating_sub(reach as u64).max(1);
         let column = reach - (heap - end) as usize;
         Self { indices: vec![RARE; planes.columns()], planes, reach, end, column }
     }
 
     /// The memory that a window of this shape takes.
-    pub fn bytes((planes, banks): (usize, usize), reach: usize) -> u64 {
-        ((Planes::rows(planes, banks) + size_of::<u16>()) * Self::columns(reach)) as u64
+    pub fn bytes(shape: &Shape, reach: usize) -> u64 {
+        ((shape.rows() + size_of::<u16>()) * Self::columns(reach)) as u64
     }
 
     fn columns(reach: usize) -> usize {
@@ -52,7 +53,9 @@ impl Window {
     }
 
     pub fn layout(&self) -> Layout {
-        Layout { planes: self.planes.count(), columns: self.planes.columns(), reach: self.reach }
+        let Shape { planes, .. } = self.planes.shape;
+        let longest_delay = self.planes.shape.longest_delay();
+        Layout { planes, longest_delay, columns: self.planes.columns(), reach: self.reach }
     }
 
     /// Whether every tap within reach finds its heaps, for `count` columns from `first` on.

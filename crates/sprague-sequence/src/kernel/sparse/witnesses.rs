@@ -45,12 +45,31 @@ pub(super) struct Proposals<'a> {
     pub undoubted: AtomicUsize,
 }
 
+/// Where a tap reads.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Source {
+    distance: usize,
+    plane: usize,
+    /// Whether it splits, and so holds for every amount that does.
+    splits: bool,
+}
+
+impl Source {
+    /// Its offset in a window that can serve it.
+    fn offset(self, window: &Window) -> Option<i32> {
+        let (Self { distance, plane, splits }, shape) = (self, &window.planes.shape);
+        let row = if splits { shape.blurred(plane) } else { plane };
+        let fits = plane < shape.planes && distance + shape.longest_delay() <= window.reach();
+        fits.then(|| window.planes.offset(row, distance))
+    }
+}
+
 /// The taps that witness eight rare indices.
 #[derive(Default)]
 pub(super) struct Witnesses {
     target: usize,
-    /// The source plane and distance of the taps with each shuffle.
-    taps: [Vec<(usize, usize)>; 8],
+    /// The taps with each shuffle.
+    taps: [Vec<Source>; 8],
     /// The same as offsets in a window of this layout.
     offsets: [Vec<i32>; 8],
     layout: Option<Layout>,
@@ -70,8 +89,8 @@ impl Witnesses {
     fn fit(&mut self, window: &Window) {
         self.layout = Some(window.layout());
         for (taps, offsets) in self.taps.iter_mut().zip(&mut self.offsets) {
-            taps.retain(|tap| tap.0 < window.planes.count() && tap.1 <= window.reach());
-            *offsets = taps.iter().map(|tap| window.planes.offset(tap.0, tap.1)).collect();
+            taps.retain(|tap| tap.offset(window).is_some());
+            *offsets = taps.iter().filter_map(|tap| tap.offset(window)).collect();
         }
     }
 
@@ -168,19 +187,17 @@ impl Witnesses {
         (0..8).map(|bit| u64::from(self.shortfalls[bit] + 64) * u64::from(chance(bit))).sum()
     }
 
-    /// Keeps a tap, given as its index and distance, and applies it to the tile in hand.
+    /// Keeps a tap, given as its shuffle and source, and applies it to the tile in hand.
     #[inline(always)]
     fn learn<L: Lanes>(
         &mut self,
         run: &Proposals,
-        (index, distance): (usize, usize),
+        (shuffle, source): (usize, Source),
         first: usize,
         sets: &mut TileSets,
     ) {
-        assert!(distance <= run.window.reach());
-        let (source, shuffle) = (self.target ^ (index / 8), index % 8);
-        let offset = run.window.planes.offset(source, distance);
-        self.taps[shuffle].push((source, distance));
+        let Some(offset) = source.offset(run.window) else { return };
+        self.taps[shuffle].push(source);
         self.offsets[shuffle].push(offset);
         let at = (0, run.column + first);
         // SAFETY: the tap is within reach, and nothing writes to the window meanwhile.
@@ -189,39 +206,44 @@ impl Witnesses {
 }
 
 /// Among the first moves from `heap` that have this rare value and leave only common heaps, the one
-/// that promises most: its index as a tap, and its distance.
+/// that promises most: its shuffle as a tap, and its source.
 #[inline(always)]
 fn best_witness<L: Lanes>(
     run: &Proposals,
     heap: u64,
     value: u32,
     promise: impl Fn(usize) -> u64,
-) -> Option<(usize, usize)> {
+) -> Option<(usize, Source)> {
     let (classes, reach) = (run.classes, DEPTH.min(run.window.reach()) as u64);
     // A careful choice pays only over a long run, and the heaps so far suggest the length.
     let candidates = (heap >> 16).clamp(3, CANDIDATES).div_ceil(run.amounts.splitting.len() as u64);
     let mut best = None;
-    let mut consider = |larger: u64| {
+    let mut consider = |larger: u64, delay: Option<u64>| {
         let partner = run.history.recent.value(larger);
         if classes.is_common(larger, partner) {
-            let tap = (classes.index(partner ^ value) as usize, (heap - larger) as usize);
-            best = best.max(Some((promise(tap.0), std::cmp::Reverse(tap))));
+            let index = classes.index(partner ^ value) as usize;
+            let distance = (heap - larger - delay.unwrap_or(0)) as usize;
+            let plane = classes.index(partner) as usize / 8;
+            let tap = (index % 8, Source { distance, plane, splits: delay.is_some() });
+            best = best.max(Some((promise(index), std::cmp::Reverse(tap))));
         }
     };
     for &amount in run.amounts.shrinking.iter().take_while(|&&amount| amount <= reach) {
         if run.history.recent.value(heap - amount) == value {
-            consider(heap - amount);
+            consider(heap - amount, None);
         }
     }
     for &amount in run.amounts.splitting.iter().take_while(|&&amount| amount < reach) {
         let splits = Splits::in_memory(run.history, heap - amount);
+        let is_blurred = !run.window.planes.shape.delays.is_empty();
+        let delay = if is_blurred { amount - run.amounts.splitting[0] } else { 0 };
         // The tap will serve the whole run, so its heap must be the smaller part throughout.
         let end = (reach - amount).min((run.start - amount) / 2).min(splits.held_end());
         let mut part = 0;
         for _ in 0..candidates {
             let Some(next) = splits.find::<L>(part + 1..end, value) else { break };
             part = next;
-            consider(splits.total - part);
+            consider(splits.total - part, Some(delay));
         }
     }
     best.map(|(_, tap)| tap.0)
