@@ -55,6 +55,26 @@ impl Classes {
         if self.is_common(heap, spread) { spread | self.pivot() } else { spread }
     }
 
+    /// The index of each heap from `start` on, or `rare` where it is not common. Its value must fit
+    /// 16 bits.
+    #[inline(always)]
+    pub fn common_indices(self, (values, start): (&Digits, u64), rare: u16, indices: &mut [u16]) {
+        indices.fill(0);
+        for digit in 0..values.arrays().len().min(2) {
+            let bytes = values.slice(digit, start..start + indices.len() as u64);
+            for (value, &byte) in indices.iter_mut().zip(bytes) {
+                *value |= u16::from(byte) << (8 * digit);
+            }
+        }
+        let (mask, below) = (self.mask as u16, self.pivot() as u16 - 1);
+        let (mut swap, alternates) = (self.swap(start) as u16, u16::from(self.swapped != 0));
+        for value in indices {
+            let bits = ((*value & mask).count_ones() as u16).wrapping_add(swap);
+            *value = if bits & 1 == 1 { *value & below | *value >> 1 & !below } else { rare };
+            swap = swap.wrapping_add(alternates);
+        }
+    }
+
     /// The values of the common heaps from `start` on, which have these indices.
     #[inline(always)]
     pub fn common_values(self, start: u64, indices: &[u16], values: &mut Vec<u16>) {

@@ -5,7 +5,8 @@
 //! block seldom matters, so all 64 are guessed at once and the guesses that clash are mended.
 
 use super::Tap;
-use crate::kernel::lanes::{LANES, Lanes};
+use super::clashes::{Clashes, LowBytes};
+use crate::kernel::lanes::{LANES, Lanes, set_bits};
 
 /// The most planes whose sets fit the words of the table.
 pub(super) const NARROW_PLANES: usize = 4;
@@ -38,6 +39,7 @@ impl Effect {
 pub(super) struct BlockSolver {
     /// Those with a distance below 64, ascending.
     taps: Vec<Tap>,
+    clashes: Clashes,
     /// That of a heap with each index. Empty if there are too many planes.
     effects: Vec<Effect>,
 }
@@ -64,7 +66,9 @@ impl BlockSolver {
             Effect(bytemuck::cast_slice(&sets).try_into().expect("the sizes agree"))
         };
         let rows = if targets <= NARROW_PLANES { 8 * sources.max(NARROW_PLANES + 1) } else { 0 };
-        Self { effects: (0..rows).map(effect).collect(), taps }
+        let mut clashes = Clashes::default();
+        taps.iter().for_each(|&tap| clashes.add(tap));
+        Self { effects: (0..rows).map(effect).collect(), clashes, taps }
     }
 
     #[inline(always)]
@@ -144,28 +148,24 @@ impl BlockSolver {
         let (guesses, full) = least_holes::<L>(sets);
         block.indices[first..].copy_from_slice(&guesses);
         // Low bytes are enough to compare: a false clash is mended to the same index.
-        let mut low_bytes = [0; 2 * LANES];
+        let mut low_bytes = [0; 3 * LANES];
         for lane in 0..LANES {
             low_bytes[LANES + lane] = guesses[lane] as u8;
         }
-        let mut open = u64::MAX;
-        loop {
-            let suspects = (full | self.clashes::<L>(&low_bytes)) & open;
-            if suspects == 0 {
-                return;
-            }
+        let mut suspects = full | self.suspects::<L>(&low_bytes);
+        while suspects != 0 {
             let lane = suspects.trailing_zeros() as usize;
-            let index = self.mend(sets, &block.indices[first..=first + lane]);
+            let index = self.mend::<L>(sets, &low_bytes, &block.indices[first..=first + lane]);
             let index = index.unwrap_or_else(|| (block.overflow)(block.indices, first + lane));
             block.indices[first + lane] = index;
+            suspects = suspects & (suspects - 1) | self.clashes.after::<L>(&low_bytes, lane, index);
             low_bytes[LANES + lane] = index as u8;
-            open = !1 << lane;
         }
     }
 
-    /// The lanes whose index a tap within the block makes an option.
+    /// The lanes whose index a tap within the block may make an option.
     #[inline(always)]
-    fn clashes<L: Lanes>(&self, low_bytes: &[u8; 2 * LANES]) -> u64 {
+    fn suspects<L: Lanes>(&self, low_bytes: &LowBytes) -> u64 {
         let (own, mut lanes) = (L::load_at(low_bytes, LANES), 0);
         for tap in &self.taps {
             let distance = tap.distance as usize % LANES;
@@ -177,19 +177,19 @@ impl BlockSolver {
 
     /// The index of the last of `heaps`, which holds its guess, unless that is beyond the sets.
     #[inline(always)]
-    fn mend(&self, sets: &[[u8; LANES]], heaps: &[u16]) -> Option<u16> {
+    fn mend<L: Lanes>(
+        &self,
+        sets: &[[u8; LANES]],
+        low_bytes: &LowBytes,
+        heaps: &[u16],
+    ) -> Option<u16> {
         let lane = heaps.len() - 1;
-        for (plane, set) in sets.iter().enumerate().skip(usize::from(heaps[lane] / 8)) {
-            let mut options = u32::from(set[lane]);
-            if options == 0xff {
-                continue;
-            }
-            for tap in self.taps.iter().take_while(|tap| tap.distance <= lane as u64) {
-                let option = heaps[lane - tap.distance as usize] ^ tap.index;
-                options |= 1u32.unbounded_shl(u32::from(option) ^ (8 * plane as u32));
-            }
-            if options as u8 != 0xff {
-                return Some(8 * plane as u16 + options.trailing_ones() as u16);
+        for (word, planes) in sets.chunks(8).enumerate().skip(usize::from(heaps[lane] / 64)) {
+            let holes = planes.iter().rev().fold(0, |all, set| all << 8 | u64::from(!set[lane]));
+            for index in set_bits(holes).map(|bit| (64 * word + bit) as u16) {
+                if !self.clashes.reach::<L>(low_bytes, heaps, index) {
+                    return Some(index);
+                }
             }
         }
         None

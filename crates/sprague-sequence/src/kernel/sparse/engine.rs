@@ -48,19 +48,24 @@ impl Engine {
         let fits = |engine: &Self| !engine.stale && engine.generator.threads() == config.threads;
         if !slot.as_ref().is_some_and(fits) {
             // Values drift, so what was learnt is dropped once the sequence is much longer.
-            let recent = |old: &Self| history.len() < old.learning_since.saturating_mul(8);
-            let learnt = slot.take().filter(recent).map(|old| (old.witnesses, old.learning_since));
-            let mut engine = Self::new(config, history, rare, budget)?;
-            if let Some((witnesses, since)) = learnt {
-                engine.witnesses = witnesses;
-                engine.learning_since = since;
+            let old = slot.take().map(|old| (old.window, (old.witnesses, old.learning_since)));
+            let (window, learnt) = old.unzip();
+            let mut engine = Self::new(config, (history, rare), window, budget)?;
+            if let Some(learnt) = learnt.filter(|learnt| history.len() < learnt.1.saturating_mul(8))
+            {
+                (engine.witnesses, engine.learning_since) = learnt;
             }
             *slot = Some(engine);
         }
         Ok(slot.as_mut().expect("it was just built"))
     }
 
-    fn new(config: &Config, history: &History, rare: &RareHeaps, budget: &Budget) -> Result<Self> {
+    fn new(
+        config: &Config,
+        (history, rare): (&History, &RareHeaps),
+        old: Option<Window>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let amounts = &config.amounts;
         let classes = rare.classes;
         let values = &history.recent;
@@ -82,24 +87,32 @@ impl Engine {
         let longest = taps.last().map_or(0, |tap| tap.distance);
         let reach = (longest + longest / 4).max(DEPTH as u64).min(longest_reach);
 
-        let count = |heaps: u64| {
-            let mut counts = vec![0; 8 * all_planes as usize];
-            for heap in values.end() - heaps.min(values.end())..values.end() {
-                let value = values.value(heap);
-                counts[classes.index(value) as usize] += u32::from(classes.is_common(heap, value));
+        let mut indices = vec![0; reach.min(values.end()) as usize];
+        let start = values.end() - indices.len() as u64;
+        let largest = config.isa.run(
+            #[inline(always)]
+            || {
+                classes.common_indices((values, start), RARE, &mut indices);
+                indices.iter().fold(0, |largest, &index| largest.max(index & !RARE))
+            },
+        );
+        let planes = usize::from(largest / 8 + 1);
+        let mut frequencies = vec![0; 8 * all_planes as usize];
+        for &index in indices.iter().rev().take((values.end() / 4).min(DEPTH as u64) as usize) {
+            if let Some(count) = frequencies.get_mut(usize::from(index)) {
+                *count += 1;
             }
-            counts
-        };
-        let planes = count(reach).iter().rposition(|&count| count > 0).unwrap_or(0) / 8 + 1;
-        let frequencies = count(reach.min(DEPTH as u64).min(values.end() / 4));
+        }
         let loads = taps.len() / (1 + delays.len());
         let targets = cheapest_targets(&frequencies[..8 * planes], loads, taps.len());
         // A bank pays once most of its planes are wanted.
         let has_banks = has_ternary_logic(config.isa) && delays.is_empty();
         let banks = if has_banks { (targets + 2) / 8 } else { 0 };
         let shape = Shape { planes, delays, banks };
-        budget.check_room(Window::bytes(&shape, reach as usize).into(), "the sequence")?;
-        let window = Window::new(shape, reach as usize, values.end());
+        let reused = old.as_ref().map_or(0, |old| Window::bytes(&old.planes.shape, old.reach()));
+        let bytes = Window::bytes(&shape, reach as usize).saturating_sub(reused);
+        budget.check_room(bytes.into(), "the sequence")?;
+        let window = Window::new(shape, reach as usize, values.end(), old);
         Ok(Self {
             generator: Generator::new(config.isa, &window, &taps, targets, config.threads),
             window,

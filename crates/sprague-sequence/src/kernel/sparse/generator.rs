@@ -318,7 +318,8 @@ mod tests {
     #[should_panic(expected = "laid out for another window")]
     fn offsets_are_never_applied_to_a_window_of_another_layout() {
         let shape = Shape { planes: 2, ..Shape::default() };
-        let (wide, mut narrow) = (Window::new(shape.clone(), 4096, 1), Window::new(shape, 64, 1));
+        let (wide, mut narrow) =
+            (Window::new(shape.clone(), 4096, 1, None), Window::new(shape, 64, 1, None));
         let taps = [Tap { distance: 4096, index: 0 }];
         let generator = Generator::new(InstructionSet::Portable, &wide, &taps, 1, 1);
         generator.propose(&mut Team::default(), &mut narrow, (64, TILE), &[]);

@@ -6,6 +6,7 @@
 //! rests on the assumption that the rare heaps have ended.
 
 mod block;
+mod clashes;
 mod engine;
 mod generator;
 mod planes;

@@ -64,7 +64,7 @@ impl Shape {
 
 pub(super) struct Planes {
     /// A margin for the delays to reach back into, and then the rows.
-    bytes: Box<[UnsafeCell<u8>]>,
+    bytes: Vec<UnsafeCell<u8>>,
     pub shape: Shape,
     /// The heaps in each plane.
     columns: usize,
@@ -75,13 +75,16 @@ pub(super) struct Planes {
 unsafe impl Sync for Planes {}
 
 impl Planes {
-    pub fn new(shape: Shape, columns: usize) -> Self {
+    pub fn new(shape: Shape, columns: usize, old: Option<Self>) -> Self {
         assert!(shape.delays.iter().all(|&delay| delay < LANES));
         assert!(shape.banks == 0 || shape.delays.is_empty(), "a bank has one value for each heap");
         // An odd number of cache lines apart, the planes do not compete for the same cache sets.
         let columns = (columns.div_ceil(LANES) | 1) * LANES;
         let count = LANES + shape.rows() * columns;
-        let bytes = std::iter::repeat_with(UnsafeCell::default).take(count).collect();
+        let mut bytes = old.map_or(Vec::new(), |old| old.bytes);
+        bytes.clear();
+        bytes.reserve_exact(count);
+        bytes.resize_with(count, UnsafeCell::default);
         Self { bytes, shape, columns }
     }
 

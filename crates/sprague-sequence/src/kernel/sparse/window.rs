@@ -31,12 +31,17 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// An empty window that will start `reach` heaps before `heap`, or at heap 1.
-    pub fn new(shape: Shape, reach: usize, heap: u64) -> Self {
-        let planes = Planes::new(shape, Self::columns(reach));
+    /// An empty window that will start `reach` heaps before `heap`, or at heap 1. It takes over the
+    /// memory of an `old` one, since fresh pages cost more than filling them.
+    pub fn new(shape: Shape, reach: usize, heap: u64, old: Option<Self>) -> Self {
+        let (old, mut indices) = old.map_or((None, vec![]), |old| (Some(old.planes), old.indices));
+        let planes = Planes::new(shape, Self::columns(reach), old);
+        indices.clear();
+        indices.reserve_exact(planes.columns());
+        indices.resize(planes.columns(), RARE);
         let end = heap.saturating_sub(reach as u64).max(1);
         let column = reach - (heap - end) as usize;
-        Self { indices: vec![RARE; planes.columns()], planes, reach, end, column }
+        Self { indices, planes, reach, end, column }
     }
 
     /// The memory that a window of this shape takes.
@@ -71,12 +76,9 @@ impl Window {
         while self.end < values.end() {
             self.make_room(LANES);
             let count = (values.end() - self.end).min(LANES as u64);
-            let block = self.indices[self.column..].first_chunk_mut().expect("there is room");
-            for (index, heap) in block.iter_mut().zip(self.end..self.end + count) {
-                let value = values.value(heap);
-                let common = classes.is_common(heap, value);
-                *index = if common { classes.index(value) as u16 } else { RARE };
-            }
+            let block: &mut [u16; LANES] =
+                self.indices[self.column..].first_chunk_mut().expect("there is room");
+            classes.common_indices((values, self.end), RARE, &mut block[..count as usize]);
             // SAFETY: the borrow is exclusive.
             unsafe { self.planes.write_block::<L>(self.column, block) };
             self.accept(count as usize);
