@@ -99,7 +99,11 @@ impl Way {
     /// Roughly the cycles that a heap takes, with so many taps and values below `bound`.
     pub fn cost(self, taps: u64, bound: u64) -> u64 {
         match self {
-            Self::Planes => 30 + bound / 4 + taps * bound.div_ceil(16) / 64,
+            Self::Planes => {
+                // Many planes no longer fit the second cache.
+                let heaps_per_cycle = if bound <= 512 { 64 } else { 32 };
+                30 + bound / 4 + taps * bound.div_ceil(16) / heaps_per_cycle
+            }
             Self::Probes => probes::cost(taps, bound),
         }
     }
