@@ -1,6 +1,7 @@
 //! Cram and Chomp beside igsolve, and Node-Kayles on the queens graph.
 //!
-//! `cargo bench --bench boards` takes two minutes. With `-- methods` igsolve's other methods
+//! `cargo bench --bench boards` takes two minutes, and `-- long` adds three boards and eight
+//! minutes. With `-- methods` igsolve's other methods
 //! are tried too. With `-- published` the benchmark instead checks every row of the published
 //! table that `SPRAGUE_DATA` holds, allowing each a minute.
 
@@ -12,8 +13,13 @@ use std::process::Command;
 use support::{Measured, asked_for, geometric_mean, measure, peer, sprague};
 
 /// Rows, columns and the nimber.
-const CRAM: [(u32, u32, u64); 5] = [(5, 7, 1), (3, 13, 2), (4, 9, 1), (5, 8, 1), (3, 15, 1)];
+const CRAM: [(u32, u32, u64); 8] =
+    [(5, 7, 1), (3, 13, 2), (4, 9, 1), (5, 8, 1), (3, 15, 1), (5, 9, 1), (6, 7, 5), (3, 16, 4)];
+/// The boards of the quick form.
+const SMALL_BOARDS: usize = 5;
 const LARGER_CRAM: [(&str, u64); 2] = [("5x8", 1), ("5x9", 1)];
+/// A run of less than so many seconds is repeated.
+const BRIEF: f64 = 10.0;
 const RUNS: usize = 3;
 
 fn main() {
@@ -35,7 +41,8 @@ fn solve(arguments: &str, nimber: u64) -> Measured {
 }
 
 fn best_of(run: impl Fn() -> Measured) -> f64 {
-    (0..RUNS).map(|_| run().wall_seconds).fold(f64::MAX, f64::min)
+    let first = run().wall_seconds;
+    (1..RUNS).filter(|_| first < BRIEF).map(|_| run().wall_seconds).fold(first, f64::min)
 }
 
 /// The time of igsolve's fastest way. The first is the one that was found to be fastest.
@@ -65,18 +72,19 @@ fn cram(igsolve: &Path) {
         "--tt succinct --tt_size 1 cram",
     ];
     println!("Cram, one thread    igsolve   sprague   ratio");
-    let ratios = CRAM.map(|(rows, columns, nimber)| {
+    let boards = if asked_for("long") { &CRAM[..] } else { &CRAM[..SMALL_BOARDS] };
+    let ratios = boards.iter().map(|&(rows, columns, nimber)| {
         let theirs = best_peer(igsolve, &ways, &format!("-r {rows} -c {columns}"), nimber);
         let board = format!("{rows}x{columns}");
         let ours = best_of(|| solve(&format!("cram {board} --threads 1"), nimber));
         println!("{board:16} {theirs:8.2} s {ours:7.3} s {:7.1}", theirs / ours);
         theirs / ours
     });
-    println!("Geometric mean: {:.1} (target: 3)\n", geometric_mean(&ratios));
+    println!("Geometric mean: {:.1} (target: 8)\n", geometric_mean(&ratios.collect::<Vec<_>>()));
 }
 
 fn threads() {
-    println!("Cram             one thread       two   ratio (target: 1.6)");
+    println!("Cram             one thread       two   ratio (target: 1.7)");
     for (board, nimber) in LARGER_CRAM {
         let time =
             |threads| best_of(|| solve(&format!("cram {board} --threads {threads}"), nimber));

@@ -138,34 +138,34 @@ const WYTHOFF: &str = "game g(x, y): symmetric; move (x - i, y) for i in 1..x; m
 
 /// The name, the greatest coordinate, the least speed-up aimed at, the plain code and the rules.
 const CASES: [(&str, usize, f64, Plain, &str); 11] = [
-    ("aliquot", 500_000, 0.5, aliquot, "game g(n): move n - d for d in divisors(n) if d < n"),
-    ("coprime", 6000, 0.5, coprime, "game g(n): move n - k for k in 1..n if gcd(n, k) == 1"),
-    ("divide", 50_000_000, 0.5, divide, "game g(n): move n // d for d in 2..6 if n > 0"),
+    ("aliquot", 500_000, 1.0, aliquot, "game g(n): move n - d for d in divisors(n) if d < n"),
+    ("coprime", 6000, 1.0, coprime, "game g(n): move n - k for k in 1..n if gcd(n, k) == 1"),
+    ("divide", 50_000_000, 1.0, divide, "game g(n): move n // d for d in 2..6 if n > 0"),
     (
         "fibonacci",
         1200,
-        0.5,
+        1.0,
         fibonacci,
         "game g(n, limit): move (n - t, 2 * t) for t in 1..min(n, limit)",
     ),
     (
         "triangular",
         150,
-        0.5,
+        1.0,
         triangular,
         "game g(x, y): symmetric; move (x - i, y + j) for i in 2..x for j in 1..i - 1",
     ),
     (
         "three-halves",
         150,
-        0.5,
+        1.0,
         |to| three_heaps(to, |least| least / 2),
         "game g(h: heaps): move take(h, c, k) for c in subsets(indices(h), 1..3) for k in 1..min(h[i] for i in c) // 2",
     ),
     (
         "three-slow",
         300,
-        0.5,
+        1.0,
         |to| three_heaps(to, |least| least.min(1)),
         "game g(h: heaps): move take(h, c, 1) for c in subsets(indices(h), 1..3)",
     ),
