@@ -227,7 +227,9 @@ impl State {
         // Only the planes can go on once a rare heap's partners are forgotten.
         if self.sparse.is_some() && Way::Planes.fits(&self.config, &self.history, reach) {
             if self.history.len() - self.history.recent.start() >= 2 * kept {
-                self.history.shrink(thresholds.prefix, kept)?;
+                // Where rare heaps came late, witnesses lie deep.
+                let deep = self.sparse.as_ref().map_or(0, |sparse| 2 * sparse.rare.last());
+                self.history.shrink(deep.min(thresholds.recent).max(thresholds.prefix), kept)?;
             }
             most = 2 * kept + thresholds.longest_batch();
         }
