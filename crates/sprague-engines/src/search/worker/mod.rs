@@ -33,6 +33,10 @@ const STEPS_PER_PART: usize = 18;
 /// question and work on the others would be wasted.
 const SHARED_OPTIONS: usize = 6;
 
+/// Few positions have a nimber from this on, so looking for an option that has one mostly fails,
+/// and only after all options were searched.
+const SCARCE_NIMBERS: Grundy = 4;
+
 /// A position on the way from the root, and the option value that is being looked for in it.
 #[derive(Clone, Copy)]
 struct Frame<const W: usize> {
@@ -190,7 +194,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
     }
 
     /// Looks for options of one value after another until the question is answered. The value in
-    /// question goes first, since an option that has it settles the matter at once.
+    /// question goes first unless it is scarce, since an option that has it settles the matter.
     fn rule_out(
         &mut self,
         options: Range<usize>,
@@ -215,7 +219,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
             }
             let wanted = match question {
                 _ if least_open == least_missing => return Ok(Knowledge::exactly(least_open)),
-                Question::Is(nimber) if nimber < least_missing => nimber,
+                Question::Is(nimber) if nimber < least_missing.min(SCARCE_NIMBERS) => nimber,
                 _ => least_open,
             };
             if self.searched > before + GLANCE && known != Knowledge::NONE {
