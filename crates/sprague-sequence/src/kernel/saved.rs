@@ -43,7 +43,8 @@ impl Serialize for Kernel {
         } else {
             // The taps, and the search for witnesses, reach back no further than this.
             let last_rare = rare.as_ref().map_or(0, RareHeaps::last);
-            let needed = last_rare + config.amounts.most + config.thresholds.prefix;
+            let depth = history.first().end().max(last_rare + config.thresholds.prefix);
+            let needed = depth + config.amounts.most;
             let start = self.delivered.saturating_sub(needed).max(history.recent.start());
             (start, history.first().clone())
         };

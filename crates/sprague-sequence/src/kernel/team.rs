@@ -120,8 +120,9 @@ impl Team {
         assert!(!self.mailbox.failed.load(Relaxed), "a thread of the kernel panicked");
     }
 
-    /// Shares out the items, each to the first thread that is free.
-    pub fn for_each<Items: Iterator + Send>(
+    /// Shares out the items, each to the first thread that is free. The caller begins at one end and
+    /// the helpers at the other, so that an item tends to stay in the same core's cache.
+    pub fn for_each<Items: DoubleEndedIterator + Send>(
         &mut self,
         items: Items,
         work: impl Fn(Items::Item) + Sync,
@@ -130,8 +131,11 @@ impl Team {
             return items.for_each(work);
         }
         let items = Mutex::new(items);
-        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let drain = |_| std::iter::from_fn(next).for_each(&work);
+        let next = |thread| {
+            let mut items = items.lock().unwrap_or_else(PoisonError::into_inner);
+            if thread == 0 { items.next() } else { items.next_back() }
+        };
+        let drain = |thread| std::iter::from_fn(|| next(thread)).for_each(&work);
         self.run(&drain, || drain(0));
     }
 }

@@ -74,8 +74,9 @@ impl Marker {
             learnt.taps.retain(|tap| u64::from(tap.distance) <= partners.reach());
         }
         self.groups.resize_with(groups.max(self.groups.len()), Rows::default);
-        let work = self.groups[..groups].iter_mut().zip((start..).step_by(GROUP));
-        team.for_each(work, |(rows, first)| {
+        let work = self.groups[..groups].iter_mut().enumerate();
+        team.for_each(work, |(group, rows)| {
+            let first = start + (GROUP * group) as u64;
             config.isa.run(
                 #[inline(always)]
                 || self.taps.mark(first, bound, amounts, rows),

@@ -42,6 +42,8 @@ pub(super) struct Probe<'a> {
 pub(super) struct Findings {
     /// For each heap, values that no split into heaps of the history has.
     pub lacking: [SmallVec<[usize; PLACES + 1]>; GROUP],
+    /// For each heap, the least value that is not marked in its row.
+    pub first_holes: [usize; GROUP],
     pub lesson: Lesson,
     /// The holes that the taps filled: the lane, the value and the stretch.
     filled: Vec<(usize, u16, usize)>,
@@ -63,7 +65,7 @@ impl Probe<'_> {
     pub fn run<L: Lanes>(&self, rows: &mut Rows, findings: &mut Findings) {
         self.watch_common_holes::<L>(rows, findings);
         let bound = self.history.bound() as usize;
-        let mut values = [0; GROUP];
+        let values = &mut findings.first_holes;
         for (lane, heap) in self.heaps.clone().enumerate() {
             let least = findings.lacking[lane].iter().copied().min().unwrap_or(bound);
             let row = &mut rows.row_mut(lane)[..least];

@@ -65,8 +65,9 @@ impl Probes {
         let heaps = ((GROUP * team.size()) as u64).min(history.first().end() / 8).min(end - start);
         marker.mark(config, team, history, heaps);
         self.groups.resize_with(team.size(), Default::default);
-        let firsts = (start..start + heaps).step_by(GROUP);
-        team.for_each(self.groups.iter_mut().zip(firsts), |((rows, findings), first)| {
+        let work = self.groups[..(heaps as usize).div_ceil(GROUP)].iter_mut().enumerate();
+        team.for_each(work, |(group, (rows, findings))| {
+            let first = start + (GROUP * group) as u64;
             let probe = Probe {
                 history,
                 amounts,
@@ -85,13 +86,18 @@ impl Probes {
         let far_taps = self.taps.len();
         for (number, heap) in (start..start + heaps).enumerate() {
             let ((rows, findings), lane) = (&mut self.groups[number / GROUP], number % GROUP);
-            let row = rows.row_mut(lane);
-            mark_near(history, amounts, start, row)?;
+            let (mut value, lacking) = (findings.first_holes[lane], &findings.lacking[lane]);
+            let is_proved = |value| value as u64 == bound || lacking.contains(&value);
+            // The row may be in another core's cache, and is seldom needed.
+            let (row, mut is_settled) = (rows.row_mut(lane), is_proved(value));
+            each_near_option(history, amounts, start, |option| is_settled &= option != value)?;
+            if !is_settled {
+                each_near_option(history, amounts, start, |option| row[option] = true)?;
+            }
             let mut is_exact = false;
-            let mut value = 0;
-            loop {
+            while !is_settled {
                 value = with_lanes!(*isa, L => next_hole::<L>(&row[..bound as usize], value));
-                if value as u64 == bound || findings.lacking[lane].contains(&value) {
+                if is_proved(value) {
                     break;
                 }
                 // The splits within the run have filled every hole that the probe had proved.
@@ -103,9 +109,7 @@ impl Probes {
                     let behind = marker.partners().behind(heap - lane as u64);
                     behind.mark(&self.taps[..far_taps], lane, row);
                 }
-                if !row[value] {
-                    break;
-                }
+                is_settled = !row[value];
             }
             if rare.accept(history, value as u32) {
                 self.taps.extend(Tap::all(amounts, (heap, value as u32)));
@@ -119,20 +123,20 @@ impl Probes {
     }
 }
 
-/// Marks the options of the next heap that leave at most one heap, or one from `start` on.
-fn mark_near(
+/// Visits the options of the next heap that leave at most one heap, or one from `start` on.
+fn each_near_option(
     history: &History,
     amounts: &Amounts,
     start: u64,
-    row: &mut [bool],
+    mut visit: impl FnMut(usize),
 ) -> Result<(), ExtendError> {
     for left in amounts.single_heaps(history.len()) {
-        row[history.value(left)? as usize] = true;
+        visit(history.value(left)? as usize);
     }
     for total in amounts.totals(history.len()) {
         let splits = Splits::in_memory(history, total);
         for part in 1..(total + 1).saturating_sub(start) {
-            row[splits.value(part) as usize] = true;
+            visit(splits.value(part) as usize);
         }
     }
     Ok(())
