@@ -109,6 +109,20 @@ fn random_codes_match_the_rules_on_every_instruction_set() {
 }
 
 #[test]
+fn splitting_amounts_may_lie_any_distance_apart() {
+    for (turn, gap) in [3, 15, 16, 40, 63, 64].into_iter().enumerate() {
+        let code = code(&format!("0.16{}4", "0".repeat(gap - 1)));
+        let expected = plain(&code, 2500);
+        for isa in InstructionSet::available() {
+            for thresholds in [EAGER, PROBING, LEARNING] {
+                let found = values(&mut Kernel::with(&code, isa, thresholds), 2500, 1 + turn % 2);
+                assert_same(&found, &expected, (gap, isa, thresholds));
+            }
+        }
+    }
+}
+
+#[test]
 fn sparse_games_match_the_rules_with_any_threads_and_any_memory() {
     let games = ["0.16", "0.56", "0.354", "0.106", "0.454", "0.167", "0.127", "0.6", "grundy"];
     for (number, game) in games.into_iter().enumerate() {
