@@ -110,7 +110,7 @@ fn random_codes_match_the_rules_on_every_instruction_set() {
 
 #[test]
 fn splitting_amounts_may_lie_any_distance_apart() {
-    for (turn, gap) in [3, 15, 16, 40, 63, 64].into_iter().enumerate() {
+    for (turn, gap) in [3, 16, 31, 32, 63, 64].into_iter().enumerate() {
         let code = code(&format!("0.16{}4", "0".repeat(gap - 1)));
         let expected = plain(&code, 2500);
         for isa in InstructionSet::available() {

@@ -22,9 +22,12 @@ pub(super) use learnt::Lesson;
 use partners::VOID;
 pub(super) use partners::{Behind, GROUP, Partners, Tap};
 
+/// The most rows that are marked at once.
+const SIDE_BY_SIDE: usize = 16;
+
 /// With room for any word, marking needs no check of bounds. The rest spreads the rows over the
 /// sets of the cache.
-const ROW: usize = (1 << 16) + 4096 / GROUP;
+const ROW: usize = (1 << 16) + 4096 / SIDE_BY_SIDE;
 
 /// How many marks ahead the partners are fetched.
 const AHEAD: usize = 128;
@@ -139,8 +142,8 @@ impl Taps {
         let rows = rows.0.as_chunks_mut().0;
         // The rows in hand must stay in the first cache.
         match bound {
-            ..=2048 => self.mark_side_by_side::<GROUP>(behind, bound, rows),
-            _ => self.mark_side_by_side::<{ GROUP / 2 }>(behind, bound, rows),
+            ..=2048 => self.mark_side_by_side::<SIDE_BY_SIDE>(behind, bound, rows),
+            _ => self.mark_side_by_side::<{ SIDE_BY_SIDE / 2 }>(behind, bound, rows),
         }
         if amounts.has_forbidden_split(0) {
             rows.iter_mut().for_each(|row| row[0] = false);

@@ -5,7 +5,7 @@ use crate::kernel::history::History;
 use crate::kernel::search::Split;
 
 /// The heaps that are served side by side.
-pub(in crate::kernel) const GROUP: usize = 16;
+pub(in crate::kernel) const GROUP: usize = 32;
 
 /// Stands for a heap that is empty, negative or not yet known. Xored with a value, it gives none.
 pub(super) const VOID: u16 = 0x8000;

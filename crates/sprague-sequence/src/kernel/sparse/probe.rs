@@ -25,7 +25,7 @@ const STRETCH: usize = 128;
 
 /// Roughly the cycles that a hole costs when it is found, and those of a stretch for the group.
 const FIND_CYCLES: u64 = 200;
-const STRETCH_CYCLES: u64 = 200;
+const STRETCH_CYCLES: u64 = 350;
 
 pub(super) struct Probe<'a> {
     pub history: &'a History,
@@ -105,11 +105,11 @@ impl Probe<'_> {
         let (mut time, mut end) = (0, round);
         while time < end {
             let taps = &self.taps[stretch * STRETCH..];
-            let gaps = least_gaps(behind, &taps[..taps.len().min(STRETCH)], &watch.holes);
+            let hits = hits(behind, &taps[..taps.len().min(STRETCH)], &watch.holes);
             time += 1;
-            if gaps.as_flattened().iter().fold(false, |any, &gap| any | (gap == 0)) {
-                for (place, gaps) in gaps.iter().enumerate() {
-                    for lane in (0..lanes).filter(|&lane| gaps[lane] == 0) {
+            if hits.as_flattened().iter().fold(0, |any, hit| any | hit) != 0 {
+                for (place, hits) in hits.iter().enumerate() {
+                    for lane in (0..lanes).filter(|&lane| hits[lane] != 0) {
                         let value = watch.holes[place][lane];
                         if value < bound {
                             rows.row_mut(lane)[usize::from(value)] = true;
@@ -171,23 +171,19 @@ impl Probe<'_> {
     }
 }
 
-/// For each of `holes`, the least xor with an option through `taps`: zero if one fills it.
+/// For each of `holes`, how many options through `taps` fill it.
 #[inline(always)]
-fn least_gaps(
-    behind: Behind,
-    taps: &[Tap],
-    holes: &[[u16; GROUP]; PLACES],
-) -> [[u16; GROUP]; PLACES] {
+fn hits(behind: Behind, taps: &[Tap], holes: &[[u16; GROUP]; PLACES]) -> [[u16; GROUP]; PLACES] {
     // Unless both arrays pass through memory whole, the compiler shuffles their lanes at every tap.
-    let (holes, mut gaps) = (*black_box(holes), [[u16::MAX; GROUP]; PLACES]);
+    let (holes, mut hits) = (*black_box(holes), [[0u16; GROUP]; PLACES]);
     for &tap in taps {
-        let partners = *behind.partners(tap);
+        let mut options = *behind.partners(tap);
+        options.iter_mut().for_each(|option| *option ^= tap.value);
         for place in 0..PLACES {
             for lane in 0..GROUP {
-                let gap = partners[lane] ^ tap.value ^ holes[place][lane];
-                gaps[place][lane] = gaps[place][lane].min(gap);
+                hits[place][lane] += u16::from(options[lane] == holes[place][lane]);
             }
         }
     }
-    black_box(gaps)
+    black_box(hits)
 }
