@@ -260,3 +260,10 @@ fn a_table_has_the_mirrored_boards_beyond_those_that_are_out_of_reach() {
 fn a_large_board_is_a_graph_at_once() {
     assert!(text("moves geography 'grid:300x300 at r1c1'").contains("go to r2c1"));
 }
+
+#[test]
+fn a_failed_proof_or_count_names_its_cause() {
+    let far = "'game g(n): move n - 1; move n - 2; end if n == 10^6'";
+    refuses(&format!("prove {far}"), 3, "beyond the 1000000 in the rules");
+    refuses("losing 0.77 --heaps 2 --to 9 --if 'grundy(x) == 1'", 2, "numbers of a position");
+}

@@ -26,6 +26,8 @@ const MAX_COLUMN_BITS: u32 = 12;
 const MAX_SIDE: u64 = 1 << 21;
 /// The most positions in a table of outcomes. One of values, which lists them all, has fewer.
 const MAX_POSITIONS: [f64; 2] = [3e8, 2e7];
+/// A constant above this may be the reason why a search fails.
+const FAR_CONSTANT: u32 = 1 << 16;
 /// The steps for a first try at a proof.
 const FIRST_ALLOWANCE: u64 = 8_000_000;
 
@@ -109,16 +111,16 @@ pub fn learn<'a>(
     }
     match learner.search(&mut lines, meter) {
         Ok(Some(found)) => Ok(found),
-        Ok(None) => Err(Error::too_large(failure(&lines))),
+        Ok(None) => Err(Error::too_large(failure(&lines, model))),
         Err(error) if error.is_limit() && error.kind() != ErrorKind::Cancelled => {
-            Err(error.context(failure(&lines)))
+            Err(error.context(failure(&lines, model)))
         }
         Err(error) => Err(error),
     }
 }
 
 /// What the search saw: in each system, the states that the last tables needed.
-fn failure(lines: &[Line]) -> String {
+fn failure(lines: &[Line], model: &Model) -> String {
     let seen = lines.iter().filter(|line| !line.sizes.is_empty()).collect_vec();
     let counts = seen.iter().map(|line| {
         let sizes = line.sizes.iter().tail(4).collect_vec();
@@ -128,12 +130,18 @@ fn failure(lines: &[Line]) -> String {
         format!("in {}, {sizes} below {sides}", line.system)
     });
     let counts = counts.format("; ");
-    match seen.first() {
+    let saw = match seen.first() {
         None => "no automaton was found".to_owned(),
         Some(line) if line.is_growing() => {
             format!("no automaton was found, and the states keep growing with the heaps ({counts})")
         }
         Some(_) => format!("no automaton was proved (the states that the heaps need: {counts})"),
+    };
+    match model.largest_constant().filter(|number| *number > FAR_CONSTANT.into()) {
+        Some(number) => format!(
+            "{saw}; tables show little beyond the {number} in the rules, but a claim may be proved"
+        ),
+        None => saw,
     }
 }
 

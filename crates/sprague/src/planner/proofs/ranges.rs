@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use sprague_core::game::Answer;
 use sprague_core::value::Known;
-use sprague_prove::{Automaton, Claim, Comparison, Model, Prover, System};
+use sprague_prove::{Automaton, Claim, Comparison, Members, Model, Prover, System};
 
 use super::claims::agreed;
 use super::positions::{unasked, unless_failed};
@@ -28,6 +28,8 @@ const MAX_LEVELS: u32 = 1024;
 const MAX_HEAPS: usize = 12;
 /// No automaton is learnt for a period whose odd part is longer.
 const LONGEST_LEARNT: u64 = 1 << 12;
+/// A range of so many positions is solved one by one sooner than a period becomes an automaton.
+const FEW_POSITIONS: u32 = 1 << 16;
 const CONDITION: &str = "the condition";
 /// Rules for a condition that needs none.
 const NO_RULES: &str = "game g(n): move n - 1";
@@ -62,6 +64,8 @@ pub(crate) enum Sets {
     Periodic(Periodic, Vec<Vec<Group>>),
     /// The same with the tallies of each value, where every progression is an interval.
     Valued(Census, Vec<Vec<Group>>),
+    /// The positions that are kept, which are few enough to solve one by one.
+    Few(Members),
     /// Why nothing is.
     Unknown(Error),
 }
@@ -138,6 +142,12 @@ impl Counting<'_> {
         if let Some(known) = counted.take_if(|known| self.is_enough(&mut known.answer)) {
             return Ok(Ok(known));
         }
+        // The values of a finite octal code have an automaton only if they have a period.
+        let is_octal = self.game.code().is_some_and(|it| it.is_finite() && it.most_heaps() == 2);
+        let needs_period = is_octal && self.options.convention == Convention::Normal;
+        if needs_period && is_beyond_tables && obstacle.is_none() && counted.is_none() {
+            return budget.check().map(|()| Err(Error::too_large("no period was found")));
+        }
         let (mut meter, limit) = unasked(budget, 1);
         let found = self.learn(limit, &mut meter);
         drop(meter);
@@ -194,7 +204,10 @@ impl Counting<'_> {
             }
         }
         let sets = match losses.lost {
-            Lost::Valued(_) if self.is_listed => return Ok(None),
+            Lost::Valued(_) if self.is_listed => match self.few(meter)? {
+                Some(few) => few,
+                None => return Ok(None),
+            },
             Lost::Valued(census) => {
                 let kept = self.products(1, meter)?.ok_or_else(|| {
                     Error::too_large("only intervals of heaps can be tallied by their values")
@@ -224,6 +237,10 @@ impl Counting<'_> {
         let Some(Known { answer: periodic, basis, method }) = known else { return Ok(None) };
         let length = periodic.period.length;
         let is_hopeless = length >> length.trailing_zeros() > LONGEST_LEARNT;
+        let is_linked = count > 1 && (self.sorted || self.is_listed || self.condition.is_some());
+        if is_linked && let Some(few) = self.few(meter)? {
+            return Ok(Some(Known::new(few, basis, method)));
+        }
         let sets = match self.products(self.modulus, meter)? {
             Some(kept) => Sets::Periodic(periodic, kept),
             None => match periodic.automata(count, &self.system(meter)?, meter) {
@@ -234,6 +251,16 @@ impl Counting<'_> {
             },
         };
         Ok(Some(Known::new(sets, basis, method)))
+    }
+
+    /// The positions that are kept, if the range is small, however far out it lies.
+    fn few(&self, meter: &mut Meter) -> Result<Option<Sets>> {
+        let size: Natural = self.ranges.iter().map(|it| it.end() + 1u8 - it.start()).product();
+        if size > FEW_POSITIONS.into() || self.names.len() > MAX_HEAPS {
+            return Ok(None);
+        }
+        let all = Automaton::all(&self.system(meter)?, self.names.len(), meter)?;
+        Ok(Some(Sets::Few(self.kept(all, meter)?.within(&self.ranges, meter)?)))
     }
 
     /// The sums that are kept, if they can be counted from the tallies of progressions with this step.

@@ -24,8 +24,14 @@ impl Condition {
         let variables = variables(space, rules.as_ref());
         let of_type = |it: &Variable| if it.is_list { Type::Number.list() } else { Type::Number };
         let typed = variables.iter().map(|it| (it.name.as_str(), of_type(it))).collect_vec();
-        let expression =
-            Expression::parse_with("the condition", text, rules.as_ref(), &typed, &[])?;
+        let expression = Expression::parse_with("the condition", text, rules.as_ref(), &typed, &[])
+            .map_err(|error| {
+                let marked = error.place().map(|place| &place.text[place.span.clone()]);
+                match matches!(marked, Some("grundy" | "P" | "N")) {
+                    true => error.with_help("a condition is about the numbers of a position alone"),
+                    false => error,
+                }
+            })?;
         if *expression.of_type() != Type::Truth {
             let error = Error::input(format!("this is {}, not a condition", expression.of_type()));
             return Err(

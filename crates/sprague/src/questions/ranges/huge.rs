@@ -1,16 +1,19 @@
 //! The losing positions of a range that is too large for a table, from an automaton.
 
 use dashu_int::IBig;
-use sprague_core::game::Answer;
+use sprague_core::game::{Answer, Oracle};
 use sprague_core::value::{Known, Trail};
-use sprague_prove::Automaton;
+use sprague_prove::{Automaton, Members};
 
 use super::losing::{LIST, LosingReport, check_list};
 use super::sums::Tally;
+use crate::planner::Planner;
 use crate::planner::proofs::{Counting, Sets};
+use crate::planner::tables::parts_at;
 use crate::questions::prove::{formula, quick_guesses};
 use crate::{
-    Error, ErrorKind, GuessSettings, Limit, Meter, Methods, Natural, Options, Result, Subject,
+    Error, ErrorKind, GuessSettings, Limit, Meter, Methods, Natural, Options, Outcome, Result,
+    Subject,
 };
 
 /// A range is for a proof if its table would have more positions than this. A condition makes each
@@ -74,6 +77,7 @@ impl LosingReport {
             (&mut Meter::new(&counting.options.budget.limited(Limit::PROOF)), &counting.ranges);
         let [losing, all] = match sets {
             Sets::Unknown(error) => return Err(error),
+            Sets::Few(kept) => return self.count_each(&kept, counting.options),
             Sets::Periodic(periodic, kept) => {
                 return self.count_periodic(&periodic, &kept, meter);
             }
@@ -109,6 +113,22 @@ impl LosingReport {
             }
             positions.sort();
         }
+        Ok(())
+    }
+
+    fn count_each(&mut self, kept: &Members, options: &Options) -> Result<()> {
+        let (mut planner, mut losing) = (Planner::new(options), Vec::new());
+        for at in kept.iter() {
+            let Some(parts) = parts_at(&self.space.game, &at)? else { continue };
+            match planner.outcome(&parts, options.convention)?.answer {
+                Outcome::P => losing.push(at),
+                Outcome::N => self.winning += 1u8,
+                Outcome::D => self.draws += 1,
+            }
+        }
+        losing.sort();
+        (self.count, self.total) = (losing.len().into(), losing.iter().flatten().sum());
+        self.positions = self.positions.take().and(Some(losing));
         Ok(())
     }
 }

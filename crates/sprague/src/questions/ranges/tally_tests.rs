@@ -225,3 +225,35 @@ fn tallied_positions_are_listed_and_narrowed() {
     });
     assert!(!near.is_empty() && far == near, "{far:?}");
 }
+
+#[test]
+fn a_small_range_far_out_is_solved_position_by_position() {
+    // Dawson's chess has the period 34 from heap 52, and Kayles 12 from 71.
+    let far = Natural::from(34 * 12u16) * googol();
+    for (name, kept) in [("0.137", "(y - x) % 5 != 0"), ("0.77", "x < 2 * y and z - x != 3")] {
+        let from = |from: Natural| Bounds {
+            to: &from + 11u8,
+            from,
+            sorted: true,
+            ..up_to_googol(3, kept)
+        };
+        let game = game(name).unwrap();
+        let near = losing(&game, &from(100u8.into()), &options(Methods::Plain, Normal)).unwrap();
+        let found = losing(&game, &from(&far + 100u8), &Default::default()).unwrap();
+        let moved = |at: &Vec<Natural>| at.iter().map(|heap| heap + &far).collect_vec();
+        assert_eq!(
+            found.positions.unwrap(),
+            near.positions.unwrap().iter().map(moved).collect_vec()
+        );
+        assert!(found.winning == near.winning && found.count > Natural::ZERO);
+    }
+}
+
+#[test]
+fn sums_that_are_counted_by_their_values_can_be_listed() {
+    let (game, from) = (game("minimum-nim:f=[(n - 1) // 2]").unwrap(), Natural::ONE << 90);
+    let bounds = Bounds { heaps: Some(2), from: &from - 2u8, ..Bounds::up_to(&from + 2u8) };
+    let listed = losing(&game, &bounds, &Default::default()).unwrap();
+    let counted = counts(&game, &bounds, Methods::Best, Normal);
+    assert_eq!([listed.positions.unwrap().len().into(), listed.total, listed.winning], counted);
+}

@@ -117,7 +117,9 @@ pub(super) const EXACT_NIM: Entry = Entry {
         "On 2k heaps, for k > 1, it follows the Jenkyns-Mayberry formula, and is 0 exactly when the \
          k + 1 smallest heaps are equal.",
     ],
-    open: &["The winner on more than 2k heaps, except for k = 2 on five or six, which `prove` finds."],
+    open: &[
+        "The winner on more than 2k heaps, except for k = 2 on five or six, which `prove` finds.",
+    ],
     citation: HEIGHT_CITATION,
     examples: &[
         "exact-nim:k=2(4, 5, 5, 6)",
