@@ -1,8 +1,8 @@
 //! A game's rules as formulas.
 
-use sprague_core::{Meter, Natural, Result};
+use sprague_core::{Meter, Result};
 use sprague_rules::language::RuleGame;
-use sprague_rules::language::ir::{Clause, Expr, Kind};
+use sprague_rules::language::ir::Kind;
 
 use crate::logic::Formula;
 use crate::translate::{Layout, Move, Translation, Translator};
@@ -66,27 +66,6 @@ impl Model {
     /// A name for each number of a position.
     pub fn names(&self) -> &[String] {
         &self.names
-    }
-
-    /// The largest number that the moves name.
-    pub(crate) fn largest_constant(&self) -> Option<Natural> {
-        let mut largest = None;
-        let rules = self.rules.program().games.iter().flat_map(|game| &game.rules);
-        let conditions = rules.clone().flat_map(|rule| &rule.clauses).map(Clause::expr);
-        let terms = rules.flat_map(|rule| rule.terms.iter().flatten());
-        for expr in conditions.chain(terms.flat_map(|term| &term.arguments)) {
-            expr.any(&mut |expr| {
-                if let Expr::Constant(datum) = expr {
-                    largest = largest
-                        .take()
-                        .into_iter()
-                        .chain(datum.naturals().into_iter().flatten())
-                        .max();
-                }
-                false
-            });
-        }
-        largest
     }
 
     /// Whether some option has more than one part, so that outcomes need values.

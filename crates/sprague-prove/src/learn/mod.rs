@@ -137,9 +137,10 @@ fn failure(lines: &[Line], model: &Model) -> String {
         }
         Some(_) => format!("no automaton was proved (the states that the heaps need: {counts})"),
     };
-    match model.largest_constant().filter(|number| *number > FAR_CONSTANT.into()) {
+    match model.translation.logic.largest_constant().filter(|number| *number > FAR_CONSTANT.into())
+    {
         Some(number) => format!(
-            "{saw}; tables show little beyond the {number} in the rules, but a claim may be proved"
+            "{saw}; the rules change near {number}, too far out for tables, but a claim may be proved"
         ),
         None => saw,
     }

@@ -228,9 +228,9 @@ fn tallied_positions_are_listed_and_narrowed() {
 
 #[test]
 fn a_small_range_far_out_is_solved_position_by_position() {
-    // Dawson's chess has the period 34 from heap 52, and Kayles 12 from 71.
-    let far = Natural::from(34 * 12u16) * googol();
-    for (name, kept) in [("0.137", "(y - x) % 5 != 0"), ("0.77", "x < 2 * y and z - x != 3")] {
+    // Both games have the period 34 before heap 100.
+    let far = Natural::from(34u8) * googol();
+    for (name, kept) in [("0.137", "(y - x) % 5 != 0"), ("0.07", "x < 2 * y and z - x != 3")] {
         let from = |from: Natural| Bounds {
             to: &from + 11u8,
             from,
