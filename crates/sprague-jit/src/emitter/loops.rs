@@ -10,11 +10,6 @@ use super::cost::OpenLoop;
 use super::expression::Number;
 use crate::{Exit, runtime};
 
-/// A loop of a few fixed turns is written out while the function is small, so that each turn has
-/// constants: a division by one is several times faster.
-const MAX_UNROLLED: i64 = 8;
-const MAX_SIZE_UNROLLED: usize = 1500;
-
 type Body<'b, 'a> = &'b mut dyn FnMut(&mut Emitter<'a>) -> Option<()>;
 
 impl<'a> Emitter<'a> {
@@ -112,23 +107,7 @@ impl<'a> Emitter<'a> {
             Clause::For(slot, Expr::Apply(Op::Range, ends, _)) => {
                 let (first, last) = (self.number(&ends[0])?, self.number(&ends[1])?);
                 let (low, high) = (first.low, last.high.max(first.low));
-                let mut first = first.value;
-                if let (Some(start), Some(end)) = (ends[0].as_i64(), ends[1].as_i64())
-                    && (0..MAX_UNROLLED).contains(&end.saturating_sub(start))
-                {
-                    for number in start..=end {
-                        if self.code.func.dfg.num_insts() > MAX_SIZE_UNROLLED {
-                            break;
-                        }
-                        let exact = self.exactly(number);
-                        with(self, *slot, exact)?;
-                        if number == end {
-                            return Some(());
-                        }
-                        first = self.constant(number + 1);
-                    }
-                }
-                self.count(first, last.value, &mut |this, value| {
+                self.count(first.value, last.value, &mut |this, value| {
                     with(this, *slot, Number { value, low, high })
                 })
             }
