@@ -264,6 +264,6 @@ fn a_large_board_is_a_graph_at_once() {
 #[test]
 fn a_failed_proof_or_count_names_its_cause() {
     let far = "'game g(n): move n - 1; move n - 2; end if n == 10^6'";
-    refuses(&format!("prove {far}"), 3, "the rules change near 1000000");
+    refuses(&format!("prove {far}"), 3, "the rules name 1000000");
     refuses("losing 0.77 --heaps 2 --to 9 --if 'grundy(x) == 1'", 2, "numbers of a position");
 }

@@ -137,12 +137,11 @@ fn failure(lines: &[Line], model: &Model) -> String {
         }
         Some(_) => format!("no automaton was proved (the states that the heaps need: {counts})"),
     };
-    match model.translation.logic.largest_constant().filter(|number| *number > FAR_CONSTANT.into())
-    {
-        Some(number) => format!(
-            "{saw}; the rules change near {number}, too far out for tables, but a claim may be proved"
+    match model.rules().program().largest_constant() {
+        far if far > FAR_CONSTANT.into() => format!(
+            "{saw}; the rules name {far}, which is too far out for tables, but a claim may be proved"
         ),
-        None => saw,
+        _ => saw,
     }
 }
 

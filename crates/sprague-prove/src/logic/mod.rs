@@ -7,8 +7,8 @@ mod linear;
 mod near;
 mod number;
 
-use dashu_base::{RemEuclid, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_base::RemEuclid;
+use dashu_int::IBig;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
@@ -113,15 +113,6 @@ impl Logic {
 
     pub fn len(&self) -> usize {
         self.nodes.len()
-    }
-
-    /// The size of the largest constant in a comparison.
-    pub fn largest_constant(&self) -> Option<UBig> {
-        let constants = self.nodes.iter().filter_map(|(node, _)| match node {
-            Node::Compare(_, form) => Some((&form.constant).unsigned_abs()),
-            _ => None,
-        });
-        constants.max()
     }
 
     /// Whether there are too many variables to name, or a formula is too deep to compile.
