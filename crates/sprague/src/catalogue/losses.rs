@@ -6,10 +6,8 @@ use itertools::Itertools;
 use sprague_core::game::{Answer, Oracle};
 use sprague_core::value::Known;
 use sprague_prove::Automaton;
-use sprague_rules::boards::FamilyGame;
 
-use super::boards::family_losses;
-use crate::registry::entries;
+use super::Entry;
 use crate::{AnyGame, Convention, Limit, Meter, Natural, Result};
 
 /// The losing positions of so many numbers, where a theorem gives them.
@@ -57,17 +55,14 @@ pub(crate) struct Pairs {
 pub(crate) const DISTINCT: &str = "all(h[i] != h[j] for i in indices(h) for j in 0..i - 1)";
 
 impl Losses {
+    /// Those of a game in the catalogue.
     pub fn of(
         game: &AnyGame,
         count: usize,
         play: Convention,
         oracle: &mut dyn Oracle,
     ) -> Answer<Self> {
-        if let Some(family) = game.rules::<FamilyGame>() {
-            return Ok(family_losses(family, count).filter(|_| play == Convention::Normal));
-        }
-        let entry = entries().find(|entry| Some(entry.name) == game.catalogue_entry());
-        entry.map_or(Ok(None), |entry| (entry.losses)(game, count, play, oracle))
+        Entry::of(game).map_or(Ok(None), |entry| (entry.losses)(game, count, play, oracle))
     }
 
     pub fn new(lost: Lost) -> Self {

@@ -13,7 +13,7 @@ use sprague_engines::search::certified;
 
 use super::Entry;
 pub(crate) use family::family_game;
-pub(super) use sizes::family_losses;
+pub(crate) use sizes::family_losses;
 
 pub(super) const ENTRIES: &[Entry] = &[
     cram::CRAM,

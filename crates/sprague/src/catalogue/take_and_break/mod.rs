@@ -18,6 +18,7 @@ use sprague_rules::take_and_break::TakeAndBreak;
 
 use super::Entry;
 use crate::AnyGame;
+pub(crate) use subtraction::subtraction_amounts;
 
 pub(super) const ENTRIES: &[Entry] = &[
     nim::NIM,

@@ -1,6 +1,6 @@
 //! Subtraction games: a finite set of amounts that may be taken, or of amounts that may not.
 
-use sprague_core::code::Code;
+use sprague_core::code::{Code, Digit};
 use sprague_core::game::{Answer, Oracle};
 use sprague_rules::take_and_break::{LargeSubtraction, TakeAndBreak};
 
@@ -8,7 +8,6 @@ use super::additive::{self, End, with_additive_theorem};
 use super::two_and_fours::TwoAndFours;
 use crate::catalogue::losses::Losses;
 use crate::catalogue::{Entry, Parameter, Presence};
-use crate::compounds::pass::subtraction_amounts;
 use crate::{AnyGame, Convention, Natural};
 
 pub(super) const SUBTRACTION: Entry = Entry {
@@ -81,6 +80,15 @@ pub(super) const ADDITIVE: Entry = Entry {
     losses,
     ..Entry::BLANK
 };
+
+/// The ascending amounts of a game that is a finite subtraction game.
+pub(crate) fn subtraction_amounts(game: &AnyGame) -> Option<Vec<Natural>> {
+    if let Some(amounts) = game.large_amounts() {
+        return Some(amounts.to_vec());
+    }
+    let code = game.code().filter(|code| code.is_finite() && code.last_place() > 0)?;
+    code.places().map(|(amount, digit)| (digit == Digit::SUBTRACT).then(|| amount.into())).collect()
+}
 
 fn losses(game: &AnyGame, count: usize, play: Convention, _: &mut dyn Oracle) -> Answer<Losses> {
     additive::losses(&subtraction_amounts(game).unwrap_or_default(), End::Wall, count, play)

@@ -11,7 +11,7 @@ use super::components::{
 };
 use crate::catalogue::{Arguments, Entry, Parameter, Presence};
 use crate::{AnyGame, Flow, Game, Moves, Natural, Part, Result, Sum};
-pub(crate) use subtraction::{PassValues, subtraction_amounts};
+pub(crate) use subtraction::PassValues;
 pub(crate) use whole_game::with_pass;
 
 pub(super) const PASS: Entry = Entry {

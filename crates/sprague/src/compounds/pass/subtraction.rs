@@ -4,26 +4,17 @@
 //! recurs proves a period. For {2, 4n, 4n + 2} a formula serves, for any `n`.
 
 use hashbrown::HashMap;
-use sprague_core::code::Digit;
 use sprague_core::game::{Answer, Oracle, Solver};
 use sprague_core::value::{Known, Period, mex};
 use sprague_sequence::repeats::repeats;
 
 use super::{Barred, Pass, Stage};
+use crate::catalogue::take_and_break::subtraction_amounts;
 use crate::catalogue::take_and_break::two_and_fours::{FORMULA, by_formula};
 use crate::{AnyGame, Budget, Limit, Meter, Natural, Result, Value};
 
 /// The most heaps that are computed in search of a period.
 const MAX_HEAPS: usize = 1 << 24;
-
-/// The ascending amounts of a game that is a finite subtraction game.
-pub(crate) fn subtraction_amounts(game: &AnyGame) -> Option<Vec<Natural>> {
-    if let Some(amounts) = game.large_amounts() {
-        return Some(amounts.to_vec());
-    }
-    let code = game.code().filter(|code| code.is_finite() && code.last_place() > 0)?;
-    code.places().map(|(amount, digit)| (digit == Digit::SUBTRACT).then(|| amount.into())).collect()
-}
 
 /// The values of a subtraction game, without and with the pass, as far as they are computed.
 pub(crate) struct PassValues {

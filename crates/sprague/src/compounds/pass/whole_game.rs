@@ -4,10 +4,10 @@ use itertools::Itertools;
 use sprague_core::game::{Answer, HeapTheory, Oracle, Solver};
 use sprague_core::value::{Known, LongPeriod, Period};
 
-use super::{Barred, PASS, Pass, PassValues, subtraction_amounts};
+use super::{Barred, PASS, Pass, PassValues};
 use crate::catalogue::losses::{Losses, Lost};
-use crate::catalogue::take_and_break::is_nim;
 use crate::catalogue::take_and_break::two_and_fours::{FORMULA, parameter};
+use crate::catalogue::take_and_break::{is_nim, subtraction_amounts};
 use crate::{AnyGame, Convention, Error, Flow, Game, Moves, Natural, Part, Result, Shape, Sum};
 
 /// The game whose numbers give a position of `inner` under `pass`. Several heaps share the one pass.

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use sprague_core::game::Answer;
 use sprague_core::value::Known;
 use sprague_prove::{Automaton, Claim, Comparison, Members, Model, Prover, System};
+use sprague_rules::boards::FamilyGame;
 
 use super::claims::agreed;
 use super::positions::{unasked, unless_failed};
@@ -15,9 +16,11 @@ use super::{
     Group, Order, Periodic, Problem, Progression, ascending, method, products, sums, widened,
     with_value,
 };
-use crate::catalogue::losses::{Census, Counter, Losses, Lost, Pairs};
+use crate::catalogue::boards::family_losses;
+use crate::catalogue::losses::{Census, Counter, Lost, Pairs};
 use crate::planner::Planner;
 use crate::planner::tables::parts_at;
+use crate::registry::entries;
 use crate::{
     AnyGame, Basis, Convention, Error, ErrorKind, Game, Limit, Meter, Natural, Options, Result,
     Shape,
@@ -176,7 +179,16 @@ impl Counting<'_> {
         if parts_at(self.game, &(1..=count).rev().map(Natural::from).collect_vec())?.is_none() {
             return Ok(None);
         }
-        let known = Losses::of(self.game, count, options.convention, &mut Planner::new(options))?;
+        let entry = entries().find(|entry| Some(entry.name) == self.game.catalogue_entry());
+        let known = match (self.game.rules::<FamilyGame>(), entry) {
+            (Some(family), _) if options.convention == Convention::Normal => {
+                family_losses(family, count)
+            }
+            (None, Some(entry)) => {
+                (entry.losses)(self.game, count, options.convention, &mut Planner::new(options))?
+            }
+            _ => None,
+        };
         let known = known.filter(|it| it.basis != Basis::Conjectured || options.conjectures);
         let Some(Known { answer: losses, basis, method }) = known else { return Ok(None) };
         if count > MAX_HEAPS && !matches!(losses.lost, Lost::Valued(_)) {
