@@ -5,6 +5,7 @@ pub mod cycles;
 pub mod explore;
 pub mod graphs;
 pub mod misere;
+mod pages;
 mod recognised;
 pub mod search;
 pub mod sum_search;

@@ -19,7 +19,6 @@ mod lanes;
 mod modules;
 mod nimbers;
 mod packed;
-mod pages;
 mod prove;
 mod round;
 mod saved;

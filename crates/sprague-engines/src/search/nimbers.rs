@@ -11,7 +11,7 @@ use sprague_core::processor::prefetch;
 use sprague_core::{Meter, Result};
 
 use super::Grundy;
-use super::pages::zeroed;
+use crate::pages::zeroed;
 
 /// The bits of an entry that hold the nimber plus one. A place has at least as many.
 const VALUE_BITS: u32 = 8;

@@ -27,6 +27,8 @@ pub(super) struct Tables<const W: usize> {
     /// Nimbers plus one, filled as they are met.
     pub endgames: Vec<AtomicU8>,
     pub nimbers: Nimbers,
+    /// Whether the space reads `nimbers`.
+    has_short_keys: bool,
     /// The sizes that the table has yet to take, the next one last.
     later_sizes: Vec<u64>,
     filled: AtomicU64,
@@ -43,10 +45,10 @@ impl<const W: usize> Tables<W> {
     pub fn new(
         memory: u64,
         endgame_slots: usize,
-        short_keys: bool,
+        has_short_keys: bool,
         budget: &Budget,
     ) -> Result<Self> {
-        let nimber_bytes = if short_keys { memory / 8 } else { 0 };
+        let nimber_bytes = if has_short_keys { memory / 8 } else { 0 };
         let memory = memory - nimber_bytes;
         // While the table grows, it and its predecessor take 15/16 of the memory at most.
         let sizes = std::iter::successors(Some(memory / 4 * 3), |&bytes| {
@@ -61,7 +63,7 @@ impl<const W: usize> Tables<W> {
         let table = TranspositionTable::new(first, &mut meter)?;
         let nimbers = Nimbers::new(first.min(nimber_bytes), nimber_bytes, &mut meter)?;
         let filled = AtomicU64::new(0);
-        Ok(Self { table, endgames, nimbers, later_sizes, filled, checkpoint: None })
+        Ok(Self { table, endgames, nimbers, has_short_keys, later_sizes, filled, checkpoint: None })
     }
 
     /// Loads what the checkpoint holds, and saves to it from now on.
@@ -71,7 +73,8 @@ impl<const W: usize> Tables<W> {
             meter.spend(STEPS_PER_MOVED_ENTRY)?;
             loaded += 1;
             *self.filled.get_mut() += u64::from(self.table.insert(&entry));
-            if let Some((key, nimber)) = short(&entry.key).zip(entry.knowledge.exact()) {
+            let key = short(&entry.key).filter(|_| self.has_short_keys);
+            if let Some((key, nimber)) = key.zip(entry.knowledge.exact()) {
                 self.nimbers.count_filled(self.nimbers.view().put(key, nimber).into());
             }
             self.grow_if_crowded(budget)

@@ -12,7 +12,7 @@ use sprague_core::processor::prefetch;
 use sprague_core::{Meter, Result};
 
 use super::knowledge::Knowledge;
-use super::pages::zeroed;
+use crate::pages::zeroed;
 
 const WAYS: usize = 4;
 const WORK_BITS: u32 = 6;

@@ -19,6 +19,7 @@ use super::evaluate::Evaluator;
 use super::no_answer::NoAnswer;
 use super::progress::Filling;
 use crate::compiled::Compiled;
+use crate::pages::prefer_large_pages;
 
 const SHORT_ROW: u64 = 1 << 16;
 const STEPS_PER_RUN: usize = 12;
@@ -108,6 +109,9 @@ impl Dense {
         oracle: &mut dyn Oracle,
     ) -> Result<(), NoAnswer> {
         self.make_room(game, &region.high, oracle.budget())?;
+        if 2 * region.count() > volume(self.grids[game].extents()) {
+            prefer_large_pages(self.grids[game].cells::<u8>());
+        }
         let (mut at, last) = (region.low.clone(), region.low.len() - 1);
         let row = region.high[last] - region.low[last] + 1;
         let mut rows_done = 0;

@@ -16,6 +16,7 @@ use sprague_rules::language::recognise::Ray;
 
 use super::no_answer::NoAnswer;
 use super::progress::Filling;
+use crate::pages::whole_grid;
 
 pub(super) const METHOD: &str = "a table with a set of values for each line";
 const SETS: &str = "the table of lines";
@@ -74,7 +75,7 @@ pub(super) fn fill(
         return Err(NoAnswer::Unsuited);
     }
     let (budget, whole) = (filling.budget().clone(), Region::up_to(high));
-    let mut grid = Grid::new(&whole.extents(), &budget)?;
+    let mut grid = whole_grid(&whole.extents(), &budget)?;
     let swept = match by_total {
         true => Region::up_to(&vec![high.iter().sum(); high.len()]),
         false => whole,

@@ -9,6 +9,7 @@ use sprague_rules::language::recognise::{LinearMove, Nest, Row};
 use super::lines::interval_from;
 use super::no_answer::NoAnswer;
 use super::progress::Filling;
+use crate::pages::whole_grid;
 
 pub(super) const METHOD: &str = "a sieve from the losing positions, with the rules run backwards";
 const LOSING: u8 = FIRST_VALUE as u8;
@@ -34,7 +35,7 @@ pub(super) fn fill(
     filling: &mut Filling,
 ) -> Result<Grid, NoAnswer> {
     let extents = Region::up_to(high).extents();
-    let mut grid = Grid::new(&extents, filling.budget())?;
+    let mut grid = whole_grid(&extents, filling.budget())?;
     let cells = &mut grid.bytes_mut()[..extents.iter().product::<u64>() as usize];
     let indices: Vec<Row> = moves.iter().map(|it| index(&it.backwards, &extents)).collect();
     let (mut values, mut gaps, mut next) = (vec![1; 1 + high.len()], Vec::new(), 0);

@@ -27,6 +27,7 @@ use super::no_answer::{NoAnswer, mode_for_rules};
 use super::progress::Filling;
 use super::sparse::Sparse;
 use super::{collections, dense, lines, sieve, subtraction};
+use crate::pages::whole_grid;
 
 /// The sparse walk looks at this many options before anything is compiled; a few milliseconds.
 const FIRST_OPTIONS: u64 = 20_000;
@@ -125,7 +126,7 @@ fn starts(
     oracle: &mut dyn Oracle,
 ) -> Result<Known<Grid>, NoAnswer> {
     let budget = oracle.budget().clone();
-    let mut grid = Grid::new(&region.extents(), &budget)?;
+    let mut grid = whole_grid(&region.extents(), &budget)?;
     let mut filling = Filling::requested(&budget, region.count());
     region.each(|at| {
         let start = rules.start(0, dense::values(rules.main().given(), at, heaps), 0)?;

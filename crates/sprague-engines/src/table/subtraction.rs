@@ -11,6 +11,7 @@ use sprague_core::table::cell::{FIRST_VALUE, Mode, UNKNOWN};
 use sprague_core::table::grid::Grid;
 
 use super::progress::Filling;
+use crate::pages::whole_grid;
 
 pub(super) const METHOD: &str = "a table for a fixed subtraction set";
 const BLOCK: usize = 32;
@@ -23,7 +24,7 @@ type Marks = Vec<[u8; BLOCK]>;
 /// The table of the heaps up to `last`. The amounts are positive and ascending.
 pub(super) fn fill(amounts: &[u64], last: u64, mode: Mode, filling: &mut Filling) -> Result<Grid> {
     let budget = filling.budget().clone();
-    let mut grid = Grid::new(&[(last + 1).next_multiple_of(BLOCK as u64)], &budget)?;
+    let mut grid = whole_grid(&[(last + 1).next_multiple_of(BLOCK as u64)], &budget)?;
     budget.check_room(8 * amounts.len() as u128, "the subtraction set")?;
     let amounts: Vec<usize> = amounts.iter().map_while(|&amount| amount.try_into().ok()).collect();
     let (end, terminal) = (last as usize + 1, amounts.first().copied().unwrap_or(usize::MAX));

@@ -48,6 +48,10 @@ impl<'a> Emitter<'a> {
 
     pub(crate) fn leave_when(&mut self, condition: Value, target: Block) {
         let onward = self.code.create_block();
+        // Otherwise the rest of a cold path would lie in the middle of the hot one.
+        if self.code.current_block().is_some_and(|block| self.code.func.layout.is_cold(block)) {
+            self.code.set_cold_block(onward);
+        }
         self.code.ins().brif(condition, target, &[], onward, &[]);
         self.code.switch_to_block(onward);
     }

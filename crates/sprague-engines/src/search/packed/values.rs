@@ -6,8 +6,8 @@
 use sprague_core::processor::prefetch;
 use sprague_core::{Error, Meter, Result};
 
+use crate::pages::prefer_large_pages;
 use crate::search::Grundy;
-use crate::search::pages::prefer_large_pages;
 use crate::search::transpositions::Key;
 
 /// The value of a position that has none yet, and of one on the line of play.

@@ -1,13 +1,14 @@
 //! The memory of a large table.
 #![allow(unsafe_code)]
 
-use sprague_core::{Error, ErrorKind, Meter, Remedy, Result, Setting};
+use sprague_core::table::grid::Grid;
+use sprague_core::{Budget, Error, ErrorKind, Meter, Remedy, Result, Setting};
 
 /// How many entries are cleared between looks at the budget.
 const BATCH: usize = 1 << 12;
 
 /// A table of `count` empty entries.
-pub(super) fn zeroed<T>(count: usize, empty: impl Fn() -> T, meter: &mut Meter) -> Result<Vec<T>> {
+pub(crate) fn zeroed<T>(count: usize, empty: impl Fn() -> T, meter: &mut Meter) -> Result<Vec<T>> {
     let mut entries = Vec::new();
     entries.try_reserve_exact(count).map_err(|cause| {
         let error = Error::new(ErrorKind::Memory, "this machine cannot hold the search table");
@@ -22,12 +23,17 @@ pub(super) fn zeroed<T>(count: usize, empty: impl Fn() -> T, meter: &mut Meter) 
     Ok(entries)
 }
 
-/// Asks for large pages, since random probes of a table otherwise miss the TLB each time.
-pub(super) fn prefer_large_pages<T>(_memory: &mut [T]) {
+/// A grid whose cells will all be written.
+pub(crate) fn whole_grid(extents: &[u64], budget: &Budget) -> Result<Grid> {
+    Grid::new(extents, budget).inspect(|grid| prefer_large_pages(grid.cells::<u8>()))
+}
+
+/// Asks for large pages. Small ones each cost a fault, and random probes miss the TLB each time.
+pub(crate) fn prefer_large_pages<T>(_memory: &[T]) {
     #[cfg(target_os = "linux")]
     {
         const LARGE_PAGE: usize = 2 << 20;
-        let start = _memory.as_mut_ptr().cast::<u8>();
+        let start = _memory.as_ptr().cast_mut().cast::<u8>();
         let skipped = start.align_offset(LARGE_PAGE);
         let length = size_of_val(_memory).saturating_sub(skipped) / LARGE_PAGE * LARGE_PAGE;
         if length > 0 {
