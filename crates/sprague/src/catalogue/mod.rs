@@ -78,8 +78,15 @@ impl Entry {
 
     /// The entry from which a game was made.
     pub fn of(game: &AnyGame) -> Option<&'static Self> {
+        Self::among(FAMILIES.iter().copied().flatten(), game)
+    }
+
+    pub fn among<'a>(
+        mut entries: impl Iterator<Item = &'a Self>,
+        game: &AnyGame,
+    ) -> Option<&'a Self> {
         let name = game.catalogue_entry()?;
-        FAMILIES.iter().copied().flatten().find(|entry| entry.name == name)
+        entries.find(|entry| entry.name == name)
     }
 
     /// The game with these `key=value` arguments, named so that the name reads back.

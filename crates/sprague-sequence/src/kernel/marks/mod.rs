@@ -52,7 +52,6 @@ pub(super) struct Marker {
     bound: usize,
     /// The rows of the last heaps before those.
     carried: Vec<bool>,
-    delays: Vec<usize>,
 }
 
 impl Marker {
@@ -69,7 +68,6 @@ impl Marker {
     /// Marks so many heaps after `history`. Only splits into known heaps are marked.
     pub fn mark(&mut self, config: &Config, team: &mut Team, history: &History, heaps: u64) {
         let (start, bound, amounts) = (history.len(), history.bound(), &config.amounts);
-        self.delays = amounts.delays(GROUP);
         self.carry(start..start + heaps, bound as usize);
         let (Taps { partners, learnt }, groups) =
             (&mut self.taps, (heaps as usize).div_ceil(GROUP));
@@ -92,7 +90,7 @@ impl Marker {
         let mut carried = std::mem::take(&mut self.carried);
         carried.clear();
         if heaps.start == self.heaps.end && bound == self.bound {
-            let longest = self.delays.last().map_or(0, |&delay| delay as u64);
+            let longest = self.partners().delays.last().map_or(0, |&delay| delay as u64);
             for heap in self.heaps.start.max(heaps.start.saturating_sub(longest))..heaps.start {
                 carried.extend_from_slice(self.row(heap).expect("it was marked last"));
             }
@@ -114,7 +112,7 @@ impl Marker {
     pub fn gather(&self, heap: u64, row: &mut [bool]) {
         let row = &mut row[..self.bound];
         row.copy_from_slice(self.row(heap).expect("the heap is marked"));
-        for &delay in &self.delays {
+        for &delay in &self.partners().delays {
             let earlier = heap.checked_sub(delay as u64).and_then(|heap| self.row(heap));
             for (seen, &marked) in row.iter_mut().zip(earlier.unwrap_or(&[])) {
                 *seen |= marked;

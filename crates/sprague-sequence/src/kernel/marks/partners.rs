@@ -42,8 +42,9 @@ pub(in crate::kernel) struct Partners {
     /// Voids, then the heaps `start..end`, then voids.
     words: Vec<u16>,
     margin: usize,
-    /// The first splitting amount, if its marks serve for all.
-    gathered: Option<u64>,
+    first_amount: u64,
+    /// Those of the other splitting amounts, if the marks of the first serve for all.
+    pub(super) delays: Vec<usize>,
     start: u64,
     end: u64,
     /// How often each value occurs among them.
@@ -67,8 +68,8 @@ impl Partners {
         let anew = self.words.is_empty() || start != self.start;
         if anew {
             let margin = amounts.most as usize + 1;
-            let gathered = (!amounts.delays(GROUP).is_empty()).then(|| amounts.splitting[0]);
-            *self = Self { margin, gathered, start, end: start, ..Self::default() };
+            let (first_amount, delays) = (amounts.splitting[0], amounts.delays(GROUP));
+            *self = Self { margin, first_amount, delays, start, end: start, ..Self::default() };
         }
         let margin = self.margin;
         let column = |heap: u64| margin + (heap - start) as usize;
@@ -86,8 +87,9 @@ impl Partners {
     /// The tap that has a split of `heap`. It keeps the part with the scarcer value, since a
     /// partner with a frequent one soon comes again.
     pub fn tap_of(&self, heap: u64, split: Split) -> Option<Tap> {
+        let taken = heap - split.parts[0] - split.parts[1];
+        let amount = if self.delays.is_empty() { taken } else { self.first_amount };
         let [smaller, larger] = [0, 1].map(|kept| {
-            let amount = self.gathered.unwrap_or(heap - split.parts[0] - split.parts[1]);
             let distance = split.parts[kept] + amount;
             let tap = Tap { distance: distance as u32, value: split.values[kept] as u16, delay: 0 };
             (distance <= self.reach()).then_some(tap)

@@ -17,7 +17,7 @@ use sprague_prove::{Automaton, Comparison, Prover, Solution, Sought};
 
 use crate::{Convention, Meter, Natural, Result};
 pub(crate) use claims::{Decision, Problem};
-pub(crate) use periodic::Periodic;
+pub(crate) use periodic::{ClassSums, Periodic};
 pub(super) use positions::Proofs;
 pub(crate) use products::{Group, Order};
 pub(crate) use progressions::Progression;

@@ -21,7 +21,32 @@ pub(crate) struct Periodic {
     /// By heap, up to the end of the first period. A heap that the rules forbid has none.
     pub classes: Vec<Option<u32>>,
     /// How the classes multiply in misère play. In normal play they add as nimbers.
-    pub monoid: Option<Monoid>,
+    monoid: Option<Monoid>,
+}
+
+/// How classes add up: in a misère quotient, or as nimbers.
+#[derive(Clone, Copy)]
+pub(crate) struct ClassSums<'a>(Option<&'a Monoid>);
+
+impl ClassSums<'_> {
+    pub const NIMBERS: Self = Self(None);
+
+    pub fn are_nimbers(self) -> bool {
+        self.0.is_none()
+    }
+
+    /// How many classes the sums can have, if those of their parts are below `bound`.
+    pub fn order(self, bound: usize) -> usize {
+        self.0.map_or(bound.next_power_of_two(), Monoid::order)
+    }
+
+    pub fn times(self, a: u32, b: u32) -> u32 {
+        self.0.map_or(a ^ b, |monoid| monoid.times(a, b))
+    }
+
+    pub fn is_losing(self, class: u32) -> bool {
+        self.0.map_or(class == 0, |monoid| monoid.is_losing(class))
+    }
 }
 
 impl Periodic {
@@ -79,17 +104,11 @@ impl Periodic {
 
     /// How many classes the sums can have.
     pub fn order(&self) -> usize {
-        let nimbers = || self.classes.iter().flatten().max().map_or(1, |&most| most as usize + 1);
-        self.monoid.as_ref().map_or_else(|| nimbers().next_power_of_two(), Monoid::order)
+        self.sums().order(self.classes.iter().flatten().max().map_or(1, |&most| most as usize + 1))
     }
 
-    /// The class of a sum.
-    fn times(&self, a: u32, b: u32) -> u32 {
-        self.monoid.as_ref().map_or(a ^ b, |monoid| monoid.times(a, b))
-    }
-
-    pub fn is_losing(&self, class: u32) -> bool {
-        self.monoid.as_ref().map_or(class == 0, |monoid| monoid.is_losing(class))
+    pub fn sums(&self) -> ClassSums<'_> {
+        ClassSums(self.monoid.as_ref())
     }
 
     /// The heap before the end of the first period that stands for this one.
@@ -130,9 +149,9 @@ impl Periodic {
         };
         let class = |state: usize| {
             let mut classes = tuple(state).map(|heap| self.classes[heap as usize]);
-            classes.fold_options(0, |sum, class| self.times(sum, class))
+            classes.fold_options(0, |sum, class| self.sums().times(sum, class))
         };
-        let loses = |state| class(state).is_some_and(|class| self.is_losing(class));
+        let loses = |state| class(state).is_some_and(|class| self.sums().is_losing(class));
         let all = match self.classes.contains(&None) {
             true => Automaton::from_function(system, count, step, |it| class(it).is_some(), meter),
             false => Automaton::all(system, count, meter),

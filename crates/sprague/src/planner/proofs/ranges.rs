@@ -16,6 +16,7 @@ use super::{
     Group, Order, Periodic, Problem, Progression, ascending, method, products, sums, widened,
     with_value,
 };
+use crate::catalogue::Entry;
 use crate::catalogue::boards::family_losses;
 use crate::catalogue::losses::{Census, Counter, Lost, Pairs};
 use crate::planner::Planner;
@@ -179,7 +180,7 @@ impl Counting<'_> {
         if parts_at(self.game, &(1..=count).rev().map(Natural::from).collect_vec())?.is_none() {
             return Ok(None);
         }
-        let entry = entries().find(|entry| Some(entry.name) == self.game.catalogue_entry());
+        let entry = Entry::among(entries(), self.game);
         let known = match (self.game.rules::<FamilyGame>(), entry) {
             (Some(family), _) if options.convention == Convention::Normal => {
                 family_losses(family, count)

@@ -112,13 +112,13 @@ impl LosingReport {
             laps.iter().try_for_each(|laps| laps.add_to(&mut tallies, periodic, meter))?;
             Ok(tallies)
         };
-        self.count_products(kept, periodic.monoid.as_ref(), tally, meter)?;
+        self.count_products(kept, periodic.sums(), tally, meter)?;
         let Some(positions) = &mut self.positions else { return Ok(()) };
         check_list(&self.count, 1, meter.budget())?;
         for laps in laps(&kept[0][0].heaps) {
             meter.spend(STEPS_PER_HEAP * laps.length as usize)?;
             let Progression { first, step, count } = &laps.heaps;
-            for (index, _) in laps.classes(periodic).filter(|it| periodic.is_losing(it.1)) {
+            for (index, _) in laps.classes(periodic).filter(|it| periodic.sums().is_losing(it.1)) {
                 for lap in span(Natural::ZERO, (count - index - 1u8) / laps.length) {
                     meter.spend(60)?;
                     meter.budget().reserve(positions, 1, LIST)?;

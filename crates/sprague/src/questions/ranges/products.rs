@@ -3,20 +3,19 @@
 
 use dashu_base::UnsignedAbs;
 use dashu_int::IBig;
-use sprague_engines::misere::Monoid;
 
 use super::losing::LosingReport;
 use super::sums::{Tally, losing_sums};
 use crate::catalogue::losses::Census;
-use crate::planner::proofs::{Group, Order, Progression};
+use crate::planner::proofs::{ClassSums, Group, Order, Progression};
 use crate::{Limit, Meter, Result};
 
 /// For each class, the positions that have it. The empty sum is of class 0.
 pub(super) type Tallies = Vec<Tally>;
 
-/// Adds up positions. With no monoid their classes are nimbers.
+/// Adds up positions.
 struct Adder<'a> {
-    monoid: Option<&'a Monoid>,
+    classes: ClassSums<'a>,
     meter: &'a mut Meter,
 }
 
@@ -27,20 +26,18 @@ fn empty_sum() -> Tallies {
 impl Adder<'_> {
     /// The positions of `left` beside so many copies of one of `right`.
     fn beside(&mut self, left: &Tallies, right: &Tallies, copies: usize) -> Result<Tallies> {
-        let times = |a: u32, b: u32| self.monoid.map_or(a ^ b, |monoid| monoid.times(a, b));
-        let nimbers = left.len().max(right.len()).next_power_of_two();
-        let mut sums = vec![Tally::default(); self.monoid.map_or(nimbers, Monoid::order)];
+        let mut sums = vec![Tally::default(); self.classes.order(left.len().max(right.len()))];
         let present =
             |tallies| (0..).zip(tallies).filter(|(_, it): &(_, &Tally)| !it.count.is_zero());
         let pairs = present(left).count() as u128 * present(right).count() as u128;
         self.meter.budget().afford(60 * pairs, Limit::PROOF)?;
         for (class, heap) in present(right) {
-            let power = (1..copies).fold(class, |power, _| times(power, class));
+            let power = (1..copies).fold(class, |power, _| self.classes.times(power, class));
             for (other, rest) in present(left) {
                 let words = |tally: &Tally| 1 + tally.total.as_sign_words().1.len();
                 self.meter.spend(60 + 3 * words(rest) * words(heap))?;
                 let total = &rest.total * &heap.count + &rest.count * &heap.total * copies;
-                sums[times(other, power) as usize]
+                sums[self.classes.times(other, power) as usize]
                     .add(&Tally { count: &rest.count * &heap.count, total });
             }
         }
@@ -91,14 +88,14 @@ impl LosingReport {
     pub(super) fn count_products(
         &mut self,
         kept: &[Vec<Group>],
-        monoid: Option<&Monoid>,
+        classes: ClassSums<'_>,
         mut tally: impl FnMut(&[Progression], &mut Meter) -> Result<Tallies>,
         meter: &mut Meter,
     ) -> Result<()> {
         let (mut lost, mut all) = (Tally::default(), IBig::ZERO);
         for groups in kept {
-            if let ([Group { heaps, count, order: order @ (Order::Any | Order::Weak) }], None) =
-                (&groups[..], monoid)
+            if let [Group { heaps, count, order: order @ (Order::Any | Order::Weak) }] = &groups[..]
+                && classes.are_nimbers()
             {
                 let found = losing_sums(
                     tally(heaps, meter)?,
@@ -110,14 +107,14 @@ impl LosingReport {
                 all += found.1;
                 continue;
             }
-            let (mut sums, mut adder) = (empty_sum(), Adder { monoid, meter });
+            let (mut sums, mut adder) = (empty_sum(), Adder { classes, meter });
             for group in groups {
                 let heaps = tally(&group.heaps, adder.meter)?;
                 let more = adder.group(&heaps, group)?;
                 sums = adder.beside(&sums, &more, 1)?;
             }
             for (class, sums) in (0..).zip(sums) {
-                if monoid.map_or(class == 0, |monoid| monoid.is_losing(class)) {
+                if classes.is_losing(class) {
                     lost.add(&sums);
                 }
                 all += sums.count;
@@ -147,6 +144,6 @@ impl LosingReport {
             }
             Ok(tallies)
         };
-        self.count_products(kept, None, tally, meter)
+        self.count_products(kept, ClassSums::NIMBERS, tally, meter)
     }
 }
