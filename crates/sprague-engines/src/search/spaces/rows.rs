@@ -8,14 +8,15 @@ use crate::search::bits::Bits;
 /// The most bits that are set in a position of the endgame table.
 const ENDGAME_MEMBERS: u32 = 10;
 
-/// Counts cells and neighbours. Two rows that touch count more the nearer they lie to the middle,
-/// since a board that is thin there soon falls into halves.
+/// Counts cells and neighbours, less one pair in each square of four. Two rows that touch count more
+/// the nearer they lie to the middle, since a board that is thin there soon falls into halves.
 #[inline(always)]
 pub fn weigh<const N: usize>(cells: Bits<N>, layers: usize, stride: usize) -> u32 {
     let low = cells.lowered();
     let (across, down) = (low & low >> layers, low & low >> stride);
     let span = low.span();
-    let mut weight = 2 * (across.len() + down.len()) + low.len();
+    let squares = across & across >> stride;
+    let mut weight = 2 * (across.len() + down.len() - squares.len()) + low.len();
     for eighths in 1..4 {
         let margin = span * eighths / 8;
         let band = Bits::below(span - margin) - Bits::below(margin);

@@ -125,11 +125,27 @@ impl<S: Space<W>, const W: usize> Worker<'_, S, W> {
             if known != Knowledge::NONE {
                 self.store(&hardest.key, known, self.searched);
             }
-            let reply = self.cost_of_cheapest_options();
-            self.choices[option].cost = reply.saturating_add(hardest.difficulty / 3);
+            for &at in &self.open {
+                self.round.table.prefetch(&Key::new(self.expansion.keys[at as usize]));
+            }
+            let cost = self.cost_of_cheapest_options().saturating_add(hardest.difficulty / 3);
+            let (left, all) = self.unrefuted_options(wanted ^ choice.heap);
+            self.choices[option].cost = (u64::from(cost) * (left + 1) / (all + 1)) as u32;
         }
         self.sort(options);
         Ok(())
+    }
+
+    /// How many of the open options in `expansion` may still have this value, and how many are open.
+    /// To prove that a position has a value, each of its options must be shown to lack it.
+    fn unrefuted_options(&self, value: Grundy) -> (u64, u64) {
+        let Expansion { heaps, keys, options, .. } = &self.expansion;
+        let is_refuted = |&&at: &&u32| {
+            let (option, key) = (options[at as usize] as usize, Key::new(keys[at as usize]));
+            self.unknown[option] == 1 && self.round.table.get(&key).excludes(value ^ heaps[option])
+        };
+        let all = self.unknown.iter().filter(|&&parts| parts > 0).count();
+        ((all - self.open.iter().filter(is_refuted).count()) as u64, all as u64)
     }
 
     /// The mean cost of the few cheapest options in `expansion`.
