@@ -56,6 +56,11 @@ impl Finding {
         2 * (self.preperiod.max(1) + self.period) + code.last_place()
     }
 
+    /// The heaps that must be computed, unless deeper witnesses turn up.
+    fn needed(&self, code: &Code, kernel: &Kernel) -> u64 {
+        self.heaps(code).min(self.preperiod + self.period + kernel.depth() + code.last_place())
+    }
+
     fn is_sound(&self) -> bool {
         let fits = (1..LAST_HEAP).contains(&self.period) && self.preperiod < LAST_HEAP;
         fits && self.cycle.len() as u64 <= self.period.min(LISTED)
@@ -118,10 +123,10 @@ impl Hunt {
         }
     }
 
-    /// The period, while it is found but not yet proved.
-    pub fn candidate(&self) -> Option<&Finding> {
+    /// The period, while it is found but not yet proved, and the least number of heaps for its proof.
+    pub fn candidate(&self, code: &Code) -> Option<(&Finding, u64)> {
         match &self.stage {
-            Stage::Confirming(finding) => Some(finding),
+            Stage::Confirming(finding) => Some((finding, finding.needed(code, &self.kernel))),
             _ => None,
         }
     }
@@ -153,8 +158,7 @@ impl Hunt {
                 }
             }
             Stage::Confirming(finding) => {
-                let recurring = finding.preperiod + finding.period + self.kernel.depth();
-                let needed = finding.heaps(code).min(recurring + code.last_place());
+                let needed = finding.needed(code, &self.kernel);
                 if self.kernel.sparseness() != finding.rare {
                     (self.stage, self.watch) = (Stage::Watching, None);
                 } else if self.kernel.len() >= needed {

@@ -43,7 +43,11 @@ fn watching_finds_the_published_periods_with_exactly_the_heaps_that_the_theorem_
 fn witnesses_that_recur_prove_a_period_sooner() {
     let (code, budget) = (code("0.56"), Budget::default().with_threads(1));
     let mut hunt = Hunt { kernel: forgetful(&code), ..Hunt::new(&code) };
-    while !hunt.step(&code, None, &budget).unwrap() {}
+    let mut announced = None;
+    while !hunt.step(&code, None, &budget).unwrap() {
+        announced = hunt.candidate(&code).map(|(_, heaps)| heaps).or(announced);
+    }
+    assert!(announced.is_some_and(|heaps| heaps <= hunt.kernel.len()), "{announced:?}");
     let finding = hunt.finding().unwrap();
     assert_eq!((finding.preperiod, finding.period), (326_640, 144));
     let (heaps, depth) = (hunt.kernel.len(), hunt.kernel.depth());

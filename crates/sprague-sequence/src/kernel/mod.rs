@@ -85,13 +85,14 @@ struct Config {
     thresholds: Thresholds,
     /// The threads that were asked for last.
     threads: usize,
+    has_room_for_marks: bool,
     /// Whether the heaps are known to be common, having been verified before.
     repeating: bool,
 }
 
 impl Config {
     fn new(amounts: Amounts, isa: InstructionSet, thresholds: Thresholds) -> Self {
-        Self { amounts, isa, thresholds, threads: 1, repeating: false }
+        Self { amounts, isa, thresholds, threads: 1, has_room_for_marks: true, repeating: false }
     }
 }
 
@@ -245,7 +246,9 @@ impl Kernel {
             Some(replay) => (&mut **replay, self.delivered),
             None => (&mut self.state, end),
         };
-        let threads = match state.useful_threads(end) {
+        let most_threads = marks::most_threads(budget);
+        state.config.has_room_for_marks = most_threads > 0;
+        let threads = match state.useful_threads(end).min(most_threads.max(1)) {
             1 => 1,
             useful => useful.min(budget.threads()),
         };

@@ -204,6 +204,20 @@ fn values_widen_past_one_byte_and_past_two() {
 }
 
 #[test]
+fn a_megabyte_is_enough_for_a_short_run_with_any_threads() {
+    for (game, threads) in [("0.163", 1), ("0.324", 2), ("0.007", 8)] {
+        let (mut kernel, mut found) = (Kernel::new(&code(game)), Vec::new());
+        let budget = Budget::default().with_memory(1_000_000).with_threads(threads);
+        let mut keep = |run: &[u32]| {
+            found.extend_from_slice(run);
+            Ok(())
+        };
+        kernel.advance(20_000, &budget, &mut keep).unwrap();
+        assert_same(&found, &values(&mut Kernel::new(&code(game)), 20_000, 1), game);
+    }
+}
+
+#[test]
 fn work_goes_on_after_an_error_of_the_sink_or_the_budget() {
     let (mut kernel, mut found) = (Kernel::new(&code("0.354")), Vec::new());
     let spent = Budget::default().with_timeout(std::time::Duration::ZERO);

@@ -87,13 +87,11 @@ fn hunt(code: &Code, end: Option<u64>, options: &Options, seen: Seen<'_>) -> Res
     });
     let stopped = keep_limit(hunted)?.1;
     certify(code, hunt.finding(), options)?;
-    let outlook = match hunt.candidate() {
-        Some(seen) => {
-            let (Finding { period, preperiod, .. }, last) = (seen, seen.heaps(code) - 1);
-            format!(
-                "; period {period} is seen from heap {preperiod}, and its proof needs heap {last}"
-            )
-        }
+    let outlook = match hunt.candidate(code) {
+        Some((Finding { period, preperiod, .. }, heaps)) => format!(
+            "; period {period} is seen from heap {preperiod}, and its proof needs at least heap {}",
+            heaps - 1
+        ),
         None if code.splits_unequally() => "; no theorem could prove a period of this game".into(),
         None => String::new(),
     };

@@ -83,7 +83,7 @@ impl Dense {
     ) {
         let (Config { isa, amounts, thresholds, .. }, start) = (config, history.len());
         let bound = history.bound();
-        let learns = marks::fit(history)
+        let learns = marks::fit(config, history)
             && splits(history, amounts) >= thresholds.learning_from * (bound + 256);
         let mut alone = None;
         let team = team.unwrap_or_else(|| alone.insert(Team::default()));

@@ -11,6 +11,7 @@ mod partners;
 
 use std::ops::Range;
 
+use sprague_core::Budget;
 use sprague_core::processor::prefetch;
 
 use super::Config;
@@ -32,9 +33,16 @@ const ROW: usize = (1 << 16) + 4096 / SIDE_BY_SIDE;
 /// How many marks ahead the partners are fetched.
 const AHEAD: usize = 128;
 
-/// Whether the values fit the words, and the distances the taps.
-pub(super) fn fit(history: &History) -> bool {
-    history.bound() <= u64::from(VOID) && history.len() - history.recent.start() < 1 << 31
+/// How many threads may have rows. Each has two sets, and they may take half the memory.
+pub(super) fn most_threads(budget: &Budget) -> usize {
+    usize::try_from(budget.memory() / (4 * Rows::BYTES as u64)).unwrap_or(usize::MAX)
+}
+
+/// Whether the rows fit the memory, the values the words, and the distances the taps.
+pub(super) fn fit(config: &Config, history: &History) -> bool {
+    config.has_room_for_marks
+        && history.bound() <= u64::from(VOID)
+        && history.len() - history.recent.start() < 1 << 31
 }
 
 /// Roughly the cycles of the marks of one heap, and of finding the holes that they leave.

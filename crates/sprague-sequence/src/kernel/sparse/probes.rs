@@ -11,7 +11,7 @@ use super::probe::{Findings, Probe};
 use crate::kernel::Config;
 use crate::kernel::amounts::Amounts;
 use crate::kernel::history::{ExtendError, History};
-use crate::kernel::lanes::with_lanes;
+use crate::kernel::lanes::{LANES, Lanes, with_lanes};
 use crate::kernel::marks::{self, GROUP, Marker, Rows, Tap};
 use crate::kernel::search::{Splits, any_split_has, next_hole};
 use crate::kernel::team::Team;
@@ -32,7 +32,7 @@ impl Probes {
     /// Whether every partner of a rare heap is in memory, and enough of the first heaps.
     pub fn fit(config: &Config, history: &History, last_rare: u64) -> bool {
         let held = history.len() - history.recent.start();
-        marks::fit(history)
+        marks::fit(config, history)
             && !config.repeating
             && (history.is_whole() || last_rare + config.amounts.most <= held)
             && history.first().end() >= 8
@@ -89,10 +89,11 @@ impl Probes {
             let (mut value, lacking) = (findings.first_holes[lane], &findings.lacking[lane]);
             let is_proved = |value| value as u64 == bound || lacking.contains(&value);
             // The row may be in another core's cache, and is seldom needed.
-            let (row, mut is_settled) = (rows.row_mut(lane), is_proved(value));
-            each_near_option(history, amounts, start, |option| is_settled &= option != value)?;
+            let row = rows.row_mut(lane);
+            let mut is_settled = is_proved(value)
+                && !with_lanes!(*isa, L => is_near_option::<L>(history, amounts, start, value))?;
             if !is_settled {
-                each_near_option(history, amounts, start, |option| row[option] = true)?;
+                mark_near_options(history, amounts, start, row)?;
             }
             let mut is_exact = false;
             while !is_settled {
@@ -123,21 +124,44 @@ impl Probes {
     }
 }
 
-/// Visits the options of the next heap that leave at most one heap, or one from `start` on.
-fn each_near_option(
+/// Marks the options of the next heap that leave at most one heap, or one from `start` on.
+fn mark_near_options(
     history: &History,
     amounts: &Amounts,
     start: u64,
-    mut visit: impl FnMut(usize),
+    row: &mut [bool],
 ) -> Result<(), ExtendError> {
     for left in amounts.single_heaps(history.len()) {
-        visit(history.value(left)? as usize);
+        row[history.value(left)? as usize] = true;
     }
     for total in amounts.totals(history.len()) {
         let splits = Splits::in_memory(history, total);
         for part in 1..(total + 1).saturating_sub(start) {
-            visit(splits.value(part) as usize);
+            row[splits.value(part) as usize] = true;
         }
     }
     Ok(())
+}
+
+/// Whether one of those options has this value. Further splits fill up the vector.
+#[inline(always)]
+fn is_near_option<L: Lanes>(
+    history: &History,
+    amounts: &Amounts,
+    start: u64,
+    value: usize,
+) -> Result<bool, ExtendError> {
+    for left in amounts.single_heaps(history.len()) {
+        if history.value(left)? as usize == value {
+            return Ok(true);
+        }
+    }
+    for total in amounts.totals(history.len()).filter(|&total| total > start) {
+        let splits = Splits::in_memory(history, total);
+        let filled = (1 + LANES as u64).min(amounts.parts_end(total)).min(splits.held_end());
+        if splits.find::<L>(1..(total + 1 - start).max(filled), value as u32).is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
