@@ -10,7 +10,7 @@ mod support;
 use std::path::Path;
 use std::process::Command;
 
-use support::{Measured, asked_for, geometric_mean, measure, peer, sprague};
+use support::{Measured, asked_for, geometric_mean, measure, peer, sprague, sprague_with_avx2};
 
 /// Rows, columns and the nimber.
 const CRAM: [(u32, u32, u64); 8] =
@@ -35,6 +35,10 @@ fn main() {
 }
 
 fn solve(arguments: &str, nimber: u64) -> Measured {
+    solve_by(sprague, arguments, nimber)
+}
+
+fn solve_by(sprague: fn(&str) -> Measured, arguments: &str, nimber: u64) -> Measured {
     let run = sprague(&format!("solve {arguments} --value-only --json"));
     assert_eq!(run.json()["grundy"], nimber, "{arguments}");
     run
@@ -71,16 +75,21 @@ fn cram(igsolve: &Path) {
         "--tt hash-map -m lvb cram",
         "--tt succinct --tt_size 1 cram",
     ];
-    println!("Cram, one thread    igsolve   sprague   ratio");
+    println!("Cram, one thread    igsolve   sprague   ratio  with AVX2");
     let boards = if asked_for("long") { &CRAM[..] } else { &CRAM[..SMALL_BOARDS] };
     let ratios = boards.iter().map(|&(rows, columns, nimber)| {
         let theirs = best_peer(igsolve, &ways, &format!("-r {rows} -c {columns}"), nimber);
         let board = format!("{rows}x{columns}");
-        let ours = best_of(|| solve(&format!("cram {board} --threads 1"), nimber));
-        println!("{board:16} {theirs:8.2} s {ours:7.3} s {:7.1}", theirs / ours);
-        theirs / ours
+        let arguments = format!("cram {board} --threads 1");
+        let [ours, with_avx2] = [sprague, sprague_with_avx2]
+            .map(|sprague| best_of(|| solve_by(sprague, &arguments, nimber)));
+        let (ratio, avx2) = (theirs / ours, theirs / with_avx2);
+        println!("{board:16} {theirs:8.2} s {ours:7.3} s {ratio:7.1} {avx2:10.1}");
+        (ratio, avx2)
     });
-    println!("Geometric mean: {:.1} (target: 8)\n", geometric_mean(&ratios.collect::<Vec<_>>()));
+    let (best, avx2): (Vec<_>, Vec<_>) = ratios.unzip();
+    let (best, avx2) = (geometric_mean(&best), geometric_mean(&avx2));
+    println!("Geometric mean: {best:.1}, and {avx2:.1} with AVX2 (target: 8)\n");
 }
 
 fn threads() {

@@ -16,7 +16,7 @@ use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
-use support::{Measured, asked_for, geometric_mean, measure, peer, sprague};
+use support::{Measured, asked_for, geometric_mean, measure, peer, sprague, sprague_with_avx2};
 
 /// Each game with the method of ogsolve that is fastest for it.
 const SPARSE: [(&str, &str); 9] = [
@@ -32,7 +32,13 @@ const SPARSE: [(&str, &str); 9] = [
 ];
 const DENSE: [(&str, &str); 3] = [("0.007", "rc"), ("0.06", "rc"), ("0.64", "rc")];
 const SLOW: [&str; 3] = ["0.064", "0.146", "0.344"];
+/// The last heap of the slow games.
+const FAR: u64 = 2_000_000;
 const METHODS: [&str; 5] = ["rc", "rc2", "rcs", "rc2s", "naive"];
+const COLUMNS: &str = "  game      heaps  method  ogsolve s  sprague s   ratio  with AVX2  peak MB";
+/// So many methods get a second trial, if they took at most so many times the best in the first.
+const FINALISTS: usize = 3;
+const CLOSE: f64 = 2.0;
 /// The longest run of ogsolve that is repeated for its list of values.
 const LONGEST_REPEATED: f64 = 3.0;
 
@@ -63,7 +69,7 @@ fn main() {
     }
     if asked_for("open") {
         ogsolve.best_methods("Open games", &open_games(), 400_000, 0.0);
-        ogsolve.best_methods("Slow open games", &SLOW.map(String::from), 2_000_000, 0.0);
+        ogsolve.best_methods("Slow open games", &SLOW.map(String::from), FAR, 0.0);
     }
     if asked_for("sample") {
         let mut games = open_games();
@@ -86,8 +92,8 @@ fn median(mut numbers: Vec<f64>) -> f64 {
     numbers[numbers.len() / 2]
 }
 
-fn summarise(game: &str, to: u64, threads: usize) -> Measured {
-    sprague(&format!("values {game} --to {to} --no-shortcuts --threads {threads} --summary"))
+fn summary(game: &str, to: u64, threads: usize) -> String {
+    format!("values {game} --to {to} --no-shortcuts --threads {threads} --summary")
 }
 
 /// Every value, read as it is needed: a child's peak memory would include any that is held here.
@@ -118,6 +124,12 @@ fn after<'a>(run: &'a Measured, label: &str) -> impl Iterator<Item = &'a str> {
     rest.lines().next().unwrap_or("").split_whitespace()
 }
 
+struct Race {
+    ogsolve_seconds: f64,
+    /// With the processor's best instructions, and with AVX2.
+    ratios: [f64; 2],
+}
+
 struct Ogsolve(PathBuf);
 
 impl Ogsolve {
@@ -125,9 +137,11 @@ impl Ogsolve {
         measure(&self.0, &format!("{game} -n {to} -m {method} {flags}"))
     }
 
-    /// Times both programs, and checks that they agree.
-    fn race(&self, game: &str, method: &str, to: u64) -> (Measured, Measured) {
-        let (theirs, ours) = (self.run(game, method, to, ""), summarise(game, to, 1));
+    /// Times both programs, checks that they agree, and prints a row.
+    fn race(&self, game: &str, method: &str, to: u64) -> Race {
+        let (theirs, command) = (self.run(game, method, to, ""), summary(game, to, 1));
+        let (ours, with_avx2) = (sprague(&command), sprague_with_avx2(&command));
+        assert!(ours.stdout == with_avx2.stdout, "AVX2 changes the values of {game}");
         let printed = after(&theirs, "checksum:").next().map(|hex| u64::from_str_radix(hex, 16));
         assert_eq!(printed, Some(Ok(checksum(values(game, to)))), "the values of {game} differ");
         if theirs.cpu_seconds < LONGEST_REPEATED {
@@ -135,21 +149,16 @@ impl Ogsolve {
             let listed = after(&listing, " nimbers:").map(|word| word.parse().ok());
             assert!(listed.eq(values(game, to).map(Some)), "the values of {game} differ");
         }
-        (theirs, ours)
+        let (slow, fast, peak) = (theirs.cpu_seconds, ours.cpu_seconds, ours.peak_megabytes);
+        let ratios @ [ratio, avx2] = [slow / fast, slow / with_avx2.cpu_seconds];
+        print!("{game:>6} {to:>10} {method:>7} {slow:>10.3} {fast:>10.3}");
+        println!(" {ratio:>7.1} {avx2:>10.1} {peak:>8.0}");
+        Race { ogsolve_seconds: slow, ratios }
     }
 
     fn table<const GAMES: usize>(&self, title: &str, games: [(&str, &str, u64); GAMES]) {
-        println!("\n{title}\n  game      heaps  method  ogsolve s  sprague s   ratio  peak MB");
-        let ratios = games.map(|(game, method, to)| {
-            let (theirs, ours) = self.race(game, method, to);
-            let (slow, fast, peak) = (theirs.cpu_seconds, ours.cpu_seconds, ours.peak_megabytes);
-            let ratio = slow / fast;
-            println!(
-                "{game:>6} {to:>10} {method:>7} {slow:>10.3} {fast:>10.3} {ratio:>7.1} {peak:>8.0}"
-            );
-            ratio
-        });
-        print_ratios(&ratios);
+        println!("\n{title}\n{COLUMNS}");
+        print_ratios(&games.map(|(game, method, to)| self.race(game, method, to)));
     }
 
     fn random_codes(&self) {
@@ -158,40 +167,52 @@ impl Ogsolve {
         self.best_methods("Random codes", &codes[..60], 100_000, 0.1);
     }
 
-    /// Races each game with the method that wins a short trial. The mean is of the games that take
-    /// ogsolve more than `least` seconds.
-    fn best_methods(&self, title: &str, games: &[String], to: u64, least: f64) {
-        println!("\n{title} to heap {to}\n  game  method  ogsolve s  sprague s   ratio");
-        let mut ratios = Vec::new();
-        for game in games {
-            let short = (to / 8).min(50_000);
-            let trial = |method: &&str| self.run(game, method, short, "").cpu_seconds.to_bits();
-            let method = METHODS.into_iter().min_by_key(trial).expect("there are methods");
-            let (theirs, ours) = self.race(game, method, to);
-            let (slow, fast) = (theirs.cpu_seconds, ours.cpu_seconds);
-            println!("{game:>6} {method:>7} {slow:>10.3} {fast:>10.3} {:>7.1}", slow / fast);
-            ratios.extend((slow > least).then_some(slow / fast));
+    /// The methods that are close after a sixteenth of the heaps go on to a quarter. Their costs grow
+    /// at different rates, so each is taken to grow as much again.
+    fn best_method(&self, game: &str, to: u64) -> &'static str {
+        let trial = |method, share: u64| self.run(game, method, to / share, "").cpu_seconds;
+        let mut firsts = METHODS.map(|method| (trial(method, 16), method));
+        firsts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let close = firsts.iter().take(FINALISTS).filter(|it| it.0 <= CLOSE * firsts[0].0);
+        let forecast = |&&(first, method): &&(f64, _)| (trial(method, 4).powi(2) / first).to_bits();
+        match close.clone().count() {
+            1 => firsts[0].1,
+            _ => close.min_by_key(forecast).expect("there are methods").1,
         }
-        println!("Of the {} that take ogsolve over {least} s:", ratios.len());
-        print_ratios(&ratios);
+    }
+
+    /// Races each game. The mean is of the games that take ogsolve more than `least` seconds.
+    fn best_methods(&self, title: &str, games: &[String], to: u64, least: f64) {
+        println!("\n{title}\n{COLUMNS}");
+        let races = games.iter().map(|game| self.race(game, self.best_method(game, to), to));
+        let races: Vec<_> = races.filter(|race| race.ogsolve_seconds > least).collect();
+        println!("Of the {} that take ogsolve over {least} s:", races.len());
+        print_ratios(&races);
     }
 }
 
-fn print_ratios(ratios: &[f64]) {
-    let least = ratios.iter().copied().fold(f64::INFINITY, f64::min);
-    println!("geometric mean {:.1}, least {least:.1}; all values agree", geometric_mean(ratios));
+fn print_ratios(races: &[Race]) {
+    for (column, name) in ["all values agree;", "with AVX2,"].into_iter().enumerate() {
+        let ratios: Vec<_> = races.iter().map(|race| race.ratios[column]).collect();
+        let least = ratios.iter().copied().fold(f64::INFINITY, f64::min);
+        println!("{name} geometric mean {:.1}, least {least:.1}", geometric_mean(&ratios));
+    }
 }
 
 fn compare_threads() {
-    println!("\nThreads, the median of five runs\n  game      heaps  one, s  two, s   ratio");
-    for (game, to) in [("0.6", 10_000_000), ("0.014", 10_000_000), ("0.007", 300_000)] {
+    println!("\nThreads, the median of three runs\n  game      heaps  one, s  two, s   ratio");
+    let others = [("0.6", 10_000_000), ("0.014", 10_000_000), ("0.136", 400_000)];
+    let games = others.into_iter().chain(SLOW.map(|game| (game, FAR)));
+    let ratios = games.map(|(game, to)| {
         let pair = |_| {
-            let (one, two) = (summarise(game, to, 1), summarise(game, to, 2));
+            let [one, two] = [1, 2].map(|threads| sprague(&summary(game, to, threads)));
             assert!(one.stdout == two.stdout, "threads change the values of {game}");
             (one.wall_seconds, two.wall_seconds)
         };
-        let (ones, twos) = (0..5).map(pair).unzip();
+        let (ones, twos) = (0..3).map(pair).unzip();
         let (one, two) = (median(ones), median(twos));
         println!("{game:>6} {to:>10} {one:>7.3} {two:>7.3} {:>7.2}", one / two);
-    }
+        one / two
+    });
+    println!("geometric mean {:.2}", geometric_mean(&ratios.collect::<Vec<_>>()));
 }

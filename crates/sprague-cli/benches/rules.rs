@@ -197,17 +197,22 @@ fn main() {
         "{:<14}{:>10}{:>10}{:>10}{:>10}{:>8}",
         "game", "to", "plain s", "rules s", "speed-up", "aim"
     );
+    let mut compiled = Vec::new();
     for (name, to, aim, plain, rules) in CASES.into_iter().filter(|case| is_wanted(case.0)) {
         let mut bounds = Bounds::up_to(to);
         bounds.heaps = rules.contains("heaps").then_some(3);
         let (table, ours) =
             timed(|| sprague::table(&sprague::game(rules)?, &bounds, &Options::default()));
         let (expected, theirs) = timed(|| plain(to));
+        let table = table.expect("the table fits");
+        compiled.extend(table.method.contains("compiled").then_some(theirs / ours));
         let entries =
             expected.into_iter().map(|value| TableEntry::Value(Value::from(u64::from(value))));
-        assert!(table.expect("the table fits").entries().eq(entries), "{name} differs");
+        assert!(table.entries().eq(entries), "{name} differs");
         println!("{name:<14}{to:>10}{theirs:>10.3}{ours:>10.3}{:>10.2}{aim:>8}", theirs / ours);
     }
+    let mean = support::geometric_mean(&compiled);
+    println!("Geometric mean of the {} compiled tables: {mean:.2}", compiled.len());
 }
 
 fn whole_processes() {

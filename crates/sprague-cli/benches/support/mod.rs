@@ -54,6 +54,12 @@ pub fn sprague(arguments: &str) -> Measured {
     measure(Path::new(env!("CARGO_BIN_EXE_sprague")), arguments)
 }
 
+/// The same with no instructions beyond AVX2.
+pub fn sprague_with_avx2(arguments: &str) -> Measured {
+    let program = shlex::try_quote(env!("CARGO_BIN_EXE_sprague")).expect("a path has no NUL");
+    measure(Path::new("env"), &format!("SPRAGUE_SIMD=avx2 {program} {arguments}"))
+}
+
 /// The path of a peer, built for this processor under `target/` unless `SPRAGUE_PEERS` names a
 /// folder that has it.
 pub fn peer(name: &str, version: &str) -> PathBuf {
