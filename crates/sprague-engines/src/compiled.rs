@@ -17,6 +17,8 @@ mod stand_ins {
     pub enum Compiled {}
 
     impl Compiled {
+        pub const AMPLE_BYTES: u64 = 0;
+
         pub fn new(_: &Program, _: Mode, _: usize, _: u32, _: &Budget) -> Option<Self> {
             None
         }

@@ -108,6 +108,9 @@ pub struct Compiled {
 }
 
 impl Compiled {
+    /// The memory that suffices to compile any rules that can be compiled.
+    pub const AMPLE_BYTES: u64 = MAX_INSTRUCTIONS as u64 * BYTES_PER_INSTRUCTION as u64;
+
     /// Code for cells of `width` bytes, whose values must be below `value_bound`.
     /// `None` if this machine, the budget or the size of the rules does not allow it.
     pub fn new(

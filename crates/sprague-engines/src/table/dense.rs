@@ -10,7 +10,7 @@ use sprague_core::table::Exit;
 use sprague_core::table::cell::{Cell, FIRST_VALUE, Mode, OPEN, SMALL_VALUES, UNKNOWN};
 use sprague_core::table::grid::{Grid, Region, volume};
 use sprague_core::value::Known;
-use sprague_core::{Budget, ErrorKind};
+use sprague_core::{Budget, Error, ErrorKind, Remedy, Setting};
 use sprague_rules::language::flatten::{flatten_with_calls, width};
 use sprague_rules::language::ir::{Definition, Kind, Program};
 use sprague_rules::language::{Datum, RuleGame, Target, Values};
@@ -51,6 +51,8 @@ pub(super) struct Dense {
     heaps: usize,
     flat: Option<Program>,
     compiled: Option<Compiled>,
+    /// Whether the compiler gave up while memory was short.
+    lacked_room: bool,
     /// One for each game, all of one width.
     grids: Vec<Grid>,
     /// A number above every value so far. It is raised in large steps, since the code depends on it.
@@ -72,6 +74,7 @@ impl Dense {
             grids: rules.program().games.iter().map(empty).collect::<Option<_>>()?,
             flat: flatten_with_calls(rules.program(), heaps),
             compiled: None,
+            lacked_room: false,
             value_bound: SMALL_VALUES,
             stack: Vec::new(),
             missing: Vec::new(),
@@ -102,6 +105,27 @@ impl Dense {
 
     /// Fills a region of one game.
     pub fn sweep(
+        &mut self,
+        game: usize,
+        region: &Region,
+        filling: &mut Filling,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), NoAnswer> {
+        let swept = self.sweep_rows(game, region, filling, oracle);
+        swept.map_err(|failure| failure.if_out_of_time(|error| self.advise(error)))
+    }
+
+    /// The interpreter is so much slower that memory is then the better cure.
+    fn advise(&self, error: Error) -> Error {
+        if !self.lacked_room {
+            return error;
+        }
+        let compile = Remedy::from("leave room to compile the rules with ") + Setting::Memory;
+        let help = error.remedy().cloned().into_iter().fold(compile, Remedy::or);
+        error.with_help(help)
+    }
+
+    fn sweep_rows(
         &mut self,
         game: usize,
         region: &Region,
@@ -243,6 +267,7 @@ impl Dense {
                 // A limit that stopped the compiler may not bind the next question.
                 filling.budget().check()?;
                 self.flat = None;
+                self.lacked_room = filling.budget().memory_left() < Compiled::AMPLE_BYTES;
             }
         }
         if let Some(compiled) = self.compiled.as_mut().filter(|compiled| compiled.has(game)) {
@@ -272,8 +297,9 @@ impl Dense {
         let lookup = |(game, values): &Target| {
             coordinates(values, *heaps).map_or(UNKNOWN, |at| read(&grids[*game], &at))
         };
-        let cell =
-            evaluator.evaluate(&(game, values), &mut filling.meter, oracle, u64::MAX, lookup)?;
+        let cell = evaluator
+            .evaluate(&(game, values), &mut filling.meter, oracle, u64::MAX, lookup)
+            .map_err(|failure| failure.if_out_of_time(|error| filling.explain(error)))?;
         if cell != UNKNOWN {
             return self.store(game, at, cell, oracle.budget());
         }

@@ -1,7 +1,7 @@
 //! What the engines cannot do.
 
 use sprague_core::table::cell::Mode;
-use sprague_core::{Error, MoveKind};
+use sprague_core::{Error, ErrorKind, MoveKind};
 use sprague_rules::language::ir::{Program, Rule};
 
 /// The mode in which these rules can answer the question, if there is one. Sums need whole
@@ -31,6 +31,16 @@ pub(super) enum NoAnswer {
     /// Another engine may do better.
     Unsuited,
     Failed(Error),
+}
+
+impl NoAnswer {
+    /// Rewords the error of a limit on time or on steps.
+    pub fn if_out_of_time(self, reword: impl FnOnce(Error) -> Error) -> Self {
+        match self {
+            Self::Failed(error) if error.kind() == ErrorKind::Time => Self::Failed(reword(error)),
+            other => other,
+        }
+    }
 }
 
 impl From<Error> for NoAnswer {

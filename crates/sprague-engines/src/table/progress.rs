@@ -49,7 +49,7 @@ impl Filling {
 
     /// Says how far the table had come.
     #[cold]
-    fn explain(&self, error: Error) -> Error {
+    pub fn explain(&self, error: Error) -> Error {
         error.context(format!("after {} of {} positions", self.done, self.total))
     }
 }

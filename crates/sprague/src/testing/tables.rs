@@ -256,9 +256,10 @@ fn the_sieve_matches_the_plain_solver() {
     assert!(sieved > 30, "{sieved}");
     let ring = "game g(h: heaps): move r for i in indices(h) for r in reductions(h, {i, (i + 1) % len(h)})";
     let sieve = |rules| outcomes(&game(rules).unwrap(), &heaps(5, 2), &Options::default()).unwrap();
-    assert!(sieve(ring).method.contains("sieve"));
-    for convention in BOTH {
-        compare(ring, &heaps(5, 2), convention);
+    let lines = "game g(h: heaps): move take(h, c, k) for c in subsets(indices(h), 1..2) for k in 1..min(h[i] for i in c)";
+    for (rules, convention) in [ring, lines].into_iter().cartesian_product(BOTH) {
+        assert!(sieve(rules).method.contains("sieve"), "{rules}");
+        compare(rules, &heaps(5, 2), convention);
     }
 }
 

@@ -55,6 +55,20 @@ fn every_kind_of_work_stops_within_the_memory() {
     ]);
 }
 
+#[test]
+fn a_table_with_no_room_to_compile_its_rules_says_so() {
+    let rules =
+        "game g(a, b, c, d, e): symmetric; move (a - i, b - i, c, d, e) for i in 1..a if i != b";
+    let run =
+        job(format!("check '{rules}' --claim 'grundy >= 0' --to 20 --memory 5MB --timeout 2"))
+            .run();
+    assert_all([
+        run.has_status(&[3]),
+        run.says("of 4084101 positions"),
+        run.says("room to compile"),
+    ]);
+}
+
 /// It is true, but its automaton has millions of states.
 pub const VAST_CLAIM: &str = "1000003 * x != 999983 * y + 7 or x > 0";
 
