@@ -181,9 +181,15 @@ const CASES: [(&str, usize, f64, Plain, &str); 11] = [
     ("squares", 10_000_000, 2.0, squares, "game g(n): move n - k^2 for k in 1..isqrt(n)"),
 ];
 
-fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let started = Instant::now();
-    (work(), started.elapsed().as_secs_f64())
+/// The result, and the best of three times if the work is brief.
+fn timed<T>(work: impl Fn() -> T) -> (T, f64) {
+    const BRIEF: f64 = 3.0;
+    let once = || {
+        let started = Instant::now();
+        (work(), started.elapsed().as_secs_f64())
+    };
+    let (result, first) = once();
+    (result, (1..3).filter(|_| first < BRIEF).map(|_| once().1).fold(first, f64::min))
 }
 
 fn main() {

@@ -56,8 +56,10 @@ mod word {
     pub const END: usize = 5;
     /// The steps of those functions of the runtime whose cost depends on their arguments.
     pub const RUNTIME_STEPS: usize = 6;
+    /// Always 1. Cranelift keeps it in a register, where it would write a constant before each use.
+    pub const ONE: usize = 7;
     /// The runtime takes and gives two collections here.
-    pub const SCRATCH: usize = 7;
+    pub const SCRATCH: usize = 8;
     pub const AT: usize = SCRATCH + 2 * super::packed::MAX_WORKING_WORDS;
 
     /// The address of a game's cells.
@@ -158,6 +160,7 @@ impl Compiled {
             missing: vec![0; MAX_MISSING * form.record],
             storage: Storage::default(),
         };
+        compiled.words[word::ONE] = 1;
         compiled.define(program, origin, budget)?;
         Some(compiled)
     }
@@ -209,7 +212,7 @@ impl Compiled {
         assert!(at[last] <= end && end < grids[game].extents()[last]);
         self.prepare(grids, at, end);
         // SAFETY: `prepare` gave the code the true addresses and extents of the grids, and it
-        // checks every option against those. The row that it writes was checked above. It indexes
+        // checks every option against those, unless it is a fraction of the position. The row that it writes was checked above. It indexes
         // `seen` by nim-sums of stored values. `prepare` saw that those are below a power of two,
         // for which `seen` has room, and the code stores no others. It counts the records that it
         // writes to `missing`.

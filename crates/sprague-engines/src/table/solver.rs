@@ -34,7 +34,7 @@ const FIRST_OPTIONS: u64 = 20_000;
 /// And at this many before it gives way to a large table, or gives up on a huge position.
 const MAX_OPTIONS: u64 = 1_500_000;
 const STEPS_PER_START: usize = 128;
-/// From so many coordinates on, the sets of the lines leave the cache, and the sieve is faster.
+/// So many coordinates have at least 24 orders.
 const MANY_AXES: usize = 4;
 
 /// The rules that give a game's moves, through its numbers.
@@ -157,39 +157,37 @@ fn special(
     let Some(flat) = table.flat() else { return Ok(None) };
     let budget = filling.budget().clone();
     budget.check_memory(Region::up_to(high).count(), "the table")?;
-    let by_lines = |filling: &mut Filling| {
-        // Single moves alone are quicker compiled.
-        let rays = recognise::rays(flat)
-            .filter(|rays| rays.iter().any(|ray| ray.step.iter().any(|&step| step > 0)));
-        suited(rays.map(|rays| lines::fill(&rays, high, mode, filling)), lines::METHOD)
-    };
-    let by_sieve = |filling: &mut Filling| {
-        let moves = mode.outcomes_only.then(|| recognise::linear_moves(flat, high)).flatten();
-        suited(moves.map(|moves| sieve::fill(&moves, high, mode, filling)), sieve::METHOD)
-    };
-    if high.len() >= MANY_AXES {
-        return by_sieve(filling)?.map_or_else(|| by_lines(filling), |grid| Ok(Some(grid)));
+    // Single moves alone are quicker compiled.
+    let rays = recognise::rays(flat)
+        .filter(|rays| rays.iter().any(|ray| ray.step.iter().any(|&step| step > 0)));
+    if rays.as_ref().is_some_and(|rays| is_mostly_images(flat, rays, high)) {
+        return Ok(None);
     }
-    if let Some(grid) = by_lines(filling)? {
-        return Ok(Some(grid));
+    match rays.map(|rays| lines::fill(&rays, high, mode, filling)) {
+        Some(Ok(grid)) => return Ok(Some(Known::computed(grid, lines::METHOD))),
+        Some(Err(NoAnswer::Failed(error))) => return Err(error),
+        _ => {}
     }
     if let Some(amounts) = recognise::amounts(flat, high[0], &budget) {
         let grid = subtraction::fill(&amounts, high[0], mode, filling)?;
         return Ok(Some(Known::computed(grid, subtraction::METHOD)));
     }
-    by_sieve(filling)
-}
-
-/// The table, unless the engine did not apply or gave way.
-fn suited(
-    filled: Option<Result<Grid, NoAnswer>>,
-    method: &'static str,
-) -> Result<Option<Known<Grid>>> {
-    match filled {
-        Some(Ok(grid)) => Ok(Some(Known::computed(grid, method))),
+    let moves = mode.outcomes_only.then(|| recognise::linear_moves(flat, high)).flatten();
+    match moves.map(|moves| sieve::fill(&moves, high, mode, filling)) {
+        Some(Ok(grid)) => Ok(Some(Known::computed(grid, sieve::METHOD))),
         Some(Err(NoAnswer::Failed(error))) => Err(error),
         _ => Ok(None),
     }
+}
+
+/// Whether compiled rules would copy nearly every cell from a reordered one. Lines are short in
+/// many coordinates, so that beats walking them.
+fn is_mostly_images(flat: &Program, rays: &[recognise::Ray], high: &[u64]) -> bool {
+    cfg!(feature = "jit")
+        && high.len() >= MANY_AXES
+        && high.iter().all(|&side| side == high[0])
+        && rays.iter().flat_map(|ray| &ray.offset).all(|&change| change <= 0)
+        && recognise::takes_any_order(flat, 0)
 }
 
 /// The engines for one mode and one length of the lists of heaps.

@@ -13,7 +13,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use sprague_core::Meter;
 use sprague_core::table::cell::{Cell, FIRST_VALUE, ILLEGAL, LOONY, Mode, OPEN};
-use sprague_rules::language::ir::{Expr, Program, Rule, Term};
+use sprague_rules::language::ir::{Clause, Expr, Op, Program, Rule, Term};
 
 use self::cost::OpenLoop;
 pub(crate) use self::expression::Number;
@@ -60,8 +60,10 @@ pub(super) struct Emitter<'a> {
 /// The state of the option that is being looked up.
 #[derive(Clone, Copy)]
 struct Lookup {
-    /// The nim-sum of its parts so far.
+    /// The nim-sum of its parts so far, plus `offset`.
     sum: Variable,
+    /// With one part it is `FIRST_VALUE`, so that the cell is used as it is. Otherwise it is 0.
+    offset: i64,
     /// How many of its parts were recorded as missing.
     recorded: Variable,
     /// Where to go if it turns out to be no move, or a loony one.
@@ -208,8 +210,16 @@ impl<'a> Emitter<'a> {
             self.leave_on(condition, true, self.finish)?;
         }
         let decided = self.code.create_block();
-        for rule in &game.rules {
-            self.rule(rule, decided)?;
+        // The rules of an unrolled loop often begin with one condition, which is tested once.
+        let is_guarded_alike = |a: &Rule, b: &Rule| {
+            matches!(a.clauses.first(), Some(Clause::If(_)))
+                && a.clauses.first() == b.clauses.first()
+        };
+        for rules in game.rules.chunk_by(is_guarded_alike) {
+            let shared = usize::from(rules.len() > 1);
+            self.clauses(&rules[0].clauses[..shared], &mut |this| {
+                rules.iter().try_for_each(|rule| this.rule(rule, &rule.clauses[shared..], decided))
+            })?;
         }
         let count = self.read(word::MISSING_COUNT);
         self.leave_when(count, self.exit(Exit::Missing));
@@ -233,13 +243,14 @@ impl<'a> Emitter<'a> {
         Some(())
     }
 
-    fn rule(&mut self, rule: &Rule, decided: Block) -> Option<()> {
+    /// `clauses` are those of the rule that are still to be written.
+    fn rule(&mut self, rule: &Rule, clauses: &[Clause], decided: Block) -> Option<()> {
         let Some(even) =
             EvenLoop::of(rule, self.program).filter(|_| self.form.mode == Mode::VALUES)
         else {
-            return self.clauses(&rule.clauses, &mut |this| this.option(rule, decided));
+            return self.clauses(clauses, &mut |this| this.option(rule, decided));
         };
-        let (outer, innermost) = rule.clauses.split_at(rule.clauses.len() - 1);
+        let (outer, innermost) = clauses.split_at(clauses.len() - 1);
         self.clauses(outer, &mut |this| {
             let done = this.code.create_block();
             this.even_loop(&even, done)?;
@@ -249,16 +260,18 @@ impl<'a> Emitter<'a> {
         })
     }
 
-    /// Notes that the position has an option of this value.
-    fn mark(&mut self, sum: Value, decided: Block) -> Option<()> {
+    /// Notes that the position has the option that was looked up.
+    fn mark(&mut self, Lookup { sum, offset, .. }: Lookup, decided: Block) -> Option<()> {
+        let sum = self.code.use_var(sum);
         self.assign(self.has_move, 1);
         if self.form.mode.outcomes_only {
             self.leaving_loops(0, decided, |this, decided| {
-                this.leave_if(IntCC::Equal, sum, 0, decided);
+                this.leave_if(IntCC::Equal, sum, offset, decided);
                 Some(())
             })
         } else {
-            self.see(sum);
+            let cell = self.code.ins().iadd_imm_s(sum, i64::from(FIRST_VALUE) - offset);
+            self.see(cell);
             Some(())
         }
     }
@@ -275,17 +288,19 @@ impl<'a> Emitter<'a> {
         let (sum, recorded) = (self.sum, self.recorded);
         self.assign(sum, empty.into());
         self.assign(recorded, 0);
-        let lookup = Lookup { sum, recorded, discard: self.code.create_block() };
+        let is_single = matches!(&terms[..], [term] if term.is_single());
+        let offset = if is_single { FIRST_VALUE.into() } else { 0 };
+        let lookup = Lookup { sum, offset, recorded, discard: self.code.create_block() };
         for term in terms {
             self.clauses(&term.clauses, &mut |this| this.part(term, lookup))?;
         }
         // With a part missing the sum is meaningless, but then no mex is taken.
-        let (sum, next) = (self.code.use_var(sum), self.code.create_block());
-        self.mark(sum, decided)?;
+        let next = self.code.create_block();
+        self.mark(lookup, decided)?;
         self.code.ins().jump(next, &[]);
         self.code.switch_to_block(lookup.discard);
         self.code.set_cold_block(lookup.discard);
-        if !matches!(&terms[..], [term] if term.is_single()) {
+        if !is_single {
             self.forget_recorded(lookup);
         }
         self.continue_in(next);
@@ -305,13 +320,15 @@ impl<'a> Emitter<'a> {
         let is_kept = |axis: &usize| term.game == self.game && at[*axis].value == self.at[*axis];
         let changed: Vec<usize> = (0..at.len()).filter(|axis| !is_kept(axis)).collect();
         for &axis in &changed {
-            self.leave_if_outside(term.game, axis, at[axis].value, unusual);
+            if term.game != self.game || !self.is_fraction(&term.arguments[axis], axis) {
+                self.leave_if_outside(term.game, axis, at[axis].value, unusual);
+            }
         }
         let values: Vec<Value> = at.iter().map(|number| number.value).collect();
         let address = self.address(term.game, &values, &changed);
         let cell = self.load_cell(address);
         self.leave_if(IntCC::UnsignedLessThan, cell, FIRST_VALUE.into(), marked);
-        let mut value = self.code.ins().iadd_imm_s(cell, -i64::from(FIRST_VALUE));
+        let mut value = self.code.ins().iadd_imm_s(cell, lookup.offset - i64::from(FIRST_VALUE));
         if term.copies.as_i64() != Some(1) {
             let parity = self.code.ins().band_imm_u(copies.value, 1);
             value = self.code.ins().imul(value, parity);
@@ -330,6 +347,18 @@ impl<'a> Emitter<'a> {
         self.record_missing(term.game, &values, lookup);
         self.continue_in(next);
         Some(())
+    }
+
+    /// Whether a number lies between 0 and the current coordinate, and so within the table. The code
+    /// has left already if a divisor is below 1, or a shift below 0.
+    fn is_fraction(&self, number: &Expr, axis: usize) -> bool {
+        match number {
+            Expr::Variable(slot) => self.slots[*slot].is_some_and(|it| it.value == self.at[axis]),
+            Expr::Apply(Op::Divide | Op::Remainder | Op::ShiftRight | Op::BitAnd, sides, _) => {
+                self.is_fraction(&sides[0], axis)
+            }
+            _ => false,
+        }
     }
 
     /// Seen without its sign, a negative coordinate is outside too.
@@ -379,7 +408,7 @@ impl<'a> Emitter<'a> {
         self.write(word::MISSING_COUNT, count);
         self.add_to(lookup.recorded, 1);
         // An unknown option must not pass for a winning move.
-        self.assign(lookup.sum, 1);
+        self.assign(lookup.sum, lookup.offset + 1);
     }
 
     fn forget_recorded(&mut self, lookup: Lookup) {

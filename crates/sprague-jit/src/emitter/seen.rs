@@ -3,6 +3,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use sprague_core::table::cell::FIRST_VALUE;
 
 use super::Emitter;
 use crate::{Exit, word};
@@ -16,21 +17,24 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn see(&mut self, value: Value) {
+    /// Adds the value that this cell stands for.
+    pub(super) fn see(&mut self, cell: Value) {
         if self.form.has_small_values() {
-            let one = self.constant(1);
-            let bit = self.code.ins().ishl(one, value);
+            // A sum that is too large for the word wraps round to the bits of no value.
+            let one = self.fixed(word::ONE);
+            let bit = self.code.ins().ishl(one, cell);
             self.gather(bit);
         } else {
+            let value = self.code.ins().iadd_imm_s(cell, -i64::from(FIRST_VALUE));
             let (address, stamp) = (self.stamp_address(value), self.code.use_var(self.stamp));
             self.code.ins().istore32(MemFlagsData::trusted(), stamp, address, 0);
         }
     }
 
-    /// Adds a set of small values.
-    pub(super) fn gather(&mut self, values: Value) {
+    /// Adds a set of the cells of small values.
+    pub(super) fn gather(&mut self, cells: Value) {
         let earlier = self.code.use_var(self.gathered);
-        let all = self.code.ins().bor(earlier, values);
+        let all = self.code.ins().bor(earlier, cells);
         self.code.def_var(self.gathered, all);
     }
 
@@ -38,7 +42,8 @@ impl Emitter<'_> {
     pub(super) fn mex(&mut self) -> Value {
         let value = if self.form.has_small_values() {
             let gathered = self.code.use_var(self.gathered);
-            let missing = self.code.ins().bnot(gathered);
+            let values = self.code.ins().ushr_imm_u(gathered, i64::from(FIRST_VALUE));
+            let missing = self.code.ins().bnot(values);
             self.code.ins().ctz(missing)
         } else {
             self.least_unstamped()

@@ -62,8 +62,7 @@ impl Emitter<'_> {
             let cells = self.call_at(gather_run, &[start, step, turns]);
             let marks = self.code.ins().band_imm_u(cells, (1 << FIRST_VALUE) - 1);
             self.leave_when(marks, afresh);
-            let values = self.code.ins().ushr_imm_u(cells, i64::from(FIRST_VALUE));
-            self.gather(values);
+            self.gather(cells);
             self.code.ins().jump(done, &[]);
         } else {
             let stamp_run = match self.form.width {

@@ -256,10 +256,36 @@ fn the_sieve_matches_the_plain_solver() {
     assert!(sieved > 30, "{sieved}");
     let ring = "game g(h: heaps): move r for i in indices(h) for r in reductions(h, {i, (i + 1) % len(h)})";
     let sieve = |rules| outcomes(&game(rules).unwrap(), &heaps(5, 2), &Options::default()).unwrap();
-    let lines = "game g(h: heaps): move take(h, c, k) for c in subsets(indices(h), 1..2) for k in 1..min(h[i] for i in c)";
-    for (rules, convention) in [ring, lines].into_iter().cartesian_product(BOTH) {
-        assert!(sieve(rules).method.contains("sieve"), "{rules}");
-        compare(rules, &heaps(5, 2), convention);
+    assert!(sieve(ring).method.contains("sieve"));
+    for convention in BOTH {
+        compare(ring, &heaps(5, 2), convention);
+    }
+}
+
+#[test]
+fn lines_in_many_symmetric_coordinates_are_compiled() {
+    let symmetric = "game g(a, b, c, d): symmetric; move (a - i, b - i, c, d) for i in 1..a";
+    for convention in BOTH {
+        assert!(compare(symmetric, &Bounds::up_to(4u8), convention).contains("compiled"));
+    }
+    let lopsided = symmetric.replace("symmetric; ", "");
+    assert!(compare(&lopsided, &Bounds::up_to(4u8), NORMAL).contains("line"));
+}
+
+/// Compiled rules test a shared condition once, and take a fraction of a coordinate to be in the table.
+#[test]
+fn fractions_of_a_coordinate_match_the_plain_solver() {
+    for moves in [
+        "move (x // d, y) for d in 2..6 if x > 0; move (x, y >> d) for d in 1..3 if y > 0",
+        "move (x % d, y) for d in 2..5 if x > 5; move (x, y & -d) for d in 2..4 if y % 4 == 3",
+        "move (y // d, x // 2) for d in 1..3 if x > 0; move ((x - 9) // 2, y)",
+        "move (x // 2 % d, y) for d in {y + 1, 3} if x > 0; move (x, 2 * y // 3) if y > 0",
+    ] {
+        for convention in BOTH {
+            let method =
+                compare(&format!("game g(x, y): {moves}"), &Bounds::up_to(40u8), convention);
+            assert!(method.contains("compiled"), "{moves}: {method}");
+        }
     }
 }
 

@@ -26,7 +26,7 @@ pub use hackenbush::{Pruning, pruning};
 pub use lines::{Ray, rays};
 pub use nests::{LinearMove, Nest, Row, linear_moves};
 pub use products::{Factor, Product, product};
-pub use reorderings::reorderings;
+pub use reorderings::{reorderings, takes_any_order};
 pub use subtraction::amounts;
 pub use walks::{Direction, Visits, Walk, opens, visits, walk};
 

@@ -64,20 +64,30 @@ pub fn reorderings(flat: &Program, game: usize) -> Vec<Vec<usize>> {
             Reader { ids, nodes_left, game, order, slots: HashMap::new(), ranges: Vec::new() };
         reader.rules(flat, &same).is_some_and(|forms| Some(forms) == reader.rules(flat, order))
     };
-    let swap = |(a, b)| {
-        let mut order = same.clone();
-        order.swap(a, b);
-        order
-    };
-    let neighbours = (0..axes).tuple_windows().map(swap).collect_vec();
+    let neighbours = neighbour_swaps(axes);
     if neighbours.iter().all(&mut is_symmetry) {
         return neighbours;
     }
     let turn = |by| (0..axes).map(|axis| (axis + by) % axes).collect_vec();
     let reflections = (0..axes).map(|by| turn(by).into_iter().rev().collect_vec());
-    let swaps = (0..axes).array_combinations().map(|[a, b]| swap((a, b)));
+    let swaps = (0..axes).array_combinations().map(|[a, b]| swap(axes, a, b));
     let orders = swaps.chain((1..axes).map(turn)).chain(reflections).sorted().dedup();
     orders.filter(|order| *order != same).filter(is_symmetry).collect()
+}
+
+/// Whether every order of a game's coordinates plays alike.
+pub fn takes_any_order(flat: &Program, game: usize) -> bool {
+    reorderings(flat, game) == neighbour_swaps(flat.games[game].coordinates.len())
+}
+
+fn swap(axes: usize, a: usize, b: usize) -> Vec<usize> {
+    let mut order = (0..axes).collect_vec();
+    order.swap(a, b);
+    order
+}
+
+fn neighbour_swaps(axes: usize) -> Vec<Vec<usize>> {
+    (1..axes).map(|axis| swap(axes, axis - 1, axis)).collect()
 }
 
 impl Reader<'_> {
