@@ -1,6 +1,6 @@
 //! Cram and Chomp beside igsolve, and Node-Kayles on the queens graph.
 //!
-//! `cargo bench --bench boards` takes two minutes, and `-- long` adds three boards and eight
+//! `cargo bench --bench boards` takes two minutes, and `-- long` adds three boards and 25
 //! minutes. With `-- methods` igsolve's other methods
 //! are tried too. With `-- published` the benchmark instead checks every row of the published
 //! table that `SPRAGUE_DATA` holds, allowing each a minute.
@@ -10,7 +10,7 @@ mod support;
 use std::path::Path;
 use std::process::Command;
 
-use support::{Measured, asked_for, geometric_mean, measure, peer, sprague, sprague_with_avx2};
+use support::{Measured, asked_for, geometric_mean, measure_to, peer, sprague, sprague_with_avx2};
 
 /// Rows, columns and the nimber.
 const CRAM: [(u32, u32, u64); 8] =
@@ -21,6 +21,9 @@ const LARGER_CRAM: [(&str, u64); 2] = [("5x8", 1), ("5x9", 1)];
 /// A run of less than so many seconds is repeated.
 const BRIEF: f64 = 10.0;
 const RUNS: usize = 3;
+/// igsolve is stopped after so many seconds, and the ratio is then a lower bound.
+const PATIENCE: f64 = 600.0;
+const TIMED_OUT: i32 = 124;
 
 fn main() {
     if asked_for("published") {
@@ -53,9 +56,12 @@ fn best_of(run: impl Fn() -> Measured) -> f64 {
 fn best_peer(igsolve: &Path, ways: &[&str], board: &str, nimber: u64) -> f64 {
     let time = |way: &&str| {
         let seconds = best_of(|| {
-            let run = measure(igsolve, &format!("{way} {board}"));
+            let program = shlex::try_quote(igsolve.to_str().expect("the path is text"));
+            let limited = format!("{PATIENCE} {} {way} {board}", program.expect("it has no NUL"));
+            let run = measure_to(&[0, TIMED_OUT], Path::new("timeout"), &limited);
             let expected = format!("initial position: {nimber}\n");
-            assert!(String::from_utf8_lossy(&run.stdout).contains(&expected), "{way} {board}");
+            let is_right = String::from_utf8_lossy(&run.stdout).contains(&expected);
+            assert!(is_right || run.wall_seconds >= PATIENCE, "{way} {board}");
             run
         });
         if asked_for("methods") {
@@ -84,7 +90,8 @@ fn cram(igsolve: &Path) {
         let [ours, with_avx2] = [sprague, sprague_with_avx2]
             .map(|sprague| best_of(|| solve_by(sprague, &arguments, nimber)));
         let (ratio, avx2) = (theirs / ours, theirs / with_avx2);
-        println!("{board:16} {theirs:8.2} s {ours:7.3} s {ratio:7.1} {avx2:10.1}");
+        let bound = if theirs >= PATIENCE { "  at least" } else { "" };
+        println!("{board:16} {theirs:8.2} s {ours:7.3} s {ratio:7.1} {avx2:10.1}{bound}");
         (ratio, avx2)
     });
     let (best, avx2): (Vec<_>, Vec<_>) = ratios.unzip();
