@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench octal` takes about two minutes. `-- long` takes about ten, and runs the
 //! parts `sparse`, `dense`, `threads` and `random`, which can also be asked for one by one.
-//! `-- open` takes every open game of the table in `SPRAGUE_DATA`, and about an hour; `-- sample`
+//! `-- open` takes every open game of the table in `SPRAGUE_DATA`, and over an hour; `-- sample`
 //! takes twelve of them.
 //!
 //! Times are the processor seconds of whole processes, and wall seconds where threads are compared.
@@ -36,9 +36,9 @@ const SLOW: [&str; 3] = ["0.064", "0.146", "0.344"];
 const FAR: u64 = 2_000_000;
 const METHODS: [&str; 5] = ["rc", "rc2", "rcs", "rc2s", "naive"];
 const COLUMNS: &str = "  game      heaps  method  ogsolve s  sprague s   ratio  with AVX2  peak MB";
-/// So many methods get a second trial, if they took at most so many times the best in the first.
-const FINALISTS: usize = 3;
-const CLOSE: f64 = 2.0;
+/// The trials of the methods: the fraction of the heaps, and how many times as long as the best a
+/// method may take and still go on. One that is behind may yet win, since its cost grows more slowly.
+const TRIALS: [(u64, f64); 2] = [(16, 2.0), (4, 1.3)];
 /// The longest run of ogsolve that is repeated for its list of values.
 const LONGEST_REPEATED: f64 = 3.0;
 
@@ -137,9 +137,11 @@ impl Ogsolve {
         measure(&self.0, &format!("{game} -n {to} -m {method} {flags}"))
     }
 
-    /// Times both programs, checks that they agree, and prints a row.
-    fn race(&self, game: &str, method: &str, to: u64) -> Race {
-        let (theirs, command) = (self.run(game, method, to, ""), summary(game, to, 1));
+    /// Times the fastest of these methods and ours, checks that they agree, and prints a row.
+    fn race(&self, game: &str, methods: &[&str], to: u64) -> Race {
+        let runs = methods.iter().map(|method| (self.run(game, method, to, ""), method));
+        let fastest = runs.min_by(|a, b| a.0.cpu_seconds.total_cmp(&b.0.cpu_seconds));
+        let ((theirs, method), command) = (fastest.expect("one is best"), summary(game, to, 1));
         let (ours, with_avx2) = (sprague(&command), sprague_with_avx2(&command));
         assert!(ours.stdout == with_avx2.stdout, "AVX2 changes the values of {game}");
         let printed = after(&theirs, "checksum:").next().map(|hex| u64::from_str_radix(hex, 16));
@@ -158,7 +160,7 @@ impl Ogsolve {
 
     fn table<const GAMES: usize>(&self, title: &str, games: [(&str, &str, u64); GAMES]) {
         println!("\n{title}\n{COLUMNS}");
-        print_ratios(&games.map(|(game, method, to)| self.race(game, method, to)));
+        print_ratios(&games.map(|(game, method, to)| self.race(game, &[method], to)));
     }
 
     fn random_codes(&self) {
@@ -167,24 +169,20 @@ impl Ogsolve {
         self.best_methods("Random codes", &codes[..60], 100_000, 0.1);
     }
 
-    /// The methods that are close after a sixteenth of the heaps go on to a quarter. Their costs grow
-    /// at different rates, so each is taken to grow as much again.
-    fn best_method(&self, game: &str, to: u64) -> &'static str {
-        let trial = |method, share: u64| self.run(game, method, to / share, "").cpu_seconds;
-        let mut firsts = METHODS.map(|method| (trial(method, 16), method));
-        firsts.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let close = firsts.iter().take(FINALISTS).filter(|it| it.0 <= CLOSE * firsts[0].0);
-        let forecast = |&&(first, method): &&(f64, _)| (trial(method, 4).powi(2) / first).to_bits();
-        match close.clone().count() {
-            1 => firsts[0].1,
-            _ => close.min_by_key(forecast).expect("there are methods").1,
-        }
+    /// The methods that may be the fastest to this heap.
+    fn finalists(&self, game: &str, to: u64) -> Vec<&'static str> {
+        TRIALS.into_iter().fold(METHODS.to_vec(), |methods, (share, close)| {
+            let time = |method| (self.run(game, method, to / share, "").cpu_seconds, method);
+            let times: Vec<_> = methods.into_iter().map(time).collect();
+            let best = times.iter().map(|trial| trial.0).fold(f64::INFINITY, f64::min);
+            times.into_iter().filter(|trial| trial.0 <= close * best).map(|trial| trial.1).collect()
+        })
     }
 
     /// Races each game. The mean is of the games that take ogsolve more than `least` seconds.
     fn best_methods(&self, title: &str, games: &[String], to: u64, least: f64) {
         println!("\n{title}\n{COLUMNS}");
-        let races = games.iter().map(|game| self.race(game, self.best_method(game, to), to));
+        let races = games.iter().map(|game| self.race(game, &self.finalists(game, to), to));
         let races: Vec<_> = races.filter(|race| race.ogsolve_seconds > least).collect();
         println!("Of the {} that take ogsolve over {least} s:", races.len());
         print_ratios(&races);
