@@ -86,6 +86,17 @@ impl Dense {
         self.flat.as_ref()
     }
 
+    /// Compiles the rules if that is still to do, and says whether there is code.
+    pub fn compiles(&mut self, budget: &Budget) -> bool {
+        if self.compiled.is_none()
+            && let Some(flat) = &self.flat
+        {
+            let (mode, width) = (self.evaluator.mode, self.grids[0].width());
+            self.compiled = Compiled::new(flat, mode, width, self.value_bound, budget);
+        }
+        self.compiled.is_some()
+    }
+
     /// How the cells were found.
     pub fn known<T>(&self, answer: T) -> Known<T> {
         let mut trail = self.evaluator.trail.clone();
@@ -258,17 +269,11 @@ impl Dense {
         end: u64,
         filling: &mut Filling,
     ) -> Result<Exit, NoAnswer> {
-        if self.compiled.is_none()
-            && let Some(flat) = &self.flat
-        {
-            let (mode, width) = (self.evaluator.mode, self.grids[0].width());
-            self.compiled = Compiled::new(flat, mode, width, self.value_bound, filling.budget());
-            if self.compiled.is_none() {
-                // A limit that stopped the compiler may not bind the next question.
-                filling.budget().check()?;
-                self.flat = None;
-                self.lacked_room = filling.budget().memory_left() < Compiled::AMPLE_BYTES;
-            }
+        if self.flat.is_some() && !self.compiles(filling.budget()) {
+            // A limit that stopped the compiler may not bind the next question.
+            filling.budget().check()?;
+            self.flat = None;
+            self.lacked_room = filling.budget().memory_left() < Compiled::AMPLE_BYTES;
         }
         if let Some(compiled) = self.compiled.as_mut().filter(|compiled| compiled.has(game)) {
             let exit = compiled.run(&mut self.grids, game, at, end);

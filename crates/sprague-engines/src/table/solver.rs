@@ -103,7 +103,7 @@ impl Rules {
                 .map(|known| known.map(|grid| Sheet::new(grid, &region.low)));
         }
         let mut filling = Filling::requested(oracle.budget(), whole.count());
-        if let Some(grid) = special(&table, &region.high, mode, &mut filling)? {
+        if let Some(grid) = special(&mut table, &region.high, mode, &mut filling)? {
             return Ok(grid.map(|grid| Sheet::new(grid, &whole.low)));
         }
         table.sweep(0, region, &mut Filling::requested(oracle.budget(), region.count()), oracle)?;
@@ -149,7 +149,7 @@ fn starts(
 /// The box up to `high` by the engine for lines, for a subtraction set or for linear moves, if
 /// one applies.
 fn special(
-    table: &Dense,
+    table: &mut Dense,
     high: &[u64],
     mode: Mode,
     filling: &mut Filling,
@@ -160,7 +160,9 @@ fn special(
     // Single moves alone are quicker compiled.
     let rays = recognise::rays(flat)
         .filter(|rays| rays.iter().any(|ray| ray.step.iter().any(|&step| step > 0)));
-    if rays.as_ref().is_some_and(|rays| is_mostly_images(flat, rays, high)) {
+    if rays.as_ref().is_some_and(|rays| is_mostly_images(flat, rays, high))
+        && table.compiles(&budget)
+    {
         return Ok(None);
     }
     match rays.map(|rays| lines::fill(&rays, high, mode, filling)) {
@@ -168,6 +170,7 @@ fn special(
         Some(Err(NoAnswer::Failed(error))) => return Err(error),
         _ => {}
     }
+    let Some(flat) = table.flat() else { return Ok(None) };
     if let Some(amounts) = recognise::amounts(flat, high[0], &budget) {
         let grid = subtraction::fill(&amounts, high[0], mode, filling)?;
         return Ok(Some(Known::computed(grid, subtraction::METHOD)));
@@ -183,8 +186,7 @@ fn special(
 /// Whether compiled rules would copy nearly every cell from a reordered one. Lines are short in
 /// many coordinates, so that beats walking them.
 fn is_mostly_images(flat: &Program, rays: &[recognise::Ray], high: &[u64]) -> bool {
-    cfg!(feature = "jit")
-        && high.len() >= MANY_AXES
+    high.len() >= MANY_AXES
         && high.iter().all(|&side| side == high[0])
         && rays.iter().flat_map(|ray| &ray.offset).all(|&change| change <= 0)
         && recognise::takes_any_order(flat, 0)
