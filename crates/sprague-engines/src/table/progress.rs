@@ -50,6 +50,9 @@ impl Filling {
     /// Says how far the table had come.
     #[cold]
     pub fn explain(&self, error: Error) -> Error {
+        if self.total <= 1 {
+            return error;
+        }
         error.context(format!("after {} of {} positions", self.done, self.total))
     }
 }
