@@ -1,16 +1,19 @@
 //! Cram and Chomp beside igsolve, and Node-Kayles on the queens graph.
 //!
 //! `cargo bench --bench boards` takes two minutes, and `-- long` adds three boards and 25
-//! minutes. With `-- methods` igsolve's other methods
-//! are tried too. With `-- published` the benchmark instead checks every row of the published
-//! table that `SPRAGUE_DATA` holds, allowing each a minute.
+//! minutes. With `-- methods` igsolve's other methods are tried too. With `-- published` the
+//! benchmark instead checks every row of the published table that `SPRAGUE_DATA` holds, allowing
+//! each a minute.
 
 mod support;
 
 use std::path::Path;
 use std::process::Command;
 
-use support::{Measured, asked_for, geometric_mean, measure_to, peer, sprague, sprague_with_avx2};
+use support::{
+    Measured, asked_for, geometric_mean, measure_to, peer, quoted, sprague, sprague_with_avx2,
+    timed,
+};
 
 /// Rows, columns and the nimber.
 const CRAM: [(u32, u32, u64); 8] =
@@ -20,7 +23,6 @@ const SMALL_BOARDS: usize = 5;
 const LARGER_CRAM: [(&str, u64); 2] = [("5x8", 1), ("5x9", 1)];
 /// A run of less than so many seconds is repeated.
 const BRIEF: f64 = 10.0;
-const RUNS: usize = 3;
 /// igsolve is stopped after so many seconds, and the ratio is then a lower bound.
 const PATIENCE: f64 = 600.0;
 const TIMED_OUT: i32 = 124;
@@ -48,16 +50,14 @@ fn solve_by(sprague: fn(&str) -> Measured, arguments: &str, nimber: u64) -> Meas
 }
 
 fn best_of(run: impl Fn() -> Measured) -> f64 {
-    let first = run().wall_seconds;
-    (1..RUNS).filter(|_| first < BRIEF).map(|_| run().wall_seconds).fold(first, f64::min)
+    timed(BRIEF, run).1
 }
 
 /// The time of igsolve's fastest way. The first is the one that was found to be fastest.
 fn best_peer(igsolve: &Path, ways: &[&str], board: &str, nimber: u64) -> f64 {
     let time = |way: &&str| {
         let seconds = best_of(|| {
-            let program = shlex::try_quote(igsolve.to_str().expect("the path is text"));
-            let limited = format!("{PATIENCE} {} {way} {board}", program.expect("it has no NUL"));
+            let limited = format!("{PATIENCE} {} {way} {board}", quoted(igsolve));
             let run = measure_to(&[0, TIMED_OUT], Path::new("timeout"), &limited);
             let expected = format!("initial position: {nimber}\n");
             let is_right = String::from_utf8_lossy(&run.stdout).contains(&expected);

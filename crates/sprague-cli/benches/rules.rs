@@ -6,9 +6,8 @@
 
 mod support;
 
-use std::time::Instant;
-
 use sprague::{Bounds, Options, TableEntry, Value};
+use support::timed;
 
 /// The values that a position's options have, cleared by a stamp.
 struct Seen {
@@ -181,16 +180,8 @@ const CASES: [(&str, usize, f64, Plain, &str); 11] = [
     ("squares", 10_000_000, 2.0, squares, "game g(n): move n - k^2 for k in 1..isqrt(n)"),
 ];
 
-/// The result, and the best of three times if the work is brief.
-fn timed<T>(work: impl Fn() -> T) -> (T, f64) {
-    const BRIEF: f64 = 3.0;
-    let once = || {
-        let started = Instant::now();
-        (work(), started.elapsed().as_secs_f64())
-    };
-    let (result, first) = once();
-    (result, (1..3).filter(|_| first < BRIEF).map(|_| once().1).fold(first, f64::min))
-}
+/// A run of less than so many seconds is repeated.
+const BRIEF: f64 = 3.0;
 
 fn main() {
     let words: Vec<String> =
@@ -208,8 +199,8 @@ fn main() {
         let mut bounds = Bounds::up_to(to);
         bounds.heaps = rules.contains("heaps").then_some(3);
         let (table, ours) =
-            timed(|| sprague::table(&sprague::game(rules)?, &bounds, &Options::default()));
-        let (expected, theirs) = timed(|| plain(to));
+            timed(BRIEF, || sprague::table(&sprague::game(rules)?, &bounds, &Options::default()));
+        let (expected, theirs) = timed(BRIEF, || plain(to));
         let table = table.expect("the table fits");
         compiled.extend(table.method.contains("compiled").then_some(theirs / ours));
         let entries =

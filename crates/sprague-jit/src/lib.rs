@@ -212,10 +212,10 @@ impl Compiled {
         assert!(at[last] <= end && end < grids[game].extents()[last]);
         self.prepare(grids, at, end);
         // SAFETY: `prepare` gave the code the true addresses and extents of the grids, and it
-        // checks every option against those, unless it is a fraction of the position. The row that it writes was checked above. It indexes
-        // `seen` by nim-sums of stored values. `prepare` saw that those are below a power of two,
-        // for which `seen` has room, and the code stores no others. It counts the records that it
-        // writes to `missing`.
+        // checks every option against those, unless it is a fraction of the position. The row that
+        // it writes was checked above. It indexes `seen` by nim-sums of stored values. `prepare`
+        // saw that those are below a power of two, for which `seen` has room, and the code stores
+        // no others. It counts the records that it writes to `missing`.
         let exit = unsafe { function(self.words.as_mut_ptr()) };
         let start = std::mem::replace(&mut at[last], self.words[word::AT + last] as u64);
         match [Exit::Done, Exit::Missing, Exit::Fault, Exit::Poll][exit as usize] {

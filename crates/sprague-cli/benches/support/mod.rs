@@ -56,8 +56,24 @@ pub fn sprague(arguments: &str) -> Measured {
 
 /// The same with no instructions beyond AVX2.
 pub fn sprague_with_avx2(arguments: &str) -> Measured {
-    let program = shlex::try_quote(env!("CARGO_BIN_EXE_sprague")).expect("a path has no NUL");
+    let program = quoted(Path::new(env!("CARGO_BIN_EXE_sprague")));
     measure(Path::new("env"), &format!("SPRAGUE_SIMD=avx2 {program} {arguments}"))
+}
+
+/// A path as one of the arguments.
+pub fn quoted(path: &Path) -> String {
+    let text = path.to_str().expect("the path is text");
+    shlex::try_quote(text).expect("a path has no NUL").into_owned()
+}
+
+/// The result and the wall time, which is the best of three if the first is under `brief` seconds.
+pub fn timed<T>(brief: f64, work: impl Fn() -> T) -> (T, f64) {
+    let once = || {
+        let started = Instant::now();
+        (work(), started.elapsed().as_secs_f64())
+    };
+    let (result, first) = once();
+    (result, (1..3).filter(|_| first < brief).map(|_| once().1).fold(first, f64::min))
 }
 
 /// The path of a peer, built for this processor under `target/` unless `SPRAGUE_PEERS` names a
