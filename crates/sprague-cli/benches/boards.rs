@@ -143,11 +143,13 @@ fn published() {
         command.args(["solve", game, &position, "--value-only", "--json", "--timeout", seconds]);
         let started = std::time::Instant::now();
         let output = command.output().expect("the program runs");
-        if output.status.code() == Some(3) {
+        let report = (output.status.code() != Some(3))
+            .then(|| serde_json::from_slice::<serde_json::Value>(&output.stdout).expect("JSON"));
+        // A mirror strategy can give the winner of a board whose nimber is out of reach.
+        let Some(report) = report.filter(|report| report["stopped"].is_null()) else {
             too_long.push((series, format!("{kind} {size}")));
             continue;
-        }
-        let report: serde_json::Value = serde_json::from_slice(&output.stdout).expect("JSON");
+        };
         assert_eq!(report["grundy"].to_string(), nimber, "{game} {position}");
         reproduced += 1;
         if started.elapsed().as_secs() > 0 {
